@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint bench
+
+demo: $(VENV)/.base
+	@for puzzle in word_ladder maze sliding sudoku queens crossword knapsack intervals triangle monopoly poker; do \
+		echo "== $$puzzle"; $(BIN)/searchcore solve $$puzzle || exit 1; echo; done
+	$(BIN)/searchcore bench
+
+test: lint
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.peers
+	mkdir -p .benchmarks
+	$(BIN)/pytest benchmarks --benchmark-json=.benchmarks/latest.json $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[dev]'
+	touch $@
+
+$(VENV)/.peers: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[dev,peers]'
+	touch $@

@@ -1,0 +1,92 @@
+"""Write a puzzle once as a plain Python class; every engine runs it, compiled to native speed."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from searchcore.engines.beam import beam
+from searchcore.engines.best_first import astar, dijkstra, greedy
+from searchcore.engines.bfs import bfs
+from searchcore.engines.bidirectional import bidirectional_bfs
+from searchcore.engines.ida_star import ida_star
+from searchcore.errors import InputError, NotCompilable, SearchStopped
+from searchcore.limits import Limits
+from searchcore.problem import Problem, State
+from searchcore.result import Backend, Event, Result, Stats, Status
+
+# These load on first use, to keep `import searchcore` and the command line quick to start.
+_LAZY = {
+    "all_shortest": "engines.all_shortest",
+    "backtrack": "engines.backtrack",
+    "count_solutions": "engines.backtrack",
+    "iter_solutions": "engines.backtrack",
+    "dp": "engines.dp",
+    "explore": "engines.explore",
+    "solve_all": "lab.batch",
+    "check": "lab.check",
+    "compare": "lab.compare",
+    "PatternDatabase": "patterns",
+    "Option": "plugins",
+    "Puzzle": "plugins",
+    "Source": "source",
+    "write_whole": "storage",
+}
+
+if TYPE_CHECKING:
+    from searchcore.engines.all_shortest import all_shortest
+    from searchcore.engines.backtrack import backtrack, count_solutions, iter_solutions
+    from searchcore.engines.dp import dp
+    from searchcore.engines.explore import explore
+    from searchcore.lab.batch import solve_all
+    from searchcore.lab.check import check
+    from searchcore.lab.compare import compare
+    from searchcore.patterns import PatternDatabase
+    from searchcore.plugins import Option, Puzzle
+    from searchcore.source import Source
+    from searchcore.storage import write_whole
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'searchcore' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"searchcore.{_LAZY[name]}"), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
+__all__ = [
+    "Backend",
+    "Event",
+    "InputError",
+    "Limits",
+    "NotCompilable",
+    "Option",
+    "PatternDatabase",
+    "Problem",
+    "Puzzle",
+    "Result",
+    "SearchStopped",
+    "Source",
+    "State",
+    "Stats",
+    "Status",
+    "all_shortest",
+    "astar",
+    "backtrack",
+    "beam",
+    "bfs",
+    "bidirectional_bfs",
+    "check",
+    "compare",
+    "count_solutions",
+    "dijkstra",
+    "dp",
+    "explore",
+    "greedy",
+    "ida_star",
+    "iter_solutions",
+    "solve_all",
+    "write_whole",
+]

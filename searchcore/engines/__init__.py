@@ -1,0 +1,1 @@
+"""The engines and their Python back ends, one algorithm a file."""

@@ -1,0 +1,1 @@
+"""The native back end: the compiler, its cache, the kernels and their drivers."""

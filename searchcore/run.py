@@ -1,0 +1,123 @@
+"""One call of an engine: its clock, its limits and the making of its result. Both back ends use it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from time import perf_counter
+from typing import Any
+
+from searchcore import memory
+from searchcore.limits import Limits
+from searchcore.problem import Problem
+from searchcore.result import Observer, Result, Stats, Status
+
+PARTIAL_STATES = 100_000
+"""`Result.partial` is cut to this many states, so that building it cannot delay a stop."""
+
+_NO_LIMITS = Limits()
+_FIRST_LOOK = 64
+_LOOK_SECONDS = 0.01
+_LONGEST_STRIDE = 1 << 18
+
+
+class Run:
+    """A search loop asks `if expanded >= run.due and run.stopped(expanded)` before each expansion."""
+
+    backend = "python"
+    reason: str | None = None
+    stop_status = Status.LIMIT
+    stop_reason: str | None = None
+    compile_seconds = 0.0
+    may_compile = True
+    on_look: Callable[[int], None] | None = None
+    """Called at each look at the limits, with the nodes expanded: "auto" changes back end here."""
+
+    _stride = _FIRST_LOOK
+    _looked = 0.0
+    _weighed = 0.0
+
+    def __init__(self, problem: Problem[Any, Any], limits: Limits | None, observer: Observer | None) -> None:
+        self.problem = problem
+        self.limits = limits or _NO_LIMITS
+        self.observer = observer
+        self.due = _FIRST_LOOK if limits is None else 0
+        if limits is not None and limits.memory_mb is not None:
+            self._ceiling = memory.resident() + limits.memory_mb * 2**20
+        self.started = perf_counter()
+
+    def seconds(self) -> float:
+        """The time searched so far, without compiling."""
+        return perf_counter() - self.started - self.compile_seconds
+
+    def stopped(self, expanded: int, wanted: int = 0) -> bool:
+        """Whether the search must stop rather than go on and take `wanted` more bytes. Sets `due`."""
+        limits, now = self.limits, self.seconds()
+        if limits.cancel is not None and limits.cancel.is_set():
+            self.stop_status, self.stop_reason = Status.CANCELLED, "cancelled"
+        elif limits.nodes is not None and expanded >= limits.nodes:
+            self.stop_reason = f"nodes limit of {limits.nodes} reached"
+        elif limits.seconds is not None and now >= limits.seconds:
+            self.stop_reason = f"time limit of {limits.seconds:g} seconds reached"
+        elif self.stop_reason is None:
+            self.stop_reason = self._memory_shortage(now, wanted)
+        if self.stop_reason is not None:
+            self.due = 0
+            return True
+        if self.on_look is not None:
+            self.on_look(expanded)
+        self.due = expanded + self._next_stride(now)
+        if limits.nodes is not None and self.due > limits.nodes:
+            self.due = int(limits.nodes)
+        return False
+
+    def _memory_shortage(self, now: float, wanted: int) -> str | None:
+        allowed = self.limits.memory_mb
+        interval = _LOOK_SECONDS * 5 if allowed is None else _LOOK_SECONDS / 10
+        if now - self._weighed < interval and not wanted and allowed != 0:
+            return None
+        self._weighed = now
+        if allowed is not None and (allowed == 0 or memory.resident() + wanted >= self._ceiling):
+            return f"memory limit of {allowed:g} MB reached"
+        return "the machine is running out of memory" if memory.headroom() < wanted else None
+
+    def _next_stride(self, now: float) -> int:
+        """How many nodes to expand before the next look, aiming at one look every few milliseconds."""
+        limits = self.limits
+        if limits is not _NO_LIMITS and self.backend == "python":
+            return 1
+        if not self._looked and limits is not _NO_LIMITS:
+            self._stride = 1
+        aim = _LOOK_SECONDS if limits.memory_mb is None else _LOOK_SECONDS / 10
+        growth = min(16.0, aim / max(now - self._looked, 1e-9))
+        self._looked = now
+        self._stride = max(1, min(_LONGEST_STRIDE, int(self._stride * growth)))
+        return self._stride
+
+    def result(
+        self,
+        status: Status,
+        counts: Sequence[int],
+        value: Any = None,
+        states: tuple[Any, ...] | None = None,
+        actions: tuple[Any, ...] | None = None,
+        *,
+        optimal: bool = False,
+        bound: Any = None,
+        partial: Sequence[Any] | None = None,
+    ) -> Result[Any, Any]:
+        """The result of this run. `counts` are the leading fields of `Stats`, in order.
+
+        After a stop, pass `run.stop_status` as the status.
+        """
+        solution = None
+        if states is not None:
+            decode = self.problem.solution
+            solution = decode(states[-1]) if callable(decode) else states[-1]
+        stats = Stats(*counts, seconds=self.seconds(), compile_seconds=self.compile_seconds)  # type: ignore[misc]
+        reason = self.reason
+        if status is Status.LIMIT or status is Status.CANCELLED:
+            reason = self.stop_reason if reason is None else f"{self.stop_reason}; in Python: {reason}"
+        path = None if partial is None else tuple(partial[:PARTIAL_STATES])
+        return Result(
+            status, value, states, actions, solution, optimal, bound, path, stats, self.backend, reason
+        )

@@ -1,0 +1,34 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.data import DATA
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Keep compiled kernels and tables out of the user's cache. Workers and subprocesses share the folder."""
+    if "SEARCHCORE_CACHE_DIR" not in os.environ:
+        folder = tempfile.TemporaryDirectory(prefix="searchcore-tests-")
+        os.environ["SEARCHCORE_CACHE_DIR"] = folder.name
+        config.add_cleanup(folder.cleanup)
+
+
+@pytest.fixture(params=["python", "native"])
+def backend(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def data() -> Path:
+    """The folder of public puzzle files."""
+    if not DATA.is_dir():
+        pytest.skip("the public puzzle files are absent; set SEARCHCORE_DATA to their folder")
+    return DATA
