@@ -50,7 +50,7 @@ def script(page):
         else:
             continue
         if call:
-            lines[line - 1] = f"__name__ == '__main__' and __import__('tests.doc_pages').doc_pages.{call}"
+            lines[line - 1] = f"__name__ == '__main__' and __import__('doc_pages').{call}"
     return "\n".join(lines) if any(lines) else ""
 
 

@@ -1,6 +1,6 @@
 """Every example in the README and the docs runs, and every relative link leads somewhere."""
 
-import os
+import shutil
 import subprocess
 import sys
 from urllib.parse import unquote
@@ -24,10 +24,10 @@ def read(name):
 def run_examples(page, folder):
     """The examples go into a real file, so that their classes have source and compile."""
     (folder / "page_examples.py").write_text(doc_pages.script(page), encoding="utf-8")
+    shutil.copy(doc_pages.__file__, folder)
     return subprocess.run(
         [sys.executable, "page_examples.py"],
         cwd=folder,
-        env={**os.environ, "PYTHONPATH": str(ROOT)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
