@@ -1,0 +1,109 @@
+"""Backtracking: one path, the best path, the number of paths, or each of them in turn.
+
+A problem inside this package may bring its own search, by defining `_search_tree(query, backend, limits,
+observer)` and `_iter_tree(paths, backend, limits, observer)`. Either may return `NotImplemented`.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator
+from time import perf_counter
+from typing import Any, Literal
+
+from searchcore.dispatch import Engine
+from searchcore.engines import tree
+from searchcore.engines.paths import path_to, solved
+from searchcore.engines.tree import Query, Walk
+from searchcore.errors import InputError, SearchStopped
+from searchcore.limits import Limits
+from searchcore.problem import A, Problem, S
+from searchcore.result import Backend, Observer, Result
+from searchcore.run import Run
+
+
+def backtrack(
+    problem: Problem[S, A],
+    *,
+    objective: Literal["min", "max"] | None = None,
+    memo: bool = False,
+    backend: Backend = "auto",
+    limits: Limits | None = None,
+    observer: Observer | None = None,
+) -> Result[S, A]:
+    """The first path to a goal, depth first in the order yielded, that visits no state twice.
+
+    With an `objective`, the lightest or heaviest such path, by branch and bound with the problem's
+    `heuristic` or `upper_bound`; a stop gives the best so far. `memo` also remembers dead ends.
+    """
+    if objective not in (None, "min", "max"):
+        raise InputError(f'objective must be "min", "max" or None, not {objective!r}')
+    return _ask(problem, Query(objective or "first", memo=bool(memo)), backend, limits, observer)
+
+
+def count_solutions(
+    problem: Problem[S, A],
+    at_most: int | None = None,
+    *,
+    backend: Backend = "auto",
+    limits: Limits | None = None,
+    observer: Observer | None = None,
+) -> Result[S, A]:
+    """How many paths reach a goal without visiting a state twice. The count is the result's `value`.
+
+    Reaching `at_most` is `SOLVED` with `optimal` false.
+    """
+    if at_most is not None:
+        if not hasattr(at_most, "__index__") or at_most < 0:
+            raise InputError(f"at_most must be a whole number, 0 or more, or None; got {at_most!r}")
+        at_most = operator.index(at_most)
+    query = Query("count", at_most)
+    if at_most == 0:
+        return tree.counted(Run(problem, limits, observer), query, (), 0, False, None)
+    return _ask(problem, query, backend, limits, observer)
+
+
+def iter_solutions(
+    problem: Problem[S, A],
+    *,
+    paths: bool = False,
+    backend: Backend = "auto",
+    limits: Limits | None = None,
+    observer: Observer | None = None,
+) -> Iterator[Any]:
+    """The decoded solution of each path that `count_solutions` counts, found as it is asked for.
+
+    With `paths`, each item is a whole `Result`. A limit raises `SearchStopped`; the time between items
+    does not count towards it.
+    """
+    if own := getattr(problem, "_iter_tree", None):
+        items: Iterator[Any] = own(paths, backend, limits, observer)
+        if items is not NotImplemented:
+            return items
+    return _each(problem, Run(problem, limits, observer), paths)
+
+
+def _each(problem: Problem[Any, Any], run: Run, paths: bool) -> Iterator[Any]:
+    walk, count = Walk(problem, run, Query("each")), 0
+    run.started = perf_counter()
+    for node in walk.goals():
+        count += 1
+        item = solved(run, walk.counts, path_to(node), False) if paths else problem.solution(node[0])
+        paused = perf_counter()
+        yield item
+        run.started += perf_counter() - paused
+    if walk.stopped:
+        raise SearchStopped(tree.counted(run, walk.query, walk.counts, count, True, walk.partial()))
+
+
+def _ask(
+    problem: Problem[S, A], query: Query, backend: Backend, limits: Limits | None, observer: Observer | None
+) -> Result[S, A]:
+    if own := getattr(problem, "_search_tree", None):
+        result: Result[S, A] = own(query, backend, limits, observer)
+        if result is not NotImplemented:
+            return result
+    return _ENGINE(problem, backend, limits, observer, query)
+
+
+_ENGINE = Engine(tree.search, "tree.search")

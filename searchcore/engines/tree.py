@@ -1,0 +1,186 @@
+"""The depth-first walk behind `backtrack`, `count_solutions` and `iter_solutions`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import inf
+from typing import Any, Literal, NamedTuple
+
+from searchcore.engines import paths
+from searchcore.engines.paths import Node, checked_estimate, checked_weight, plain
+from searchcore.errors import ProblemError
+from searchcore.problem import Problem, hook
+from searchcore.result import Event, Result, Status
+from searchcore.run import Run
+
+_STEPS_BETWEEN_LOOKS = 255
+
+
+class Query(NamedTuple):
+    """What is asked of a search tree."""
+
+    goal: Literal["first", "min", "max", "count", "each"]
+    at_most: int | None = None
+    memo: bool = False
+
+
+class Walk:
+    """One walk over a problem's simple paths. `goals()` pauses at each goal, and keeps the counts current."""
+
+    def __init__(self, problem: Problem[Any, Any], run: Run, query: Query) -> None:
+        self.problem, self.run, self.query = problem, run, query
+        self.counts: Sequence[int] = ()
+        self.deepest: Node | None = None
+        self.stopped = False
+
+    def goals(self) -> Iterator[Node]:
+        """The goal nodes, depth first. Under an objective, only those that beat all before them."""
+        problem, run, (goal, _, memo) = self.problem, self.run, self.query
+        is_goal, successors, observe = problem.is_goal, problem.successors, run.observer
+        key, propagate = hook(problem, "key"), hook(problem, "propagate")
+        optimising, best = goal in ("min", "max"), inf if goal == "min" else -inf
+        blocked: dict[Any, None] = {}  # the keys on the current path, and those of remembered dead ends
+        dead: set[Any] = set()
+        stack: list[tuple[Any, Iterator[Any], Any, int]] = []
+        expanded = generated = stored = pruned = depth = 0
+        doubts = 0  # counts what keeps a finished subtree from being a dead end by any route
+        deepest = -1
+
+        # The start states enter as the steps out of a node that is not there.
+        node: Any = None
+        state, cost = None, 0
+        steps: Iterator[Any] = ((None, start, 0) for start in problem.initial_states())
+        while True:
+            for action, placed, weight in steps:
+                generated += 1
+                if not generated & _STEPS_BETWEEN_LOOKS and expanded and run.stopped(expanded - 1):
+                    self.stopped = True
+                    break
+                if type(weight) is not int or weight < 0:
+                    weight = checked_weight(weight, state)
+                    if weight == inf:
+                        continue
+                if observe:
+                    observe(Event("generate", placed, depth))
+                child = propagate(placed) if propagate else placed
+                if child is not None or not propagate:
+                    name, total = key(child) if key else child, cost + weight
+                    if name in blocked:
+                        doubts += optimising and name not in dead
+                    elif is_goal(child):
+                        doubts += optimising
+                        if not optimising or (total < best if goal == "min" else total > best):
+                            if observe:
+                                observe(Event("goal", child, depth))
+                            best, self.counts = total, (expanded, generated, stored, pruned)
+                            yield child, total, depth, action, node
+                            continue
+                    elif optimising and not _may_beat(total + outlook(problem, goal, child), goal, best):
+                        doubts += 1
+                    else:
+                        new = (child, total, depth, action, node)
+                        if depth > deepest:
+                            self.deepest, deepest = new, depth
+                        if expanded >= run.due and run.stopped(expanded):
+                            self.stopped = True
+                            break
+                        expanded += 1
+                        if observe:
+                            observe(Event("expand", child, depth))
+                        blocked[name] = None
+                        stored = max(stored, len(blocked))
+                        stack.append((node, steps, name, doubts))
+                        node, state, cost, depth = new, child, total, depth + 1
+                        steps = iter(successors(child))
+                        break
+                pruned += 1
+                if observe:
+                    observe(Event("prune", placed, depth))
+            else:
+                if not stack:
+                    break
+                depth -= 1
+                if observe:
+                    observe(Event("backtrack", state, depth))
+                node, steps, name, doubts_before = stack.pop()
+                state, cost = node[:2] if node else (None, 0)
+                if not memo or doubts != doubts_before:
+                    del blocked[name]
+                elif optimising:
+                    dead.add(name)
+            if self.stopped:
+                paths.discard(blocked, stack)
+                break
+        self.counts = expanded, generated, stored, pruned
+
+    def partial(self) -> tuple[Any, ...] | None:
+        return paths.path_to(self.deepest).states if self.stopped and self.deepest else None
+
+
+def outlook(problem: Problem[Any, Any], goal: str, state: Any) -> Any:
+    """The problem's bound on the weight still to come from a state."""
+    if goal == "min":
+        heuristic = problem.heuristic
+        return checked_estimate(heuristic(state), state) if callable(heuristic) else 0
+    upper_bound = problem.upper_bound
+    bound = plain(upper_bound(state)) if callable(upper_bound) else inf
+    if bound is None or bound != bound:
+        raise ProblemError(f"the upper bound of {state!r} is {'None' if bound is None else 'NaN'}")
+    return bound
+
+
+def _may_beat(hope: Any, goal: str, best: Any) -> bool:
+    return bool(hope < best if goal == "min" else hope > best)
+
+
+def search(problem: Problem[Any, Any], run: Run, query: Query) -> Result[Any, Any]:
+    walk = Walk(problem, run, query)
+    count, last = 0, None
+    for node in walk.goals():
+        count, last = count + 1, node
+        if query.goal == "first" or count == query.at_most:
+            break
+    if query.goal == "count":
+        return counted(run, query, walk.counts, count, walk.stopped, walk.partial())
+    return found(run, query, walk.counts, last and paths.path_to(last), walk.stopped, walk.partial())
+
+
+def counted(
+    run: Run, query: Query, counts: Sequence[int], count: int, stopped: bool, partial: Sequence[Any] | None
+) -> Result[Any, Any]:
+    """The result of counting, on either back end."""
+    if stopped:
+        return run.result(run.stop_status, counts, count, bound=count, partial=partial)
+    if count == query.at_most:
+        return run.result(Status.SOLVED, counts, count, bound=count)
+    return run.result(Status.SOLVED if count else Status.UNSOLVABLE, counts, count, optimal=True, bound=count)
+
+
+def found(
+    run: Run,
+    query: Query,
+    counts: Sequence[int],
+    path: paths.Path | None,
+    stopped: bool,
+    partial: Sequence[Any] | None,
+) -> Result[Any, Any]:
+    """The result of looking for one path, on either back end."""
+    if stopped:
+        bound = None if query.goal == "first" else _root_bound(run.problem, query.goal, path)
+        return run.result(run.stop_status, counts, *(path or ()), bound=bound, partial=partial)
+    if path is None:
+        return run.result(Status.UNSOLVABLE, counts)
+    return paths.solved(run, counts, path, optimal=query.goal != "first")
+
+
+def _root_bound(problem: Problem[Any, Any], goal: str, best: paths.Path | None) -> Any:
+    """What an unfinished branch and bound has proved: no path beats the outlook of every start."""
+    propagate = hook(problem, "propagate")
+    starts = list(problem.initial_states())
+    if propagate:
+        starts = [state for state in map(propagate, starts) if state is not None]
+    hopes = [0 if problem.is_goal(state) else outlook(problem, goal, state) for state in starts]
+    if best is not None:
+        hopes.append(best.cost)
+    bound = min(hopes, default=inf) if goal == "min" else max(hopes, default=inf)
+    return None if abs(bound) == inf else bound
