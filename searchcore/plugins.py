@@ -76,10 +76,10 @@ class Puzzle:
             without searching, or else `None`.
         solve: `solve(problem, backend, limits)` gives the `Result` where that takes more than one call of
             an engine. It is used unless the user picks an engine.
-        answer: `answer(problem, result)` gives the `(value, solution)` to report, when `result.value` is
-            not `None`. Left out, they are the result's own.
-        show: `show(problem, result)` gives the text for people, when `result.value` is not `None`.
-        png: `png(problem, result)` gives the bytes of a picture, when `result.value` is not `None`.
+        answer: `answer(problem, result)` gives the `(value, solution)` to report, when there is a value
+            (so never if unsolvable). Left out, they are the result's own.
+        show: `show(problem, result)` gives the text for people, when there is a value.
+        png: `png(problem, result)` gives the bytes of a picture, when there is a value.
         draw: `draw(problem, state)` gives one state for the trace page, as rows of cells: a list of
             strings, or of lists of short strings.
         solve_many: For files of very many small instances. The reader may then yield a picklable sequence

@@ -92,7 +92,7 @@ class Source:
         return "".join("\n".join(lines) + "\n" for _, lines in blocks)
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
-        """`(number of the first line, lines)` for runs of untouched lines: the fast way through a big file."""
+        """`(number of the first line, lines)` for runs of untouched lines: the fast way to read."""
         return decoding.line_blocks(self._chunks(), self.name)
 
     def lines(
