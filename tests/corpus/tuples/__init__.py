@@ -1,0 +1,1 @@
+"""Puzzles made of numbers: states are ints, tuples and frozen records."""
