@@ -1,0 +1,1 @@
+"""The workbench: check, compare, trace, batches and reports."""

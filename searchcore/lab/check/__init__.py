@@ -1,0 +1,97 @@
+"""Finding the mistakes in a problem by exploring a bounded part of its state space."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from time import perf_counter
+from typing import Any
+
+from searchcore import catalog
+from searchcore.errors import InputError, ProblemError
+from searchcore.lab.check import rules
+from searchcore.lab.check.backends import Verdict, try_both
+from searchcore.lab.check.futures import Futures
+from searchcore.lab.check.report import KINDS, Coverage, Report
+from searchcore.lab.check.snapshot import fields, snapshot
+from searchcore.lab.check.space import Space
+from searchcore.lab.contender import Contender, EngineLike
+from searchcore.lab.text import brief
+from searchcore.limits import Limits
+from searchcore.problem import Problem
+
+_ENGINE_NODES_A_STATE = 25
+
+
+def check(
+    problem: Problem[Any, Any],
+    *,
+    engine: EngineLike | None = None,
+    max_states: int = 2000,
+    seconds: float = 10,
+    native: bool = True,
+    ignore: Iterable[str] = (),
+) -> Report:
+    """Look for mistakes in a problem; the report gives a small counterexample of each kind found.
+
+    It expands at most `max_states` states, and exploring, testing and each back end get `seconds` each.
+    Unless `native` is false, it compiles the class for `engine` and compares the back ends. Naming `dp`
+    as the engine allows negative weights. `ignore` names kinds of finding to leave out.
+    """
+    if not isinstance(problem, Problem):
+        raise ProblemError(f"expected an instance of a searchcore.Problem subclass, got {brief(problem)}")
+    if not isinstance(max_states, int) or max_states < 1:
+        raise InputError(f"max_states must be a whole number, 1 or more, not {max_states!r}")
+    ignored = {ignore} if isinstance(ignore, str) else set(ignore)
+    for kind in sorted(ignored - {*KINDS}):
+        raise InputError(f"there is no kind of finding named {kind!r}; choose from {', '.join(KINDS)}")
+    limits = Limits(seconds=seconds, nodes=max_states * _ENGINE_NODES_A_STATE)
+    contender = Contender.of(engine or catalog.default_for(problem))
+
+    space = Space(problem)
+    notes = _inspect(space, max_states, seconds)
+    if contender.name != "dp":
+        rules.weights(space)
+    verdict = try_both(space, contender, limits) if native else Verdict(None)
+
+    goals = len(space.where(lambda node: node.goal))
+    complete = bool(space.nodes) and not space.where(lambda node: node.edges is None)
+    return Report(
+        type(problem).__name__,
+        tuple(space.findings[kind] for kind in KINDS if kind in space.findings and kind not in ignored),
+        Coverage(len(space.nodes), space.steps, goals, complete),
+        verdict.compiles,
+        verdict.error,
+        (*notes, verdict.note) if verdict.note else tuple(notes),
+    )
+
+
+def _inspect(space: Space, max_states: int, seconds: float) -> list[str]:
+    """Explore, and apply the rules. The result says what could not be tested."""
+    before = _attributes(space.problem)
+    space.deadline = perf_counter() + seconds
+    space.explore(max_states)
+    if "mutated" in space.findings:
+        return ["Little else can be tested until states stay as they are."]
+    late = perf_counter() > space.deadline
+    space.deadline = perf_counter() + seconds
+    futures = Futures(space)
+    rules.hashes(space)
+    rules.heuristic(space, futures)
+    rules.upper_bound(space, futures)
+    rules.keys(space, futures)
+    rules.goals(space)
+    rules.predecessors(space)
+    rules.propagate(space)
+    rules.steadiness(space)
+    for name, now in _attributes(space.problem).items():
+        if before.get(name) not in (None, now):  # filling in an attribute that was None is only caching
+            space.note("impure", f"the methods change the problem's attribute {name!r}")
+
+    notes = ["The time ran out before all the tests had run."] * (late or perf_counter() > space.deadline)
+    if not space.where(lambda node: node.goal):
+        notes.append("No goal was reached, so nothing was tested against one; try a smaller instance too.")
+    return notes
+
+
+def _attributes(problem: Problem[Any, Any]) -> dict[str, Any]:
+    return {name: snapshot(value, objects=0) for name, value in fields(problem).items()}

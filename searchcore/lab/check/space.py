@@ -1,0 +1,181 @@
+"""A bounded part of a problem's state space, as a graph whose states are numbered in the order met."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from heapq import heappop, heappush
+from math import inf
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import attrs
+
+from searchcore.lab.check.calls import MOST_STEPS, Calls, Mistake
+from searchcore.lab.check.report import Finding
+from searchcore.lab.check.snapshot import snapshot
+from searchcore.lab.text import brief
+from searchcore.problem import Problem, hook
+
+_STEPS_A_STATE = 25
+
+
+class Edge(NamedTuple):
+    action: Any
+    target: int
+    weight: Any
+
+
+class _Propagated:
+    def __repr__(self) -> str:
+        return "(propagate)"
+
+
+@attrs.define
+class Node:
+    """`edges` is `None` until the state is expanded. `forced` is its propagated state; `None` if dead."""
+
+    state: Any
+    parent: int | None
+    action: Any
+    depth: int
+    forced: int | None
+    goal: bool = False
+    estimate: Any = None
+    edges: list[Edge] | None = None
+    visited: bool = False
+
+
+class Space:
+    """The graph, and the findings so far."""
+
+    def __init__(self, problem: Problem[Any, Any]) -> None:
+        self.problem = problem
+        self.calls = Calls(problem, self.note)
+        self.nodes: list[Node] = []
+        self.findings: dict[str, Finding] = {}
+        self.visited = self.steps = 0
+        self.deadline = inf
+        self._numbers: dict[Hashable, int] = {}
+        self._at: int | None = None
+
+    def note(self, kind: str, message: str, at: int | None = None) -> None:
+        """Keep the first finding of each kind, and count the rest."""
+        at = self._at if at is None else at
+        if known := self.findings.get(kind):
+            self.findings[kind] = attrs.evolve(known, count=known.count + 1)
+        elif at is None:
+            self.findings[kind] = Finding(kind, message)
+        else:
+            self.findings[kind] = Finding(kind, message, self.nodes[at].state, self._actions_to(at))
+
+    @contextmanager
+    def looking_at(self, at: int | None) -> Iterator[None]:
+        """Turn a `Mistake` in the block into a finding about state `at`."""
+        outer, self._at = self._at, at
+        try:
+            yield
+        except Mistake as mistake:
+            self.note(*mistake.args)
+        finally:
+            self._at = outer
+
+    def show(self, at: int) -> str:
+        return brief(self.nodes[at].state)
+
+    def in_time(self, numbers: Iterable[int]) -> Iterator[int]:
+        for at in numbers:
+            if perf_counter() > self.deadline:
+                return
+            yield at
+
+    def explore(self, max_states: int) -> None:
+        """Half of the states are those nearest the start, for short examples; dives then look for goals."""
+        with self.looking_at(None):
+            for start in self.calls.states("initial_states"):
+                self._add(start, None, None)
+        starts = range(len(self.nodes))
+        self._sweep(max_states // 2)
+        if hook(self.problem, "propagate"):
+            self._dive(starts, max_states * 3 // 4, propagating=True)
+        self._dive(starts, max_states, propagating=False)
+        self._sweep(max_states)
+
+    def _has_room(self, limit: int) -> bool:
+        if "mutated" in self.findings or perf_counter() > self.deadline:
+            return False
+        return self.visited < max(limit, 1) and self.steps <= limit * _STEPS_A_STATE
+
+    def _sweep(self, limit: int) -> None:
+        at = 0
+        while at < len(self.nodes) and self._has_room(limit):
+            self._visit(at)
+            at += 1
+
+    def _dive(self, starts: Iterable[int], limit: int, propagating: bool) -> None:
+        """Greedily by the heuristic, and depth first among equals."""
+        frontier, seen = [(0, 0, at) for at in starts], set(starts)
+        while frontier and self._has_room(limit):
+            node = self._visit(heappop(frontier)[2])
+            targets = [edge.target for edge in node.edges or ()]
+            if propagating and (node.forced is None or self.nodes[node.forced] is not node):
+                targets = [] if node.forced is None else [node.forced]
+            age = -len(seen)
+            for target in targets:
+                if target not in seen:
+                    seen.add(target)
+                    heappush(frontier, (self.nodes[target].estimate or 0, age, target))
+
+    def _visit(self, at: int) -> Node:
+        node = self.nodes[at]
+        if node.visited:
+            return node
+        node.visited = True
+        self.visited += 1
+        with self.looking_at(at):
+            if hook(self.problem, "propagate"):
+                forced = self.calls.value("propagate", node.state)
+                node.forced = None if forced is None else self._add(forced, at, _Propagated())
+        with self.looking_at(at):
+            if node.goal:
+                if hook(self.problem, "solution"):
+                    self.calls.value("solution", node.state)
+                return node
+            steps = self.calls.steps("successors", node.state)
+            self.steps += len(steps)
+            if len(steps) < MOST_STEPS:
+                node.edges = [Edge(a, self._add(s, at, a), w) for a, s, w in steps if w != inf]
+        return node
+
+    def _add(self, state: Any, parent: int | None, action: Any) -> int:
+        name, complaint = state, None
+        try:
+            hash(state)
+        except TypeError as error:
+            name, complaint = snapshot(state), f"{brief(state)} cannot be a state ({error})"
+        if name in self._numbers:
+            return self._numbers[name]
+        at = self._numbers[name] = len(self.nodes)
+        node = Node(state, parent, action, 0 if parent is None else self.nodes[parent].depth + 1, at)
+        self.nodes.append(node)
+        with self.looking_at(at):
+            if complaint:
+                self.note("unhashable", f"{complaint}; use tuples, frozensets or a frozen class")
+            node.goal = bool(self.calls.value("is_goal", state))
+            node.edges = [] if node.goal else None
+            if hook(self.problem, "heuristic"):
+                node.estimate = self.calls.number("heuristic", state)
+        return at
+
+    def _actions_to(self, at: int) -> tuple[Any, ...]:
+        actions, node = [], self.nodes[at]
+        while node.parent is not None:
+            actions.append(node.action)
+            node = self.nodes[node.parent]
+        return tuple(actions[::-1])
+
+    def edges(self) -> Iterator[tuple[int, Edge]]:
+        return ((at, edge) for at, node in enumerate(self.nodes) for edge in node.edges or ())
+
+    def where(self, test: Callable[[Node], object]) -> list[int]:
+        return [at for at, node in enumerate(self.nodes) if test(node)]

@@ -1,0 +1,97 @@
+"""An engine with its arguments and a label: searchcore's own, or a user's."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import attrs
+
+from searchcore import catalog, registry
+from searchcore.errors import InputError
+from searchcore.lab.text import brief
+from searchcore.problem import Problem
+from searchcore.result import Result
+
+EngineLike = str | Callable[..., Result[Any, Any]] | tuple[Any, Mapping[str, Any]]
+"""`"astar"`, `"astar:weight=2"`, `"mine.py:engine"`, a function, or one of those and keyword arguments."""
+
+_SET_BY_CALLER = frozenset({"problem", "backend", "limits", "observer"})
+
+
+@attrs.frozen
+class Contender:
+    """`name` is `None` for an engine that is not searchcore's."""
+
+    label: str
+    function: Callable[..., Any]
+    name: str | None
+    arguments: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, engine: EngineLike, label: str | None = None) -> Contender:
+        function: Any = engine
+        arguments: dict[str, Any] = {}
+        if isinstance(function, tuple) and len(function) == 2 and isinstance(function[1], Mapping):
+            function, arguments = function[0], dict(function[1])
+        if isinstance(function, str):
+            function, written = _parse(function)
+            arguments = written | arguments
+        if isinstance(function, functools.partial) and not function.args:
+            function, arguments = function.func, function.keywords | arguments
+        if not callable(function):
+            raise InputError(f"an engine is a name or a function, not {brief(function)}")
+        called = getattr(function, "__name__", type(function).__name__)
+        ours = called in catalog.ENGINES and catalog.engine(called) is function
+        if ours:
+            known = [name for name in inspect.signature(function).parameters if name not in _SET_BY_CALLER]
+            for name in arguments.keys() - known:
+                raise InputError(f"{called} has no setting {name!r}; it has {', '.join(known)}")
+        settings = ",".join(f"{k}={v if isinstance(v, str) else brief(v, 20)}" for k, v in arguments.items())
+        label = label or (f"{called}:{settings}" if settings else called)
+        return cls(label, function, called if ours else None, arguments)
+
+    def with_defaults(self, arguments: Mapping[str, Any]) -> Contender:
+        return attrs.evolve(self, arguments={**arguments, **self.arguments})
+
+    @property
+    def question(self) -> tuple[Any, ...] | None:
+        """What its value is the answer to: the objective, and any cap. `None` if there is no telling."""
+        objective = "count" if self.name == "count_solutions" else self.arguments.get("objective")
+        if objective is None and self.name is None:
+            return None
+        return objective or "min", self.arguments.get("max_cost")
+
+    def takes(self, keyword: str) -> bool:
+        taken = _keywords(self.function)
+        return taken is None or keyword in taken
+
+    def __call__(self, problem: Problem[Any, Any], **offered: Any) -> Result[Any, Any]:
+        """Run it, with those of `backend`, `limits` and `observer` that it takes."""
+        given = {name: value for name, value in offered.items() if self.name or self.takes(name)}
+        result = self.function(problem, **(given | dict(self.arguments)))
+        if not isinstance(result, Result):
+            raise InputError(f"{self.label} gave {brief(result, 40)}; an engine gives a searchcore.Result")
+        return result
+
+
+def _keywords(function: Callable[..., Any]) -> set[str] | None:
+    parameters = inspect.signature(function).parameters
+    return None if any(p.kind is p.VAR_KEYWORD for p in parameters.values()) else set(parameters)
+
+
+def _parse(text: str) -> tuple[Any, dict[str, Any]]:
+    name, _, settings = text.rpartition(":")
+    if "=" not in settings:
+        name, settings = text, ""
+    arguments = {}
+    for setting in filter(None, settings.split(",")):
+        key, _, value = (part.strip() for part in setting.partition("="))
+        try:
+            arguments[key] = ast.literal_eval(value)
+        except (ValueError, SyntaxError):
+            arguments[key] = value
+    return registry.resolve(name) if ":" in name else catalog.engine(name), arguments

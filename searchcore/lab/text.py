@@ -1,0 +1,58 @@
+"""Users' text and measured numbers, made safe and short for tables and messages."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line that cannot move a terminal's cursor: control characters are spelled out."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def brief(value: object, width: int = 120) -> str:
+    """A value's `repr`, printable and cut to `width`."""
+    try:
+        text = repr(value)
+    except Exception:
+        text = f"<{type(value).__name__}>"
+    return printable(shorten(text, width))
+
+
+def number(value: Any) -> str:
+    """A cost or a count, without the noise in a float's last digits."""
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, int) and value.bit_length() > 200:
+        return f"about {'-' * (value < 0)}10^{math.log10(abs(value)):.1f}"
+    return printable(str(value))
+
+
+def measure(value: float) -> str:
+    """A measurement to three significant digits, or all of its whole part, and never with an exponent."""
+    if not 0 < abs(value) < 100:
+        return f"{value:,.0f}"
+    return f"{value:.{min(6, 2 - math.floor(math.log10(abs(value))))}f}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def exceeds(a: Any, b: Any) -> bool:
+    """Whether `a` is greater than `b` by more than floats' rounding."""
+    inexact = isinstance(a, float) or isinstance(b, float)
+    return bool(a > b) and not (inexact and math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-12))
+
+
+def differ(a: Any, b: Any) -> bool:
+    """Whether two engines' values are different answers."""
+    return a is not b if a is None or b is None else exceeds(a, b) or exceeds(b, a)
