@@ -27,6 +27,9 @@ class Job:
         self.options = {option.name: _default(option) for option in puzzle.options} | dict(options or {})
         self._named: dict[tuple[Callable[..., Any], int], frozenset[str] | None] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Job, (self.puzzle, self.options)
+
     def call(self, function: Callable[..., Any], *args: Any, **offered: Any) -> Any:
         """Call one of the puzzle's functions, with those options and `offered` values that it names."""
         key = function, len(args)
@@ -38,20 +41,17 @@ class Job:
     def items(self, source: Source | None = None) -> Iterator[Item]:
         """What the reader yields, chunks included; the example if there is no source.
 
-        An error that the reader raises comes last, and a file with no instance is an error.
+        An `InputError` is raised if the reader gives up, or finds no instance.
         """
         puzzle = self.puzzle
         if source is None:
             if not isinstance(puzzle.example, str):
                 yield puzzle.example
                 return
-            source = Source.from_text(puzzle.example, "")
+            source = Source.from_text(puzzle.example)
             source.is_example = True
         if puzzle.read is None:
-            yield InputError(
-                f"{puzzle.name} has no reader; make it a searchcore.Puzzle with one to read files"
-            )
-            return
+            raise InputError(f"{puzzle.name} reads no files; give it a reader with searchcore.Puzzle")
         empty = True
         try:
             found = self.call(puzzle.read, source)
@@ -59,18 +59,21 @@ class Job:
                 empty = False
                 yield _checked(item, source)
         except InputError as error:
-            yield _checked(error, source)
-        else:
-            if empty:
-                yield source.error(f"found no {puzzle.name} puzzle in it")
+            _checked(error, source)
+            raise
+        if empty:
+            raise source.error(f"found no {puzzle.name} puzzle in it")
 
     def problems(self, source: Source | None = None) -> Iterator[Problem[Any, Any] | InputError]:
-        """The instances one at a time."""
-        for item in self.items(source):
-            if isinstance(item, Problem | InputError):
-                yield item
-            else:
-                yield from item
+        """The instances one at a time. An error that ends the file comes last."""
+        try:
+            for item in self.items(source):
+                if isinstance(item, Problem | InputError):
+                    yield item
+                else:
+                    yield from item
+        except InputError as error:
+            yield error
 
     def default_engine(self, problem: Problem[Any, Any]) -> tuple[str, dict[str, Any]]:
         """The name of the puzzle's own choice of engine for this problem, and its keyword arguments."""
@@ -126,10 +129,15 @@ class Job:
 
     def answer(self, problem: Problem[Any, Any], result: Result[Any, Any]) -> tuple[Any, Any]:
         """The value and the solution to report."""
+        return self.reported(problem, result)[:2]
+
+    def reported(self, problem: Problem[Any, Any], result: Result[Any, Any]) -> tuple[Any, Any, Any]:
+        """The value, the solution and the bound to report."""
         if self.puzzle.answer is None or not has_answer(result):
-            return result.value, result.solution
-        value, solution = self.call(self.puzzle.answer, problem, result)
-        return value, solution
+            return result.value, result.solution, result.bound
+        value, solution, *bound = self.call(self.puzzle.answer, problem, result)
+        # A bound is in the units of the engine's value, which the puzzle may have changed.
+        return value, solution, bound[0] if bound else result.bound if value == result.value else None
 
 
 def has_answer(result: Result[Any, Any]) -> bool:

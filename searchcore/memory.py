@@ -1,28 +1,105 @@
-"""How much memory this process holds, and how much more it may take."""
+"""How much memory this process holds, and how much more it may take.
+
+Linux is read directly, since only there can a container or `ulimit` set a lower limit than the machine's.
+Other systems are asked through psutil.
+"""
 
 from __future__ import annotations
 
+import functools
+import math
 import mmap
-import sys
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_MB = 1 << 20
+_ROOT = "/"
+
+
+class _Group(NamedTuple):
+    """A control group's folder, and its version's names for the limit, the use and the idle file cache."""
+
+    folder: str
+    limit: str
+    used: str
+    idle: str
 
 
 def resident() -> int:
     """The bytes of memory that this process holds now."""
-    try:
-        with open("/proc/self/statm", "rb") as file:
-            return int(file.read().split()[1]) * mmap.PAGESIZE
-    except OSError:
-        import resource
+    if pages := _text("proc/self/statm").split():
+        return int(pages[1]) * mmap.PAGESIZE
+    import psutil  # type: ignore[import-untyped, unused-ignore]
 
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        return peak if sys.platform == "darwin" else peak * 1024
+    return int(psutil.Process().memory_info().rss)
 
 
 def headroom() -> float:
-    """The bytes that this process can still take before the machine runs short."""
+    """The bytes that this process can still take before the machine or its container runs short."""
+    return min((free - _reserve(total) for free, total in _pools()), default=math.inf)
+
+
+def _reserve(total: int) -> int:
+    """What to leave free: enough for the growth between two looks, and for reporting the result."""
+    return min(max(total // 10, 64 * _MB), total // 4, 2048 * _MB)
+
+
+def _pools() -> Iterator[tuple[int, int]]:
+    """The free and the total bytes under each limit that binds this process."""
+    info = _text("proc/meminfo")
+    if "MemAvailable:" not in info:
+        import psutil  # type: ignore[import-untyped, unused-ignore]
+
+        system = psutil.virtual_memory()
+        yield system.available, system.total
+        return
+    machine = _field(info, "MemTotal:") * 1024
+    yield _field(info, "MemAvailable:") * 1024, machine
+    for group in _groups(_ROOT):
+        limit = _text(group.folder, group.limit).strip()
+        if limit.isdigit() and int(limit) < machine:
+            used = int(_text(group.folder, group.used) or 0)
+            yield int(limit) - used + _field(_text(group.folder, "memory.stat"), group.idle), int(limit)
+    yield from _ulimits()
+
+
+def _ulimits() -> Iterator[tuple[int, int]]:
+    import resource
+
+    for kind, column in ((resource.RLIMIT_AS, 0), (resource.RLIMIT_DATA, 5)):
+        limit = resource.getrlimit(kind)[0]
+        if limit != resource.RLIM_INFINITY and (pages := _text("proc/self/statm").split()):
+            yield limit - int(pages[column]) * mmap.PAGESIZE, limit
+
+
+@functools.cache
+def _groups(root: str) -> list[_Group]:
+    """This process's control groups and all those above them. A container sees its own as the topmost."""
+    groups = []
+    for line in _text(root, "proc/self/cgroup").splitlines():
+        _, controllers, path = line.split(":", 2)
+        if not controllers:
+            top, names = "sys/fs/cgroup", ("memory.max", "memory.current", "inactive_file")
+        elif "memory" in controllers.split(","):
+            top = "sys/fs/cgroup/memory"
+            names = ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file")
+        else:
+            continue
+        steps = [step for step in path.split("/") if step]
+        groups += [_Group(os.path.join(top, *steps[:depth]), *names) for depth in range(len(steps) + 1)]
+    return [group for group in groups if _text(group.folder, group.limit)]
+
+
+def _text(*path: str) -> str:
     try:
-        with open("/proc/meminfo", "rb") as file:
-            sizes = {name: int(rest.split()[0]) * 1024 for name, _, rest in (x.partition(b":") for x in file)}
+        with open(os.path.join(_ROOT, *path), "rb", buffering=0) as file:
+            return file.read().decode(errors="replace")
     except OSError:
-        return float("inf")
-    return sizes[b"MemAvailable"] - sizes[b"MemTotal"] // 10
+        return ""
+
+
+def _field(text: str, name: str) -> int:
+    """The number after a name that starts a line; 0 if there is none."""
+    words = f"\n{text}".partition(f"\n{name} ")[2].split(maxsplit=1)
+    return int(words[0]) if words else 0

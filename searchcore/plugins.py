@@ -76,12 +76,15 @@ class Puzzle:
             without searching, or else `None`.
         solve: `solve(problem, backend, limits)` gives the `Result` where that takes more than one call of
             an engine. It is used unless the user picks an engine.
-        answer: `answer(problem, result)` gives the `(value, solution)` to report, when there is a value
-            (so never if unsolvable). Left out, they are the result's own.
-        show: `show(problem, result)` gives the text for people, when there is a value.
-        png: `png(problem, result)` gives the bytes of a picture, when there is a value.
+        answer: `answer(problem, result)` gives the `(value, solution)` to report, or
+            `(value, solution, bound)`. Left out, they are the result's own. Like `show` and `png`, it is
+            called only for a solution, or for the best one found before a limit.
+        show: `show(problem, result)` gives the text for people.
+        png: `png(problem, result)` gives the bytes of a picture.
         draw: `draw(problem, state)` gives one state for the trace page, as rows of cells: a list of
-            strings, or of lists of short strings.
+            strings, or of lists of short strings. "#" is a wall, "." and " " are empty, "x" is ruled out.
+        locate: `locate(problem, state)` gives the `(row, col)` of a state that is a place on a fixed board.
+            The trace page then draws the board once and colours the frontier on it.
         solve_many: For files of very many small instances. The reader may then yield a picklable sequence
             of problems (a chunk, which may build each only when asked), and
             `solve_many(chunk, backend, limits)` gives a dict of columns with an entry for each: "status"
@@ -101,8 +104,9 @@ class Puzzle:
     engines: Sequence[str] | None = attrs.field(default=None, kw_only=True)
     unsolvable: Callable[..., str | None] | None = attrs.field(default=None, kw_only=True)
     solve: Callable[..., Result[Any, Any]] | None = attrs.field(default=None, kw_only=True)
-    answer: Callable[..., tuple[Any, Any]] | None = attrs.field(default=None, kw_only=True)
+    answer: Callable[..., tuple[Any, ...]] | None = attrs.field(default=None, kw_only=True)
     show: Callable[..., str] | None = attrs.field(default=None, kw_only=True)
     png: Callable[..., bytes] | None = attrs.field(default=None, kw_only=True)
     draw: Callable[..., Any] | None = attrs.field(default=None, kw_only=True)
+    locate: Callable[..., tuple[int, int]] | None = attrs.field(default=None, kw_only=True)
     solve_many: Callable[..., Mapping[str, Any] | None] | None = attrs.field(default=None, kw_only=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import importlib.util
 import os
@@ -16,6 +17,9 @@ from searchcore.plugins import Puzzle
 from searchcore.problem import Problem
 
 GROUP = "searchcore.puzzles"
+
+FILES: dict[str, tuple[str, bytes]] = {}
+"""The path and the code of each module that was named as `file.py`. Workers are sent these."""
 
 
 def entry_points() -> dict[str, str]:
@@ -74,15 +78,33 @@ def load_all(warn: Callable[[str], object]) -> dict[str, Puzzle]:
     return puzzles
 
 
+def resolve(target: str) -> Any:
+    """Whatever `file.py:name` or `module:name` names."""
+    with _loading(target):
+        return _find(*_split(target))
+
+
 def _load(target: str, label: str) -> Puzzle:
-    place, _, name = (
-        (target, "", "") if target.endswith(".py") or ":" not in target else target.rpartition(":")
-    )
+    place, name = _split(target)
+    with _loading(label):
+        return _as_puzzle(_find(place, name), name)
+
+
+@contextlib.contextmanager
+def _loading(label: str) -> Iterator[None]:
     try:
-        module = _import_file(place) if place.endswith(".py") else importlib.import_module(place)
-        return _as_puzzle(_attribute(module, name or "PUZZLE"), name or label)
+        yield
     except (Exception, SystemExit) as error:
         raise InputError(f"{label} cannot be loaded: {describe(error)}") from error
+
+
+def _split(target: str) -> tuple[str, str]:
+    place, colon, name = target.rpartition(":")
+    return (place.strip(), name.strip()) if colon and not target.endswith(".py") else (target, "PUZZLE")
+
+
+def _find(place: str, name: str) -> Any:
+    return _attribute(_import_file(place) if place.endswith(".py") else importlib.import_module(place), name)
 
 
 def _import_file(path: str) -> ModuleType:
@@ -98,9 +120,13 @@ def _import_file(path: str) -> ModuleType:
 
         name = f"searchcore_file_{zlib.crc32(os.fsencode(path)):08x}"
     with open(path, "rb") as file:
-        code = file.read()
+        return import_code(name, path, file.read())
+
+
+def import_code(name: str, path: str, code: bytes) -> ModuleType:
+    """The module that this code makes. It runs once, and again only after an edit."""
     known = sys.modules.get(name)
-    if known is not None and _sources.setdefault(path, code) == code:
+    if known is not None and FILES.setdefault(name, (path, code)) == (path, code):
         return known
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None
@@ -110,12 +136,8 @@ def _import_file(path: str) -> ModuleType:
     except BaseException:
         del sys.modules[name]
         raise
-    _sources[path] = code
+    FILES[name] = path, code
     return module
-
-
-_sources: dict[str, bytes] = {}
-"""What each file held when it was imported, so that an edit is seen by the next command in one process."""
 
 
 def _is_free(name: str, path: str) -> bool:
@@ -162,13 +184,12 @@ def describe(error: BaseException) -> str:
     text = " ".join(str(error).split())
     if isinstance(error, InputError):
         return text
-    ours = (os.path.dirname(__file__) + os.sep, os.path.dirname(os.__file__) + os.sep, "<")
-    place, trace = "", error.__traceback__
-    while trace is not None:
-        file = trace.tb_frame.f_code.co_filename
-        if not file.startswith(ours) or (
-            not place and "site-packages" in file and not file.startswith(ours[0])
-        ):
-            place = f" ({file}, line {trace.tb_lineno})"
-        trace = trace.tb_next
-    return f"{type(error).__name__}{': ' if text else ''}{text}{place}"
+    import traceback
+
+    package, library = os.path.dirname(__file__) + os.sep, os.path.dirname(os.__file__) + os.sep
+    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    theirs = [(file, line) for file, line in frames if not file.startswith((package, "<"))]
+    packaged = [place for place in theirs if "site-packages" in place[0]]
+    own = [place for place in theirs if place not in packaged and not place[0].startswith(library)]
+    where = " ({}, line {})".format(*(own or packaged[:1])[-1]) if own or packaged else ""
+    return f"{type(error).__name__}{': ' if text else ''}{text}{where}"

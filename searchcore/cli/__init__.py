@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from searchcore import registry
-from searchcore.cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, warn
+from searchcore.cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, debugging, warn
 from searchcore.errors import InputError, NotCompilable
 
 __all__ = ["main"]
@@ -48,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _abandon_output()
         return PIPE_CLOSED
     except Exception as error:
-        if os.environ.get("SEARCHCORE_DEBUG"):
+        if debugging():
             raise
         warn(_message(error))
         _abandon_output()

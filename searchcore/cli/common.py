@@ -26,6 +26,11 @@ def worst(codes: Iterable[int]) -> int:
     return max(codes, key=(SOLVED, UNSOLVABLE, LIMIT, BAD_INPUT).index, default=SOLVED)
 
 
+def debugging() -> bool:
+    """Whether the user asked for tracebacks in place of one-line errors."""
+    return bool(os.environ.get("SEARCHCORE_DEBUG"))
+
+
 def printable(text: str) -> str:
     """Text whose control characters, other than tabs and line feeds, cannot act on a terminal."""
     if text.isprintable():
@@ -109,7 +114,7 @@ def parse_with_puzzle(
         parser.error("name a puzzle")
     puzzle = registry.load(spec)
     options = [option for option in puzzle.options if outputs or option.write is None]
-    group = parser.add_argument_group(f"options of {puzzle.name}", puzzle.summary.replace("%", "%%") or None)
+    group = parser.add_argument_group(f"options of {puzzle.name}", puzzle.summary or None)
     for option in options:
         try:
             _add_option(group, option)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import itertools
 import os
 import sys
@@ -44,7 +45,7 @@ class Source:
         self.name = "standard input" if self.path == "-" else self.path
         self.position = 0
         """How many bytes the latest pass has read."""
-        self._data: bytes | None = None
+        self._data = b""
         self._pipe: BinaryIO | None = None
         self._kept: list[bytes] | None = []
         self._marks: set[str] = set()
@@ -64,10 +65,21 @@ class Source:
     def __repr__(self) -> str:
         return f"Source({self.name!r})"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pipe stays with the process that opened it."""
+        return vars(self) if self._pipe is None else vars(self) | {"_pipe": io.BytesIO(), "_kept": None}
+
     @property
     def suffix(self) -> str:
         """The end of the file's name in lower case, such as ".csv", or "" if it has none."""
         return os.path.splitext(self.name)[1].lower()
+
+    @property
+    def size(self) -> int | None:
+        """How many bytes there are; `None` for a pipe or a missing file."""
+        if self.path is None:
+            return len(self._data)
+        return os.path.getsize(self.path) if self.path != "-" and os.path.isfile(self.path) else None
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         """An error that names this source and the line, to raise or to yield."""
@@ -179,6 +191,12 @@ class Source:
             raise self.error(f"{cell:.40} is past the limit of {most:,}", line)
         return value
 
+    def _spool(self, copy: BinaryIO) -> None:
+        """Empty a pipe into an open file, and read that from now on. For the command line."""
+        copy.writelines(self._chunks())
+        copy.flush()
+        self.path, self._pipe = copy.name, None
+
     def _all_lines(self) -> Iterator[tuple[int, str]]:
         return itertools.chain.from_iterable(enumerate(lines, first) for first, lines in self.blocks())
 
@@ -203,8 +221,7 @@ class Source:
     def _chunks(self, most: int | None = None) -> Iterator[bytes]:
         position = 0
         try:
-            is_file = most and self.path not in (None, "-") and os.path.isfile(self.name)
-            known = os.path.getsize(self.name) if is_file else 0
+            known = self.size or 0
             for chunk in self._read():
                 self.position = position = position + len(chunk)
                 if most is not None and max(position, known) > most:
@@ -214,14 +231,14 @@ class Source:
             raise self.error(f"cannot read it: {error.strerror or error}") from None
 
     def _read(self) -> Iterator[bytes]:
-        if self._data is not None:
+        if self.path is None:
             yield from (self._data[at : at + _CHUNK] for at in range(0, len(self._data), _CHUNK))
-        elif self.path == "-" or (os.path.exists(self.name) and not os.path.isfile(self.name)):
+        elif self.path == "-" or (os.path.exists(self.path) and not os.path.isfile(self.path)):
             yield from self._read_pipe()
-        elif "\0" in self.name:
+        elif "\0" in self.path:
             raise self.error("a file's name cannot hold a NUL character")
         else:
-            with open(self.name, "rb") as file:
+            with open(self.path, "rb") as file:
                 yield from iter(lambda: file.read(_CHUNK), b"")
 
     def _read_pipe(self) -> Iterator[bytes]:
@@ -249,6 +266,4 @@ def _standard_input() -> BinaryIO:
         raise OSError("it is closed")
     if hasattr(sys.stdin, "buffer"):
         return sys.stdin.buffer
-    import io
-
     return io.BytesIO(sys.stdin.read().encode("utf-8", "replace"))

@@ -1,0 +1,196 @@
+"""`searchcore solve`: every instance of a file, in order."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import copy
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from searchcore import catalog
+from searchcore.cli import common, records, workers
+from searchcore.cli.progress import Progress
+from searchcore.cli.solver import Outcome, Solver, Task
+from searchcore.errors import InputError
+from searchcore.job import Item, Job
+from searchcore.lab.batch import ordered_map
+from searchcore.problem import Problem
+from searchcore.source import Source
+
+if TYPE_CHECKING:
+    from searchcore.cli.journal import Journal
+
+_CODES = {
+    "solved": common.SOLVED,
+    "unsolvable": common.UNSOLVABLE,
+    "limit": common.LIMIT,
+    "cancelled": common.LIMIT,
+    "error": common.BAD_INPUT,
+}
+
+
+def _parser() -> common.Parser:
+    parser = common.Parser("solve", "Solve each instance in a file, or the puzzle's own example.")
+    add = parser.add_argument
+    add("--engine", choices=catalog.ENGINES, metavar="E", help=f"one of {', '.join(catalog.ENGINES)}")
+    common.add_backend(parser)
+    common.add_limits(parser)
+    add("--json", action="store_true", help="print one JSON line for each instance")
+    add("--png", metavar="OUT", help="draw the first answer; {} in the name draws each, by its number")
+    add("--output", metavar="FILE", help="write the JSON lines to a file as they arrive")
+    existing = parser.add_mutually_exclusive_group()
+    existing.add_argument("--resume", action="store_true", help="go on from what --output already holds")
+    existing.add_argument("--overwrite", action="store_true", help="replace what --output already holds")
+    common.add_workers(parser)
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    args, job, source = common.parse_with_puzzle(_parser(), argv, outputs=True)
+    paths, writers = _output_files(args, job, source)
+    with contextlib.ExitStack() as stack:
+        pool = stack.enter_context(workers.executor(args))
+        journal, fingerprint = None, None
+        if args.output is not None:
+            from searchcore.cli import journal as journals
+
+            fingerprint = journals.fingerprint(args.puzzle, job, args.engine, source, stack)
+            journal = stack.enter_context(
+                journals.Journal(args.output, fingerprint, args.resume, args.overwrite)
+            )
+        head = records.head(fingerprint) if args.json or journal else None
+        limits = common.limits(args)
+        solver = Solver(job, args.engine, args.backend, limits, head, not head, source is not None, writers)
+        reading = _Reading(job, source)
+        report = _Report(args.json, journal, paths, writers, stack.enter_context(Progress(reading.total)))
+        tasks = reading.tasks(report.statuses.total())
+        for outcome in stack.enter_context(
+            contextlib.closing(ordered_map(solver, tasks, pool, lost=solver.lost))
+        ):
+            report.add(outcome)
+    return report.finish()
+
+
+def _output_files(
+    args: argparse.Namespace, job: Job, source: Source | None
+) -> tuple[dict[str, str], dict[str, Callable[..., bytes]]]:
+    """The path and the writer of each file that was asked for, by option. All are checked before solving."""
+    puzzle = job.puzzle
+    if (args.resume or args.overwrite) and args.output is None:
+        raise InputError(f"--{'resume' if args.resume else 'overwrite'} needs --output FILE")
+    if args.png is not None and puzzle.png is None:
+        raise InputError(f"{puzzle.name} draws no picture, so it takes no --png")
+    offered = [(option.name, job.options[option.name], option.write) for option in puzzle.options]
+    asked = [each for each in [("png", args.png, puzzle.png), *offered] if each[1] is not None and each[2]]
+    paths = {name: str(path) for name, path, _ in asked}
+    targets = [*paths.values(), *([] if args.output is None else [args.output])]
+    for path in targets:
+        common.check_writable(path, [source, *job.options.values()])
+    if len(set(map(os.path.realpath, targets))) < len(targets):
+        raise InputError("two outputs name the same file")
+    return paths, {name: write for name, _, write in asked if write}
+
+
+def _size(item: Item) -> int:
+    return 1 if isinstance(item, Problem | InputError) else len(item)
+
+
+class _Reading:
+    """Numbers the instances as they are read, and tells the progress bar how many there may be."""
+
+    def __init__(self, job: Job, source: Source | None) -> None:
+        self._job, self._source = job, source
+        self._read = 0
+        self._finished = False
+        self._counted: int | None = None
+        self._may_count = True
+
+    def tasks(self, done: int) -> Iterator[Task]:
+        for item in self._job.items(self._source):
+            before, self._read = self._read, self._read + _size(item)
+            if self._read > max(done, before):
+                yield Task(item, before + 1, max(0, done - before))
+        self._finished = True
+        if self._read < done:
+            raise InputError(f"the output holds {done} instances, but the input has only {self._read}")
+
+    def total(self) -> float | None:
+        source = self._source
+        if self._finished:
+            return self._read
+        if source is not None and source.size is None:
+            return None
+        if source is not None and 0 < source.position < (source.size or 0) > 1 << 20:
+            return self._read * (source.size or 0) / source.position
+        if self._may_count:
+            self._may_count, self._counted = False, self._count()
+        return self._counted
+
+    def _count(self) -> int | None:
+        """A small file is read at once, so its position says nothing: count it, if that is quick."""
+        count, deadline = 0, monotonic() + 0.2
+        with contextlib.suppress(InputError):
+            for item in self._job.items(copy.copy(self._source)):
+                if monotonic() > deadline:
+                    return None
+                count += _size(item)
+        return count
+
+
+class _Report:
+    """Sends each outcome to the output file, the screen and the pictures, and keeps the tally."""
+
+    def __init__(
+        self,
+        json: bool,
+        journal: Journal | None,
+        paths: dict[str, str],
+        writers: dict[str, Callable[..., bytes]],
+        progress: Progress,
+    ) -> None:
+        self._json, self._journal, self._progress = json, journal, progress
+        self._paths, self._writers = paths, writers
+        self._on_screen = sys.stdout is not None and sys.stdout.isatty()
+        self._written: dict[str, int] = {}
+        self.statuses: Counter[str] = Counter(journal.statuses if journal else ())
+
+    def add(self, outcome: Outcome) -> None:
+        text = outcome.json if self._json else common.printable(outcome.text)
+        if outcome.errors or (text and self._on_screen):
+            self._progress.hide()
+        if text:
+            print(text, end="", flush=True)
+        for error in outcome.errors:
+            common.warn(error)
+        for number, name, data in outcome.files:
+            self._save(number, name, data)
+        if self._journal:
+            self._journal.append(outcome.json)
+        self.statuses.update(outcome.statuses)
+        self._progress.show(self.statuses.total())
+
+    def _save(self, number: int, name: str, data: bytes) -> None:
+        path = self._paths[name]
+        if "{}" in path or name not in self._written:
+            common.save(path.replace("{}", str(number)), data)
+            self._written[name] = number
+        if "{}" not in path:
+            self._writers.pop(name, None)  # the solver shares this, and so stops drawing
+
+    def finish(self) -> int:
+        total = self.statuses.total()
+        for name, path in self._paths.items():
+            if name not in self._written:
+                common.warn(f"{path} was not written: this run found no answer to put there")
+            elif total > 1 and "{}" not in path:
+                common.warn(f"{path} holds instance {self._written[name]}; put {{}} in the name to get each")
+        if not self._json and (total > 1 or self._journal):
+            counts = ", ".join(f"{self.statuses[name]:,} {name}" for name in _CODES if self.statuses[name])
+            place = f" in {common.printable(self._journal.path)}" if self._journal else ""
+            print(f"{total:,} instance{'s' * (total != 1)}{place}: {counts}")
+        return common.worst(_CODES[status] for status in self.statuses)

@@ -1,0 +1,180 @@
+"""From one item of a reader to everything that `solve` reports about it. This runs in the workers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import attrs
+
+from searchcore import registry
+from searchcore.cli import records
+from searchcore.cli.common import debugging
+from searchcore.errors import InputError, NotCompilable
+from searchcore.job import Item, Job, has_answer
+from searchcore.limits import Limits
+from searchcore.problem import Problem
+from searchcore.result import Result, Status
+
+MOST_SHOWN = 2000
+"""With no `show` of the puzzle's own, people see this many characters of a solution."""
+
+
+class Task(NamedTuple):
+    """An item, the number of its first instance, and how many of its instances an earlier run finished."""
+
+    item: Item
+    number: int
+    skip: int = 0
+
+
+@attrs.define
+class Outcome:
+    """What to write for one task. `files` holds an instance's number, an option's name and the bytes."""
+
+    statuses: dict[str, int]
+    json: str = ""
+    text: str = ""
+    errors: Sequence[str] = ()
+    files: Sequence[tuple[int, str, bytes]] = ()
+
+
+@attrs.frozen
+class Solver:
+    """`head` starts each JSON line; `None` asks for none. `writers` make the output files, by option."""
+
+    job: Job
+    engine: str | None
+    backend: str
+    limits: Limits | None
+    head: str | None
+    for_people: bool
+    numbered: bool
+    writers: Mapping[str, Callable[..., bytes]]
+
+    def __call__(self, task: Task) -> Outcome:
+        item, number, skip = task
+        if isinstance(item, InputError):
+            return self._failed(item, number)
+        if isinstance(item, Problem):
+            return self._one(item, number)
+        return self._together(item, number, skip) or _merged(
+            [self._one(problem, at) for at, problem in enumerate(item, number) if at >= number + skip]
+        )
+
+    def lost(self, task: Task) -> Outcome:
+        """The outcome of a task that kills every worker that takes it."""
+        count = 1 if isinstance(task.item, Problem | InputError) else len(task.item)
+        cause = "its worker process died each time; it may have run out of memory"
+        numbers = range(task.number + task.skip, task.number + count)
+        return _merged([self._failed(InputError(f"instance {at}: {cause}"), at) for at in numbers])
+
+    def _failed(self, error: InputError, number: int) -> Outcome:
+        line = records.for_error(self.head, number, error) if self.head else ""
+        return Outcome({"error": 1}, line, errors=[str(error)])
+
+    def _one(self, problem: Problem[Any, Any], number: int) -> Outcome:
+        try:
+            try:
+                result = self.job.solve(problem, self.engine, self.backend, self.limits)
+            except MemoryError:
+                result = Result(Status.LIMIT, reason="the machine ran out of memory")
+            return self._reported(problem, result, number)
+        except NotCompilable:
+            raise
+        except Exception as error:
+            if debugging():
+                raise
+            cause = (f"instance {number}: " if self.numbered else "") + registry.describe(error)
+            return self._failed(InputError(cause), number)
+
+    def _reported(self, problem: Problem[Any, Any], result: Result[Any, Any], number: int) -> Outcome:
+        job, outcome = self.job, Outcome({result.status.value: 1})
+        reported = job.reported(problem, result)
+        if self.head:
+            outcome.json = records.for_result(self.head, number, result, reported, job.puzzle.answer is None)
+        if self.for_people:
+            shown = self._shown(problem, result, reported[1]).rstrip("\n") if has_answer(result) else ""
+            label = f"#{number} " if self.numbered else ""
+            outcome.text = f"{label}{_verdict(result, reported)}\n" + (f"{shown}\n" if shown else "")
+        if has_answer(result):
+            outcome.files = [
+                (number, name, job.call(write, problem, result)) for name, write in self.writers.items()
+            ]
+        return outcome
+
+    def _shown(self, problem: Problem[Any, Any], result: Result[Any, Any], solution: Any) -> str:
+        puzzle = self.job.puzzle
+        if puzzle.show is not None:
+            return str(self.job.call(puzzle.show, problem, result))
+        lines = [] if solution is None else [f"solution: {solution}"]
+        if result.actions and puzzle.answer is None:
+            lines.append(f"actions: {', '.join(map(str, result.actions[:MOST_SHOWN]))}")
+        more = " ... (--json gives it all)"
+        return "\n".join(line if len(line) <= MOST_SHOWN else line[:MOST_SHOWN] + more for line in lines)
+
+    def _together(self, chunk: Sequence[Problem[Any, Any]], number: int, skip: int) -> Outcome | None:
+        """A chunk through the puzzle's `solve_many`, unless that declines."""
+        solve_many = self.job.puzzle.solve_many
+        if solve_many is None or self.engine or self.writers:
+            return None
+        started = perf_counter()
+        columns = self.job.call(solve_many, chunk, backend=self.backend, limits=self.limits)
+        seconds = perf_counter() - started
+        if columns is None:
+            return None
+        if any(len(column) != len(chunk) for name, column in columns.items() if name != "backend"):
+            raise InputError("the puzzle's solve_many must give one entry an instance in every column")
+        if skip:
+            seconds *= 1 - skip / len(chunk)
+            columns = {
+                name: column if name == "backend" else column[skip:] for name, column in columns.items()
+            }
+        statuses, first = columns["status"], number + skip
+        outcome = Outcome({status.value: count for status in Status if (count := statuses.count(status))})
+        if self.head:
+            outcome.json = records.for_columns(self.head, first, columns, seconds)
+        if self.for_people:
+            rows = enumerate(zip(statuses, columns["value"], columns["solution"], strict=True), first)
+            outcome.text = "".join([_brief(at, *row) for at, row in rows])
+        return outcome
+
+
+def _merged(outcomes: list[Outcome]) -> Outcome:
+    statuses: Counter[str] = Counter()
+    for outcome in outcomes:
+        statuses.update(outcome.statuses)
+    return Outcome(
+        dict(statuses),
+        "".join(outcome.json for outcome in outcomes),
+        "".join(outcome.text for outcome in outcomes),
+        [error for outcome in outcomes for error in outcome.errors],
+        [file for outcome in outcomes for file in outcome.files],
+    )
+
+
+def _verdict(result: Result[Any, Any], reported: Sequence[Any]) -> str:
+    """Such as `solved: value 7, optimal (12 expanded, 0.3 ms, python)`."""
+    value, _, bound = reported
+    stopped = result.status in (Status.LIMIT, Status.CANCELLED)
+    facts = [] if result.status is Status.SOLVED or not result.reason else [result.reason]
+    if has_answer(result) and value is not None:
+        facts.append(f"{'best so far' if stopped else 'value'} {records.to_json(value)}")
+        facts += ["optimal"] if result.optimal else []
+    if bound is not None and not result.optimal and result.status is not Status.UNSOLVABLE:
+        facts.append(f"bound {records.to_json(bound)}")
+    verdict = result.status.value + (f": {', '.join(facts)}" if facts else "")
+    stats = result.stats
+    if not stats.seconds:
+        return verdict
+    took = f"{stats.seconds:.2f} s" if stats.seconds >= 1 else f"{stats.seconds * 1000:.3g} ms"
+    why = f"; not compiled: {result.reason}" if result.status is Status.SOLVED and result.reason else ""
+    return f"{verdict} ({stats.expanded:,} expanded, {took}, {result.backend}{why})"
+
+
+def _brief(number: int, status: Status, value: Any, solution: Any) -> str:
+    if solution is not None:
+        return f"#{number} {status.value}: {solution}\n"
+    return f"#{number} {status.value}{'' if value is None else f': value {value}'}\n"
