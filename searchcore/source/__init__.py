@@ -143,8 +143,8 @@ class Source:
         return (row for row in rows if row[1])
 
     def has_table(self, columns: Mapping[str, Sequence[str]], optional: Collection[str] = ()) -> bool:
-        """Whether there is a header near the top that `table` would accept."""
-        return self._header(self._all_lines(), columns, optional) is not None
+        """Whether there is a header near the top that names these columns and is not a comment."""
+        return self._header(self._all_lines(), columns, optional, False) is not None
 
     def table(
         self, columns: Mapping[str, Sequence[str]], optional: Collection[str] = ()
@@ -155,12 +155,14 @@ class Source:
         cells come in that order, with "" for a missing one. The header may follow a title, and its columns
         may be in any order and letter case, among others.
         """
-        lines = self._all_lines()
-        table = self._header(lines, columns, optional)
-        if table is None:
+        for commented in (False, True):
+            lines = self._all_lines()
+            if table := self._header(lines, columns, optional, commented):
+                break
+        else:
             wanted = ", ".join(column for column in columns if column not in optional)
             raise self.error(f"found no header that names the columns {wanted}", 1)
-        for row in self._noting_marks(table.rows(lines)):
+        for row in self._noting_marks(table.rows(lines), table.separator == ";"):
             yield self.error(row.cause, row.line) if isinstance(row, InputError) else row
 
     def number(self, cell: str, line: int | None = None) -> int | Decimal:
@@ -201,20 +203,26 @@ class Source:
         return itertools.chain.from_iterable(enumerate(lines, first) for first, lines in self.blocks())
 
     def _header(
-        self, lines: cells.Lines, columns: Mapping[str, Sequence[str]], optional: Collection[str]
+        self,
+        lines: cells.Lines,
+        columns: Mapping[str, Sequence[str]],
+        optional: Collection[str],
+        commented: bool,
     ) -> cells.Table | None:
         try:
-            return cells.Table.find(lines, columns, optional)
+            return cells.Table.find(lines, columns, optional, commented)
         except InputError as error:
             raise self.error(error.cause, error.line) from None
 
-    def _noting_marks(self, rows: Iterator[Any]) -> Iterator[Any]:
+    def _noting_marks(self, rows: Iterator[Any], semicolons: bool = False) -> Iterator[Any]:
         """The same rows, once the first of them have shown which decimal mark the file uses."""
         from searchcore.source import numbers
 
         first = list(itertools.islice(rows, 1000))
         sample = (cell for row in first if not isinstance(row, InputError) for cell in row[1][:100])
         self._marks = numbers.decimal_marks(sample)
+        if semicolons and not self._marks:  # such files often come from where a point groups thousands
+            self._marks = {".", ","}
         yield from first
         yield from rows
 

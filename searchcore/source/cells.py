@@ -60,27 +60,30 @@ def _label(cell: str) -> str:
 class Table:
     """A delimited table's header: where the wanted columns are, and how the rows below it are split."""
 
-    def __init__(self, separator: str, header: list[str], places: list[int | None]) -> None:
+    def __init__(self, separator: str, header: list[str], places: list[int | None], needed: int) -> None:
         self.separator = separator
         self.width = max(place for place, cell in enumerate(header, 1) if cell)
         self.places = places
         self._header = header
+        self._needed = needed
 
     @classmethod
     def find(
-        cls, lines: Lines, columns: Mapping[str, Sequence[str]], optional: Collection[str]
+        cls, lines: Lines, columns: Mapping[str, Sequence[str]], optional: Collection[str], commented: bool
     ) -> Table | None:
-        """Read up to the first line that names all the columns. Whatever is above it is a title."""
+        """Read up to the first line that names all the columns. Whatever is above it is a title.
+
+        With `commented`, that line may start with `#`.
+        """
         names = {column: [_label(name) for name in (column, *aliases)] for column, aliases in columns.items()}
         seen = 0
         for number, text in lines:
-            if not text.strip():
+            if (comment := re.match(r"\s*(?:#|//)+(?![,;\t])\s*", text)) and not commented:
                 continue
-            is_comment = text.lstrip().startswith(("#", "//"))
-            table = cls._from_header(text, number, names, optional) if len(text) < 100_000 else None
-            if table is not None and not is_comment:
+            text = text[comment.end() :] if comment else text
+            if 0 < len(text) < 100_000 and (table := cls._from_header(text, number, names, optional)):
                 return table
-            seen += not is_comment
+            seen += bool(text.strip())
             if seen >= TITLE_LINES:
                 break
         return None
@@ -100,23 +103,25 @@ class Table:
             if any(found.values()) and all(found[column] or column in optional for column in names):
                 if twice := next((name for name in found.values() if name and labels.count(name) > 1), None):
                     raise InputError(f"two columns are named {twice!r}; rename one", number)
-                return cls(
-                    separator, header, [labels.index(name) if name else None for name in found.values()]
-                )
+                places = {column: labels.index(name) if name else None for column, name in found.items()}
+                needed = [place or 0 for column, place in places.items() if column not in optional]
+                return cls(separator, header, list(places.values()), max(needed, default=0) + 1)
         return None
 
     def rows(self, lines: Lines) -> Iterator[Row | InputError]:
         """The wanted cells of each row below the header."""
         separator, width, places = self.separator, self.width, self.places
+        # A short row may lack cells at its end that nobody wants; spaces cannot show which cell is absent.
+        needed = width if separator == " " else self._needed
         for number, text in lines:
-            if "#" in text or "//" in text:
-                if self._is_comment(text):
-                    continue
-                text = self._without_remark(text)
+            if ("#" in text or "//" in text) and self._is_comment(text):
+                continue
             if '"' in text:
-                text = self._whole_record(text, lines)
+                text = self._whole_record(self._without_remark(text), lines)
+            if "#" in text or "//" in text:
+                text = self._without_remark(text)
             cells = _delimited(text, separator)
-            if not any(cells) or cells == self._header:
+            if not any(cells) or cells == self._header or (separator == "|" and not text.strip("|-: ")):
                 continue
             if text.startswith("#"):
                 yield InputError('is this a row or a comment? Quote the cell, or write "# " first', number)
@@ -125,7 +130,7 @@ class Table:
             elif len(cells) > width and any(cells[max(width, len(self._header)) :]):
                 hint = "; a number with a decimal comma needs quotes" if separator == "," else ""
                 yield InputError(f"this row has {len(cells)} cells, but the header has {width}{hint}", number)
-            elif len(cells) < width and separator == " ":
+            elif len(cells) < needed:
                 yield InputError(f"this row has {len(cells)} cells, but the header has {width}", number)
             else:
                 cells += [""] * (width - len(cells))
@@ -141,7 +146,8 @@ class Table:
         """A marker starts a remark only once the row is complete, since `Room #4` is a fair cell."""
         for marker in remark_pattern(("#", "//")).finditer(text):
             before = text[: marker.start()]
-            if before.count('"') % 2 == 0 and len(_delimited(before, self.separator)) >= self.width:
+            cells = _delimited(before, self.separator)
+            if not self._is_open(before) and len(cells) >= self.width:
                 return before
         return text
 

@@ -28,7 +28,10 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def parse(text: str, marks: set[str]) -> int | Decimal:
-    """The exact number, in a file that uses these decimal marks. Raises `ValueError` with the cause."""
+    """The exact number, in a file that uses these decimal marks. Raises `ValueError` with the cause.
+
+    With no marks to go by, a point is a decimal point. With both, `1.234` and `1,234` are errors.
+    """
     shown = repr(text if len(text) <= 40 else text[:40] + "...")
     if len(text) > MOST_DIGITS:
         raise ValueError(f"{shown} is too long for a number: the limit is {MOST_DIGITS} digits")
@@ -36,7 +39,7 @@ def parse(text: str, marks: set[str]) -> int | Decimal:
     if re.fullmatch(_EITHER, plain):
         if "," in plain and marks == {"."}:
             plain = plain.replace(",", "")
-        elif ("," in plain and marks != {","}) or ("." in plain and marks == {","}):
+        elif ("," in plain and marks != {","}) or ("." in plain and "," in marks):
             whole, part = re.split("[.,]", plain)
             choices = f"{whole}{part} or {whole}{',' if marks == {','} else '.'}{part}0"
             raise ValueError(f"{shown} may hold a decimal mark or a thousands mark; write {choices}")
