@@ -40,6 +40,30 @@ def headroom() -> float:
     return min((free - _reserve(total) for free, total in _pools()), default=math.inf)
 
 
+class Watch:
+    """Tells one search when to stop for want of memory. It counts from what the process holds now."""
+
+    def __init__(self, allowed_mb: float | None) -> None:
+        self._allowed_mb = allowed_mb
+        self._base = resident()
+
+    def shortage(self, wanted: int, announced: bool) -> str | None:
+        """Why the search must stop rather than take `wanted` more bytes, if it must.
+
+        Unless growth is `announced`, room is kept for the next doubling of Python's dicts and lists, which
+        comes with no warning.
+        """
+        grown = max(0, resident() - self._base)
+        wanted += grown // 16 if announced else grown * 2 // 5
+        allowed = self._allowed_mb
+        if allowed is not None and grown + wanted + min(_MB, allowed * _MB / 2) >= allowed * _MB:
+            return f"memory limit of {allowed:g} MB reached"
+        # A search that takes next to nothing is not the one to stop on a machine that others have filled.
+        if grown + wanted > 8 * _MB and headroom() < wanted:
+            return "the machine is running out of memory"
+        return None
+
+
 def _reserve(total: int) -> int:
     """What to leave free: enough for the growth between two looks, and for reporting the result."""
     return min(max(total // 10, 64 * _MB), total // 4, 2048 * _MB)

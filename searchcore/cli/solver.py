@@ -98,7 +98,9 @@ class Solver:
         if self.for_people:
             shown = self._shown(problem, result, reported[1]).rstrip("\n") if has_answer(result) else ""
             label = f"#{number} " if self.numbered else ""
-            outcome.text = f"{label}{_verdict(result, reported)}\n" + (f"{shown}\n" if shown else "")
+            outcome.text = f"{label}{_verdict(result, reported, bool(job.puzzle.show))}\n" + (
+                f"{shown}\n" if shown else ""
+            )
         if has_answer(result):
             outcome.files = [
                 (number, name, job.call(write, problem, result)) for name, write in self.writers.items()
@@ -155,12 +157,14 @@ def _merged(outcomes: list[Outcome]) -> Outcome:
     )
 
 
-def _verdict(result: Result[Any, Any], reported: Sequence[Any]) -> str:
+def _verdict(result: Result[Any, Any], reported: Sequence[Any], described: bool) -> str:
     """Such as `solved: value 7, optimal (12 expanded, 0.3 ms, python)`."""
     value, _, bound = reported
     stopped = result.status in (Status.LIMIT, Status.CANCELLED)
     facts = [] if result.status is Status.SOLVED or not result.reason else [result.reason]
-    if has_answer(result) and value is not None:
+    # The weight of a path that is merely the first one found says little beside the puzzle's own text.
+    telling = result.optimal or stopped or bound is not None or not described
+    if has_answer(result) and value is not None and telling:
         facts.append(f"{'best so far' if stopped else 'value'} {records.to_json(value)}")
         facts += ["optimal"] if result.optimal else []
     if bound is not None and not result.optimal and result.status is not Status.UNSOLVABLE:
