@@ -1,0 +1,27 @@
+"""Sudoku, from 4x4 to 25x25. A grid is a list of rows of ints, 0 for empty.
+
+>>> solve(parse_grid("1... ..2. .3.. ...4".replace(" ", "\\n")))
+[[1, 2, 4, 3], [3, 4, 2, 1], [4, 3, 1, 2], [2, 1, 3, 4]]
+"""
+
+from problems.sudoku.drawing import format_grid
+from problems.sudoku.formats import parse_grid
+from problems.sudoku.plugin import PUZZLE
+from problems.sudoku.rules import SudokuError, candidates, is_solved, is_valid, peers
+from problems.sudoku.solving import count_solutions, generate, problem, solve, solve_many
+
+__all__ = [
+    "PUZZLE",
+    "SudokuError",
+    "candidates",
+    "count_solutions",
+    "format_grid",
+    "generate",
+    "is_solved",
+    "is_valid",
+    "parse_grid",
+    "peers",
+    "problem",
+    "solve",
+    "solve_many",
+]

@@ -1,0 +1,259 @@
+"""Sudoku files: a puzzle a line, alone or among other fields, or a row a line, with or without decoration."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from problems.sudoku.rules import BOXES, SIZES, Grid, SudokuError, grid_of
+from searchcore import InputError, Source
+
+Found = bytes | InputError
+"""The digits of one grid, or what is wrong with it."""
+
+_BLANKS = frozenset(("0", ".", "_", "*", "-", "?", "", "-1", "\u00b7"))
+_DECORATION = re.compile(r"""[\s,;|!+:"'\[\](){}\u2500-\u257f]+""")
+_RULE = re.compile(r"[\s,;|!+:=*'.\u2500-\u257f-]*(?:--|==|[\u2500-\u257f])[\s,;|!+:=*'\u2500-\u257f-]*\.?")
+_REMARK = re.compile(r"(?:^|[\s,;\"])(?:#|//)")
+_WORD = re.compile(r"[^\W\d_xX]{3}")
+_SECTION = re.compile(r"\[([A-Za-z ]+)\]")
+_LABEL = re.compile(r"(grid|puzzle|sudoku|level|no)\W*\d+", re.IGNORECASE)
+_LONG_FIELD = 30
+_WRONG = 255
+_PLAIN = bytes(int(c) if c in "0123456789" else 0 if c == "." else _WRONG for c in map(chr, range(256)))
+
+
+class Many(NamedTuple):
+    """The digits of a run of 9x9 grids."""
+
+    digits: bytes
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def parse_grid(text: str) -> Grid:
+    """The one grid in a text: a line of 81 characters, or nine rows. `0` or `.` is an empty cell."""
+    if not isinstance(text, str):
+        raise SudokuError(f"expected text, got {text!r:.60}")
+    try:
+        found = list(islice(read_grids(Source.from_text(text)), 2))
+    except InputError as error:
+        found = [error]
+    for item in found:
+        if isinstance(item, InputError):
+            raise SudokuError(item.cause, item.line)
+    if len(found) > 1 or not isinstance(found[0], bytes):
+        raise SudokuError("the text holds more than one grid")
+    return grid_of(found[0])
+
+
+def read_grids(source: Source, size: int | None = None) -> Iterator[Found | Many]:
+    """Each grid in a file. `size` settles whether lines of 16 cells are 4x4 puzzles or rows."""
+    reader = _Reader(source, size)
+    for first, lines in source.blocks():
+        digits = _plain_puzzles(lines) if len(lines) > 1 and reader.at_rest() else None
+        if digits:
+            yield Many(digits)
+            continue
+        for number, text in enumerate(lines, first):
+            yield from reader.take(number, text)
+    yield from reader.finish()
+
+
+def _plain_puzzles(lines: list[str]) -> bytes | None:
+    """The digits of lines that each are, or start with, a 9x9 puzzle; `None` if any needs a closer look."""
+    if set(map(len, lines)) != {81}:
+        if {line[81:82] for line in lines} - {",", ";", ":", "\t", " ", ""}:
+            return None
+        lines = [line[:81] for line in lines]
+        if not all("0" in line or "." in line for line in lines):
+            return None
+    digits = "".join(lines).encode("ascii", "replace").translate(_PLAIN)
+    return digits if len(digits) == 81 * len(lines) and _WRONG not in digits else None
+
+
+class _Reader:
+    """Takes a file a line at a time, and gathers rows into grids."""
+
+    def __init__(self, source: Source, size: int | None) -> None:
+        self.source, self.size = source, size
+        self.bands: list[_Row] = []
+        """The rows of the current grid from before the last blank line."""
+        self.rows: list[_Row] = []
+        self.title: tuple[int, str] | None = None
+        """A line that is no grid, and will be an error unless it turns out to head one."""
+        self.started = self.skipping = False
+        top = next(source.blocks(), (1, []))[1][:100]
+        mixed = [cells for cells in map(_cells, top) if len(cells) in BOXES and "".join(cells).strip("-")]
+        self.blanks_used = {cell for cells in mixed for cell in cells} & {"", "-"}
+
+    def at_rest(self) -> bool:
+        return self.started and not (self.rows or self.bands or self.title or self.skipping)
+
+    def error(self, cause: str, line: int | None) -> SudokuError:
+        return SudokuError(cause, line, self.source.name)
+
+    def take(self, line: int, text: str) -> Iterator[Found]:
+        if remark := _REMARK.search(text):
+            text = text[: remark.start()]
+            if not text.strip():
+                return
+        bare = text.strip()
+        if section := _SECTION.fullmatch(bare):
+            yield from self.end_grid()
+            self.skipping = section[1].lower() != "puzzle"
+        elif self.skipping:
+            return
+        elif (cells := _whole_puzzle(bare)) is not None:
+            yield from self.end_grid()
+            yield from self.stray_title()
+            self.started = True
+            yield self.grid([_Row(line, cells)], len(cells))
+        elif (cells := _cells(text)) and not "".join(cells).strip("-") and set(cells) <= self.blanks_used:
+            if len(cells) in BOXES:
+                yield from self.add_row(_Row(line, cells))
+        elif not _DECORATION.sub("", bare):
+            yield from self.end_paragraph()
+        elif _RULE.fullmatch(bare) and (".." not in bare or "-" not in self.blanks_used):
+            return
+        elif self.is_title(bare, cells):
+            yield from self.end_grid()
+            if self.started and self.title and not self.title[1].isdecimal():
+                yield from self.stray_title()
+            if bare.isdecimal() or (self.started and not _LABEL.match(bare)):
+                self.title = line, bare
+        else:
+            yield from self.add_row(_Row(line, cells))
+
+    def is_title(self, text: str, cells: list[str]) -> bool:
+        if len(cells) in BOXES:
+            return False
+        if text.isdecimal():
+            return len(text) < 6 and not self.rows
+        return bool(_WORD.search(text) or _LABEL.match(text)) and len(cells) < 3
+
+    def stray_title(self) -> Iterator[Found]:
+        if self.title:
+            line, text = self.title
+            self.title = None
+            yield self.error(f"expected a Sudoku, found {text[:40]!r}", line)
+
+    def add_row(self, row: _Row) -> Iterator[Found]:
+        self.title, self.started = None, True
+        self.rows.append(row)
+        if len(self.rows) == self.width(self.rows) or len(self.rows) >= max(BOXES):
+            rows, self.rows = self.rows, []
+            yield from self.end_grid()
+            yield from self.grids(rows)
+
+    def end_paragraph(self) -> Iterator[Found]:
+        """Blank lines may part a grid's bands, or whole grids."""
+        self.bands, self.rows = self.bands + self.rows, []
+        if self.bands and len(self.bands) >= (self.width(self.bands) or max(BOXES)):
+            yield from self.end_grid()
+
+    def end_grid(self) -> Iterator[Found]:
+        rows, self.bands, self.rows = self.bands + self.rows, [], []
+        if rows:
+            yield from self.grids(rows)
+
+    def finish(self) -> Iterator[Found]:
+        yield from self.end_grid()
+        if self.started or self.title:
+            yield from self.stray_title()
+        else:
+            yield self.error("found no Sudoku: expected a line of 81 cells, or nine rows of nine", 1)
+
+    def width(self, rows: list[_Row]) -> int | None:
+        """The size that most of these rows have."""
+        widths = [len(row.cells) for row in rows if len(row.cells) in BOXES]
+        return max(widths, key=widths.count, default=None)
+
+    def grids(self, rows: list[_Row]) -> Iterator[Found]:
+        width = self.width(rows)
+        symbols = {cell for row in rows for cell in row.cells} - _BLANKS
+        if width == 16 and self.size != 16 and (self.size == 4 or symbols <= set("1234")):
+            if len(rows) == 16 and symbols and self.size is None:
+                cause = "these lines may be one 16x16 grid or sixteen 4x4 ones: give --size"
+                yield self.error(cause, rows[0].line)
+                return
+            if len(rows) < 16 or self.size == 4:
+                yield from (self.grid([row], len(row.cells)) for row in rows)
+                return
+        odd = next((row for row in rows if len(row.cells) != width), None)
+        if odd is not None:
+            wanted = width or (f"{SIZES} in a row, or 81 in a puzzle")
+            yield self.error(f"found {len(odd.cells)} cells on this line, not {wanted}", odd.line)
+        elif len(rows) != width:
+            yield self.error(f"the grid that starts here has {len(rows)} rows of {width} cells", rows[0].line)
+        else:
+            yield self.grid(rows, len(rows) ** 2)
+
+    def grid(self, rows: list[_Row], count: int) -> Found:
+        size = next((size for size in BOXES if size * size == count), None)
+        if size is None:
+            hint = "; were leading zeros lost?" if count < 81 and "".join(rows[0].cells).isdecimal() else ""
+            return self.error(f"a puzzle on one line has 81 cells, not {count}{hint}", rows[0].line)
+        if self.size not in (None, size):
+            return self.error(f"this grid is {size}x{size}, not {self.size}x{self.size}", rows[0].line)
+        symbols = {cell.upper() for row in rows for cell in row.cells}
+        if size > 9 and {"0", "."} <= symbols:
+            return self.error(
+                "both 0 and . appear; number the symbols from 1, and keep 0 for empty", rows[0].line
+            )
+        digits = dict.fromkeys(_BLANKS, 0) | {"X": 0, "00": 0}
+        digits |= {spelling: n for n in range(1, size + 1) for spelling in (str(n), f"{n:02}")}
+        if size > 9:
+            first = 10 if symbols & set("123456789") else 1
+            digits |= {chr(ord("A") + n - first): n for n in range(first, size + 1)}
+        for line, cells in rows:
+            for cell in cells:
+                if cell.upper() not in digits:
+                    return self.error(
+                        f"{cell[:20]!r} is not a digit of a {size}x{size} grid, or a blank", line
+                    )
+        return bytes(digits[cell.upper()] for row in rows for cell in row.cells)
+
+
+def _whole_puzzle(text: str) -> list[str] | None:
+    """The cells of a line that holds a whole puzzle, or tries to. Of two fields, the puzzle has blanks."""
+    fields = [field for field in _DECORATION.split(text) if field]
+    long = [field for field in fields if len(field) >= _LONG_FIELD and not _RULE.fullmatch(field)]
+    long = [
+        f for f in long if len(f) in (256, 625) or 2 * sum(c.isdigit() or c in _BLANKS for c in f) > len(f)
+    ]
+    if long:
+        with_blanks = [field for field in long if not _BLANKS.isdisjoint(field)] or long
+        return list(min(with_blanks, key=lambda field: len(field) != 81))
+    cells = _cells(text)
+    return cells if len(cells) > _LONG_FIELD and not _RULE.fullmatch(text) and any(cells) else None
+
+
+def _cells(text: str) -> list[str]:
+    """The cells on a line, up to any remark in words."""
+    for separator in "\t;,":
+        cells = [cell.strip(' "') for cell in text.split(separator)]
+        while len(cells) not in (*BOXES, 81, 1) and not cells[-1]:
+            cells.pop()
+        spreadsheet = len(cells) in (*BOXES, 81) and "" in cells and all(len(cell) < 3 for cell in cells)
+        if spreadsheet and (separator != "\t" or sum(map(bool, cells)) != 9 or len(cells) == 9):
+            return cells
+    fields = [field for field in _DECORATION.split(text) if field]
+    joined = "".join(fields)
+    if len(joined) in (16, 25) and set(map(len, fields)) <= {len(joined), BOXES[len(joined)][1]}:
+        lettered = joined.isupper() or joined.islower()
+        if lettered and (not joined.isalpha() or len(set(joined)) == len(joined)):
+            return list(joined)
+    words = next((index for index, field in enumerate(fields) if _WORD.search(field)), len(fields))
+    if words == 0 and fields and sum(c.isdigit() or c == "." for c in fields[0]) * 2 > len(fields[0]):
+        words = 1
+    fields = fields[:words]
+    numbers = len(fields) > 6 or "-1" in fields
+    if numbers and all(len(field) < 3 for field in fields):
+        return fields
+    return list("".join(fields))

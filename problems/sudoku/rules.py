@@ -1,0 +1,129 @@
+"""The rules of Sudoku.
+
+A *grid* is a list of rows of digits, 0 for empty. A *cell* is `(row, col)`. A *unit* is a row, a column or a
+box, and holds each digit once. A cell's *peers* share a unit with it. *Digits* are a grid as bytes.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, product
+from typing import Any
+
+from searchcore import InputError
+from searchcore.csp import CSP, AllDifferent
+
+Grid = list[list[int]]
+GridLike = Sequence[Sequence[int]] | Any
+Cell = tuple[int, int]
+
+BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4), 25: (5, 5)}
+"""For each size of grid, the height and width of its boxes."""
+SIZES = "4, 6, 9, 16 or 25"
+
+
+class SudokuError(InputError):
+    """Something that is not a Sudoku grid."""
+
+
+class Sudoku(CSP):
+    """A grid as a constraint problem, with a variable for each cell. Its solution is a grid."""
+
+    size: int
+
+    def solution(self, state: Any) -> Grid:
+        placed = super().solution(state)
+        return [[placed.get((row, col), 0) for col in range(self.size)] for row in range(self.size)]
+
+
+@cache
+def units(size: int) -> list[list[Cell]]:
+    if size not in BOXES:
+        raise SudokuError(f"a grid has {SIZES} rows, not {size}")
+    (height, width), line = BOXES[size], range(size)
+    corners = product(range(0, size, height), range(0, size, width))
+    boxes = [list(product(range(top, top + height), range(left, left + width))) for top, left in corners]
+    return (
+        [[(row, col) for col in line] for row in line]
+        + [[(row, col) for row in line] for col in line]
+        + boxes
+    )
+
+
+@cache
+def empty_board(size: int) -> Sudoku:
+    """The model that all puzzles of a size share. The largest need weights and restarts as well as MRV."""
+    board = Sudoku(variable_order="mrv") if size <= 9 else Sudoku(variable_order="dom_wdeg", restarts=True)
+    board.size = size
+    for cell in product(range(size), repeat=2):
+        board.add_variable(cell, range(1, size + 1))
+    for unit in units(size):
+        board.add(AllDifferent(unit))
+    return board
+
+
+def board_of(digits: bytes) -> Sudoku:
+    size = math.isqrt(len(digits))
+    return empty_board(size).given({divmod(at, size): digit for at, digit in enumerate(digits) if digit})
+
+
+def digits_of(grid: GridLike) -> bytes:
+    """A grid's digits, once it is known to be a grid."""
+    rows: Any = grid.tolist() if hasattr(grid, "tolist") else grid
+    if isinstance(rows, str):
+        raise SudokuError("expected a list of rows, not text; read text with parse_grid")
+    try:
+        size, widths = len(rows), list(map(len, rows))
+    except TypeError:
+        raise SudokuError(f"expected a list of rows, got {grid!r:.60}") from None
+    units(size)
+    for number, (row, width) in enumerate(zip(rows, widths, strict=True), 1):
+        if width != size:
+            raise SudokuError(f"row {number} has {width} cells, not {size}")
+        for digit in row:
+            if digit not in range(size + 1):
+                raise SudokuError(f"row {number} holds {digit!r:.20}; a cell is a number from 0 to {size}")
+    return bytes(map(int, chain.from_iterable(rows)))
+
+
+def grid_of(digits: bytes) -> Grid:
+    size = math.isqrt(len(digits))
+    return [list(digits[start : start + size]) for start in range(0, len(digits), size)]
+
+
+def peers(row: int, col: int, size: int = 9) -> Iterator[Cell]:
+    """The other cells of a cell's row, column and box: 20 of them on a 9x9 grid."""
+    shared = {cell for unit in units(size) if (row, col) in unit for cell in unit}
+    if not shared:
+        raise SudokuError(f"({row}, {col}) is not a cell of a {size}x{size} grid")
+    return iter(sorted(shared - {(row, col)}))
+
+
+def clash(grid: Grid) -> tuple[Cell, Cell] | None:
+    """Two cells of one unit that hold the same digit, if there are any."""
+    for unit in units(len(grid)):
+        places: dict[int, Cell] = {}
+        for cell in unit:
+            digit = grid[cell[0]][cell[1]]
+            if digit and places.setdefault(digit, cell) != cell:
+                return places[digit], cell
+    return None
+
+
+def is_valid(grid: GridLike) -> bool:
+    """Whether no digit is repeated in a row, column or box. Empty cells are allowed."""
+    return clash(grid_of(digits_of(grid))) is None
+
+
+def is_solved(grid: GridLike) -> bool:
+    """Whether the grid is full and valid."""
+    return all(digits_of(grid)) and is_valid(grid)
+
+
+def candidates(grid: GridLike, row: int, col: int) -> set[int]:
+    """The digits that no peer of an empty cell holds. A filled cell has its own digit only."""
+    rows = grid_of(digits_of(grid))
+    used = {rows[r][c] for r, c in peers(row, col, len(rows))}
+    return {rows[row][col]} if rows[row][col] else set(range(1, len(rows) + 1)) - used

@@ -1,0 +1,118 @@
+"""One model, solved for many sets of givens."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from searchcore.csp import search
+from searchcore.csp.walk import SWITCH_NOW, SWITCH_WORK, Walk
+from searchcore.dispatch import Engine
+from searchcore.engines.tree import Query
+from searchcore.errors import InputError, SearchStopped
+from searchcore.limits import Limits
+from searchcore.run import Run
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+    from searchcore.csp.problem import CSP
+
+_PASSES_A_ROW = 4
+
+
+class Batch(NamedTuple):
+    """What `CSP.solve_rows` found, with an entry for each row."""
+
+    counts: NDArray[Any]
+    """The number of solutions, up to `at_most`."""
+    solutions: NDArray[Any]
+    """The first solution, numbered as the givens are; zeros where there is none."""
+    expanded: NDArray[Any]
+    backend: str
+
+
+def check_backend(backend: str) -> None:
+    if backend not in ("auto", "python", "native"):
+        raise InputError(f'backend must be "auto", "python" or "native", not {backend!r}')
+
+
+def solve_many(
+    csp: CSP, givens: Iterable[Mapping[Any, Any]], backend: str, limits: Limits | None
+) -> list[dict[Any, Any] | None]:
+    model, rows, impossible = csp._model, [], set()
+    for index, given in enumerate(givens):
+        row = [0] * len(model.pools)
+        for name, value in given.items():
+            variable = model.number(name)
+            row[variable] = model.pools[variable].position.get(value, -1) + 1
+            if not row[variable]:
+                impossible.add(index)
+        rows.append(row)
+    wanted = [index for index in range(len(rows)) if index not in impossible]
+    found = solve_rows(csp, [rows[index] for index in wanted], 1, backend, limits)
+    answers: list[dict[Any, Any] | None] = [None] * len(rows)
+    for index, count, row in zip(wanted, found.counts.tolist(), found.solutions.tolist(), strict=True):
+        if count:
+            values = (pool.values[k - 1] for pool, k in zip(model.pools, row, strict=True))
+            answers[index] = dict(zip(model.numbers, values, strict=True))
+    return answers
+
+
+def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Limits | None) -> Batch:
+    import numpy as np
+
+    check_backend(backend)
+    if not hasattr(at_most, "__index__") or at_most < 1:
+        raise InputError(f"at_most must be a whole number, 1 or more; got {at_most!r}")
+    model = csp._model
+    if "sizes" not in model.lowered:
+        model.lowered["sizes"] = np.array([len(pool.values) for pool in model.pools], np.int64)
+    sizes = model.lowered["sizes"]
+    wrong_shape = InputError(f"each row must be {len(sizes)} whole numbers, one for each variable")
+    try:
+        table = np.asarray(rows)
+    except ValueError:
+        raise wrong_shape from None
+    if table.shape[:1] == (0,):
+        return Batch(
+            np.zeros(0, np.int64), np.zeros((0, len(sizes)), np.int32), np.zeros(0, np.int64), "python"
+        )
+    if table.ndim != 2 or table.shape[1] != len(sizes) or (table.size and table.dtype.kind not in "iu"):
+        raise wrong_shape
+    if table.size and (table.min() < 0 or (table.max() > sizes.min() and (table > sizes).any())):
+        row, variable = np.argwhere((table < 0) | (table > sizes))[0].tolist()
+        name, size = csp.variables[variable], sizes[variable]
+        raise InputError(f"row {row} gives {name!r} the value number {table[row, variable]}; it has {size}")
+    return _ENGINE(csp, backend, limits, None, table.astype(np.int32), min(operator.index(at_most), 1 << 62))
+
+
+def _solve_each(csp: CSP, run: Run, rows: NDArray[Any], at_most: int) -> Batch:
+    import numpy as np
+
+    model, start = csp._model, csp._domains()
+    one_pass = sum(len(domain) * len(cs) for domain, cs in zip(start, model.watchers, strict=True))
+    if run.on_look and len(rows) * one_pass * _PASSES_A_ROW > SWITCH_WORK:
+        run.on_look(SWITCH_NOW)
+    found = Batch(np.zeros(len(rows), np.int64), np.zeros_like(rows), np.zeros(len(rows), np.int64), "python")
+    for index, row in enumerate(rows.tolist()):
+        givens = zip(start, model.pools, row, strict=True)
+        domains = [domain & {pool.values[k - 1]} if k else domain for domain, pool, k in givens]
+        own = Run(csp, run.limits, None)
+        own.on_look = run.on_look
+        walk, count = Walk(model, csp._settings, domains, own, "count"), 0
+        for count, values in enumerate(walk.solutions(), 1):
+            if count == 1:
+                found.solutions[index] = [p.position[v] + 1 for p, v in zip(model.pools, values, strict=True)]
+            if count == at_most:
+                break
+        if walk.stopped:
+            raise SearchStopped(
+                search.result(csp, own, Query("count"), walk.counts, count, None, walk.deepest)
+            )
+        found.counts[index], found.expanded[index] = count, walk.expanded
+    return found
+
+
+_ENGINE = Engine(_solve_each, "csp.solve_rows", switch_nodes=SWITCH_NOW)

@@ -1,0 +1,231 @@
+"""`CSP`: a declared model, which is a `Problem` like any other."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+import attrs
+
+from searchcore.csp import batch, ordering, search
+from searchcore.csp.constraints import Constraint, Linear, exact
+from searchcore.csp.inference import Inference
+from searchcore.csp.model import Choices, Domains, Model, Scores, Settings
+from searchcore.errors import InputError, ProblemError
+from searchcore.limits import Limits
+from searchcore.problem import Problem
+from searchcore.result import Backend, Observer, Result
+from searchcore.run import Run
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from searchcore.engines.tree import Query
+
+
+class CSP(Problem[Choices, Any]):
+    """Variables with finite domains, and constraints on them. A solution is a dict of name to value.
+
+    Args:
+        inference: One of `INFERENCES`: "none", "forward" checking, or maintained "arc" consistency.
+        variable_order: One of `VARIABLE_ORDERS`: "input"; "mrv", fewest values; "mrv_degree", then most
+            open neighbours; "dom_wdeg", fewest values for the dead ends that its constraints have caused.
+        value_order: One of `VALUE_ORDERS`: "input"; "least_constraining", which rules out fewest of the
+            neighbours' values; "promise", which leaves them most combinations; "score".
+        restarts: Start again after a growing number of dead ends. The search stays complete.
+        seed: Breaks ties by chance, the same way for the same seed and back end.
+    """
+
+    def __init__(
+        self,
+        *,
+        inference: str = "arc",
+        variable_order: str = "dom_wdeg",
+        value_order: str = "input",
+        restarts: bool = False,
+        seed: int | None = None,
+    ) -> None:
+        self._settings = Settings(
+            inference=inference,
+            variable_order=variable_order,
+            value_order=value_order,
+            restarts=restarts,
+            seed=seed,
+        )
+        self._model = Model()
+        self._narrowed: Mapping[int, frozenset[Any]] = {}
+
+    def add_variable(self, name: Hashable, values: Iterable[Any], *, scores: Scores | None = None) -> None:
+        """Add a variable. `scores`, a mapping or a function, rates its values for `value_order="score"`."""
+        self._model = self._model.editable()
+        self._model.add_variable(name, values, scores)
+
+    def add(self, constraint: Constraint) -> None:
+        """Add a constraint on variables that are already there."""
+        if not isinstance(constraint, Constraint) or not hasattr(constraint, "variables"):
+            raise InputError(
+                f"expected a Constraint that has called super().__init__, got a {type(constraint)}"
+            )
+        self._model = self._model.editable()
+        self._model.add(constraint)
+
+    def set_objective(self, terms: Mapping[Any, Any] | Iterable[Hashable]) -> None:
+        """Set the weighted sum that `backtrack(csp, objective="min")` or `"max"` optimises."""
+        objective = Linear(terms, "==", 0)
+        self._model.scope(objective)
+        self._model = self._model.editable()
+        self._model.objective = objective
+
+    @property
+    def variables(self) -> tuple[Hashable, ...]:
+        return tuple(self._model.numbers)
+
+    @property
+    def constraints(self) -> tuple[Constraint, ...]:
+        return tuple(self._model.constraints)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The keyword arguments that `CSP` and `using` take, as they are now."""
+        return attrs.asdict(self._settings)
+
+    def domains(self, state: Choices | None = None) -> dict[Any, set[Any]]:
+        """A new set of each variable's values, at the start or in a state."""
+        domains = self._domains() if state is None else state.domains
+        return dict(zip(self._model.numbers, map(set, domains), strict=True))
+
+    def using(self, **settings: Any) -> Self:
+        """A copy with other settings. Copies are cheap: they share the model and its native form."""
+        if unknown := settings.keys() - self.settings.keys():
+            raise InputError(f"there is no setting {min(unknown)!r}; there are {', '.join(self.settings)}")
+        twin = copy.copy(self)
+        twin._settings = attrs.evolve(self._settings, **settings)
+        return twin
+
+    def given(self, values: Mapping[Any, Any]) -> Self:
+        """A copy in which these variables have these values. One outside its domain leaves no solution."""
+        return self.restricted({name: (value,) for name, value in values.items()})
+
+    def restricted(self, domains: Mapping[Any, Iterable[Any]]) -> Self:
+        """A copy in which these variables keep only these of their values."""
+        model, narrowed = self._model, dict(self._narrowed)
+        for name, values in domains.items():
+            variable = model.number(name)
+            pool = model.pools[variable]
+            # The pool's own objects, since True, 1 and 1.0 are equal.
+            kept = frozenset([pool.values[pool.position[v]] for v in values if v in pool.position])
+            narrowed[variable] = kept & narrowed[variable] if variable in narrowed else kept
+        twin = copy.copy(self)
+        twin._narrowed = narrowed
+        return twin
+
+    def solve_many(
+        self, givens: Iterable[Mapping[Any, Any]], *, backend: Backend = "auto", limits: Limits | None = None
+    ) -> list[dict[Any, Any] | None]:
+        """For each set of givens, a solution or `None`. Limits hold for each, and raise `SearchStopped`."""
+        return batch.solve_many(self, givens, backend, limits)
+
+    def solve_rows(
+        self, rows: ArrayLike, *, at_most: int = 1, backend: Backend = "auto", limits: Limits | None = None
+    ) -> batch.Batch:
+        """`solve_many` on arrays, counting up to `at_most` solutions of each row.
+
+        A row has a number for each variable: 0 leaves it free, and `k` gives it its k-th value.
+        """
+        return batch.solve_rows(self, rows, at_most, backend, limits)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        self._model.shared = True
+        return twin
+
+    def __repr__(self) -> str:
+        model = self._model
+        return f"<{type(self).__name__}: {len(model.pools)} variables, {len(model.constraints)} constraints>"
+
+    # As a Problem: each step assigns one variable, and weighs what that adds to the objective.
+
+    def initial(self) -> Choices:
+        return Choices(tuple(self._domains()), 0)
+
+    def is_goal(self, state: Choices) -> bool:
+        if not state.domains:
+            return all(constraint.holds() for constraint in self._model.constraints)
+        return state.assigned.bit_count() == len(state.domains)
+
+    def propagate(self, state: Choices) -> Choices | None:
+        domains = list(state.domains)
+        alive = Inference(self._model, self._settings.inference).start(domains)
+        return Choices(tuple(domains), state.assigned) if alive else None
+
+    def successors(self, state: Choices) -> Iterator[tuple[tuple[Hashable, Any], Choices, float]]:
+        model, settings, before = self._model, self._settings, list(state.domains)
+        infer = Inference(model, settings.inference)
+        free = [variable for variable in range(len(before)) if not state.assigned >> variable & 1]
+        if not free or not (state.assigned or infer.start(before)):
+            return
+        variable = ordering.choose_variable(model, settings.variable_order, before, free, infer.weights)
+        values = sorted(before[variable], key=model.pools[variable].position.__getitem__)
+        if settings.value_order != "input":
+            values.sort(key=ordering.merit(model, settings.value_order, before, variable, free), reverse=True)
+        name, assigned, objective = self.variables[variable], state.assigned | 1 << variable, model.objective
+        weight = dict(zip(objective.variables, objective.weights, strict=True)).get(name) if objective else 0
+        for value in values:
+            domains = before.copy()
+            domains[variable] = frozenset((value,))
+            if infer.after_choice(domains, variable, assigned):
+                cost = search.number(weight * exact(value)) if weight else 0
+                yield (name, value), Choices(tuple(domains), assigned), cost
+
+    def solution(self, state: Choices) -> Any:
+        """The variables that have one value left in a state, and those values."""
+        named = zip(self._model.numbers, state.domains, strict=True)
+        return {name: value for name, domain in named if len(domain) == 1 for value in domain}
+
+    def _domains(self) -> Domains:
+        narrowed = self._narrowed
+        return [narrowed.get(v, pool.everything) for v, pool in enumerate(self._model.pools)]
+
+    def _with_domains(self, domains: Iterable[frozenset[Any]]) -> Self:
+        twin, pools = copy.copy(self), self._model.pools
+        twin._narrowed = {v: domain for v, domain in enumerate(domains) if len(domain) < len(pools[v].values)}
+        return twin
+
+    # The backtracking engines hand a CSP to its own search, which can learn weights and restart.
+
+    def _search_tree(
+        self, query: Query, backend: Backend, limits: Limits | None, observer: Observer | None
+    ) -> Result[Any, Any]:
+        if query.goal in ("min", "max") and self._model.objective is None:
+            raise ProblemError("this CSP has nothing to optimise: call its set_objective first")
+        return search.ENGINE(self, backend, limits, observer, query)
+
+    def _iter_tree(
+        self, paths: bool, backend: Backend, limits: Limits | None, observer: Observer | None
+    ) -> Iterator[Any]:
+        batch.check_backend(backend)
+        frozen = copy.copy(self)
+        return search.each(frozen, Run(frozen, limits, observer), "python" if observer else backend, paths)
+
+    def _split_tree(self, parts: int) -> list[Self]:
+        """About `parts` copies that share out the solutions between them."""
+        model, infer = self._model, Inference(self._model, "arc")
+        pieces = [self._domains()]
+        done: list[Domains] = []
+        if not infer.start(pieces[0]):
+            return [self]
+        while pieces and len(pieces) + len(done) < parts:
+            domains = pieces.pop(0)
+            free = [variable for variable, domain in enumerate(domains) if len(domain) > 1]
+            if not free:
+                done.append(domains)
+                continue
+            variable = ordering.choose_variable(model, "mrv", domains, free, infer.weights)
+            values = sorted(domains[variable], key=model.pools[variable].position.__getitem__)
+            for half in (values[::2], values[1::2]):
+                piece = [*domains[:variable], frozenset(half), *domains[variable + 1 :]]
+                if infer.after_removal(piece, [variable]):
+                    pieces.append(piece)
+        return [self._with_domains(domains) for domains in done + pieces] or [self]
