@@ -35,7 +35,10 @@ def pisinger(kind, count=10_000):
 
 
 def or_tools_solvers(items, capacity, seconds):
-    """Each of OR-Tools' exact solvers as a function that gives the optimum, or `None` if it proves none."""
+    """OR-Tools' exact solvers as functions that give the optimum, or `None` if they prove none in time.
+
+    Its MIP solvers prove nothing: they stop within a relative gap, short of the optima of types 1 and 2.
+    """
     algorithms = pytest.importorskip("ortools.algorithms.python.knapsack_solver")
     weights, values = map(list, zip(*items, strict=True))
 
@@ -46,8 +49,7 @@ def or_tools_solvers(items, capacity, seconds):
         best = solver.solve()
         return best if solver.is_solution_optimal() else None
 
-    kinds = ["MULTIDIMENSION_BRANCH_AND_BOUND", "DIVIDE_AND_CONQUER", "DYNAMIC_PROGRAMMING"]
-    kinds += ["MULTIDIMENSION_CP_SAT", "MULTIDIMENSION_SCIP_MIP"]
+    kinds = ["DIVIDE_AND_CONQUER", "MULTIDIMENSION_BRANCH_AND_BOUND", "MULTIDIMENSION_CP_SAT"]
     return {kind: functools.partial(solve, kind) for kind in kinds}
 
 
@@ -73,7 +75,7 @@ print(next(line.split()[1] for line in open("/proc/self/status") if line.startsw
 def test_knapsack(race, record, kind):
     """From Python lists to the proved optimum. Ours includes the chosen items; the peer's does not.
 
-    The peer is the quickest of five OR-Tools solvers, each given 3 s. Memory is a fresh process's peak.
+    The peer is the quickest of three OR-Tools solvers, each given 3 s. Memory is a fresh process's peak.
     """
     items, capacity = pisinger(kind)
     result = dp(knapsack.problem(items, capacity), "max")
@@ -166,12 +168,13 @@ def didppy_held_karp(distance):
 def test_held_karp(race, kind):
     """18 cities, no bound on any side: the three methods alone, then with `stage`. Only ours gives the tour.
 
-    didppy's model is built beforehand, and the quickest of three of its exact solvers is the peer.
+    didppy's model is built beforehand, and its solver is the quickest of three on 15 cities.
     """
     distance = cities(18, seed=0)
     result = dp(kind(distance))
-    solvers = didppy_held_karp(distance)
-    name = f"didppy {(fastest := fastest_prover(solvers, result.value))}"
+    trial = cities(15, seed=0)
+    fastest = fastest_prover(didppy_held_karp(trial), dp(kind(trial)).value)
+    name, solvers = f"didppy {fastest}", didppy_held_karp(distance)
     answers = race(
         f"Held-Karp, 18 cities, {'with stage' if kind is StagedHeldKarp else 'no hooks'}",
         ours=lambda: dp(kind(distance)).value,

@@ -84,10 +84,10 @@ def _one_by_one(rows: Iterable[Any]) -> Schedule:
             checked.append((start, end, index, weight))
         checked.sort()
         starts = [row[0] for row in checked]
-        after = tuple([bisect_left(starts, row[1], place) for place, row in enumerate(checked, 1)])
+        after = array("q", [bisect_left(starts, row[1], place) for place, row in enumerate(checked, 1)])
     except (TypeError, ArithmeticError) as error:
         raise InputError(f"the times of the intervals cannot be put in order: {error}") from None
-    return Schedule(tuple([row[2] for row in checked]), tuple(addable([row[3] for row in checked])), after)
+    return Schedule(array("q", [row[2] for row in checked]), addable([row[3] for row in checked]), after)
 
 
 def _moment(text: Any, index: int) -> Any:

@@ -29,6 +29,8 @@ def read(source: Source, capacity: Any = None) -> Iterator[CoreKnapsack]:
             raise source.error("a table of items has no capacity; give it with --capacity")
         items, names = _table(source)
         yield attrs.evolve(core_problem(items, capacity), names=names if any(names) else ())
+    elif capacity is not None and source.suffix == ".csv":
+        raise source.error("expected a header that names the columns weight and value", 1)
     else:
         items, stated = _counted(source)
         yield core_problem(items, stated if capacity is None else capacity)

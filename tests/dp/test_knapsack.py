@@ -193,7 +193,7 @@ def test_hard_published_instances(data, capsys):
         ("3 3.5\n1.5 1.5\n2 2\n3 3\n", "utf-8", ""),
         ("My bag\r3 3,5\r\r1,5 1,5  # torch\r2 2\r3 3\r1 1 0", "utf-16", ""),
         ("3\n0 1.5 1.5\n1 2 2\n2 3 3\n3.5\n", "utf-8", ""),
-        ("3 1\n1.5,1.5\n2,2\n3,3\n", "utf-8", "--capacity 3.5"),
+        ("3,3.5\n1.5,1.5\n2,2\n3,3\n", "utf-8", ""),
         ("weight,value\n1.5,1.5\n2,2\n3,3\n", "utf-8-sig", "--capacity 3.5"),
         (
             'Trip\nItem;Value (€);Note;WEIGHT\n"café; hot";1,5;;1,5\nb;2;x;2\n;;;\nc;3;;3',
@@ -215,6 +215,7 @@ def test_files_as_people_save_them(text, encoding, options, tmp_path, capsys):
         ("weight,value\n1,\n", "--capacity 3", "line 2: expected a number"),
         ("name,weight,value\na,1,2\nTotal,1,2\n", "--capacity 3", "line 3: is 'Total' an item"),
         ("weight,value\n1,2\n", "--capacity=-3", "capacity is negative"),
+        ("kg,euros\n1,2\n3,4\n", "--capacity 3", "expected a header"),
         ("3 10\n1 2\n3 4\n", "", "line 1: this line promises 3 items, but 2 follow"),
         ("1 10\n1 2\n3 4\n", "", "line 3: there is more here"),
         ("2 10\n1 2\n3\n", "", "line 3: expected item 2 of 2"),
