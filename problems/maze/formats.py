@@ -1,0 +1,208 @@
+"""Reading mazes drawn in text, and Moving AI maps and scenarios."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from problems.maze.grid import Cell, Maze, MazeError, Terrain, check_size
+from searchcore import InputError, Source
+
+Lines = Sequence[tuple[int, str]]
+
+STARTS, GOALS = "SAsa", "GEBgeb"
+
+_UNKNOWN = re.compile(f"[^#. 1-9{STARTS}{GOALS}]")
+_START, _GOAL = re.compile(f"[{STARTS}]"), re.compile(f"[{GOALS}]")
+_COSTS = bytes.maketrans(f"#123456789. {STARTS}{GOALS}".encode(), bytes(range(10)) + b"\1" * 12)
+
+_MAP_UNKNOWN = re.compile("[^.GS@OTWgsotw]")
+_MAP_COSTS = bytes.maketrans(b".GSgs@OTWotw", b"\1" * 5 + b"\0" * 7)
+_MAP_HEADER = re.compile(r"(type|height|width)\s+(\S+)", re.IGNORECASE)
+_VERSION = re.compile(r"version[\s,;]+(\S+)", re.IGNORECASE)
+_COMMENTS = ("#", "//", ";")
+
+
+def parse_maze(text: str) -> Maze:
+    """A 4-way maze from its drawing.
+
+    `#` is wall, `.` or a space is open, and `1` to `9` is mud that costs so much to enter. `S` or `A` is the
+    start; `G`, `E` or `B` is the goal. Short rows are padded with wall, and empty lines are skipped.
+    """
+    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return _drawn_maze([(number, row) for number, line in enumerate(lines, 1) if (row := line.rstrip("\t"))])
+
+
+def _drawn_maze(lines: Lines) -> Maze:
+    rows = [row for _, row in lines]
+    width = max(map(len, rows), default=0)
+    check_size(len(rows), width)
+    if all(map(str.isspace, rows)):
+        raise MazeError("the maze is empty")
+    rows = [row.ljust(width, "#") for row in rows]
+    whole = "".join(rows)
+    if found := _UNKNOWN.search(whole):
+        row, col = divmod(found.start(), width)
+        raise MazeError(f"unknown character {found[0]!r} in column {col + 1}", lines[row][0])
+
+    def marker(pattern: re.Pattern[str], name: str, letters: str) -> Cell:
+        if not (first := pattern.search(whole)):
+            raise MazeError(f"the maze has no {name}; mark it with {letters}", lines[0][0])
+        if second := pattern.search(whole, first.end()):
+            cause = f"a second {name} {second[0]!r}; the first is on line {lines[first.start() // width][0]}"
+            raise MazeError(cause, lines[second.start() // width][0])
+        return divmod(first.start(), width)
+
+    start, goal = marker(_START, "start", "S or A"), marker(_GOAL, "goal", "G, E or B")
+    terrain = Terrain.from_rows([row.encode().translate(_COSTS) for row in rows], diagonal=False)
+    return Maze(terrain, start, goal, tuple(rows))
+
+
+def read_mazes(source: Source) -> Iterator[Maze | InputError]:
+    """The drawn mazes in a file. An empty line or a title parts two, if there are markers for two."""
+    lines: list[tuple[int, str]] = []
+    marked: set[re.Pattern[str]] = set()
+    for block in _blocks(source):
+        markers = {marker for marker in (_START, _GOAL) if any(marker.search(row) for _, row in block)}
+        if len(marked) + len(markers) > 2:
+            yield _maze_or_error(lines, source)
+            lines, marked = [], set()
+        lines += block
+        marked |= markers
+    yield _maze_or_error(lines, source)
+
+
+def _blocks(source: Source) -> Iterator[Lines]:
+    """Runs of rows, between empty lines, titles and comments."""
+    block: list[tuple[int, str]] = []
+    width = 0
+    for number, line in source.lines((), strip=False, blank=True):
+        row = line.rstrip("\t")
+        if row and not (_UNKNOWN.search(row) and _is_prose(row)):
+            block.append((number, row))
+            width = max(width, len(row))
+            check_size(len(block), width, number)
+        elif block:
+            yield block
+            block, width = [], 0
+    if block:
+        yield block
+
+
+def _is_prose(line: str) -> bool:
+    """Whether a line that is no row is a comment or a title, rather than a row with a slip in it."""
+    if line.lstrip().startswith(("//", ";")):
+        return True
+    words = line.lstrip("# ")
+    letters = [char for char in words if char.isalpha()]
+    return "#" not in words and len(set(letters)) >= 3 and 2 * len(letters) > len(words)
+
+
+def _maze_or_error(lines: Lines, source: Source) -> Maze | InputError:
+    try:
+        return _drawn_maze(lines)
+    except MazeError as error:
+        return MazeError(error.cause, error.line, source.name)
+
+
+def parse_map(text: str) -> Maze:
+    """An 8-way maze from a Moving AI map, from its first open cell to its last: see `Maze.between`.
+
+    `.`, `G` and `S` are open; `@`, `O`, `T` and `W` are blocked.
+    """
+    return read_map(Source.from_text(text))
+
+
+def is_map(source: Source) -> bool:
+    return any(_MAP_HEADER.fullmatch(line) for _, line in islice(source.lines(_COMMENTS), 20))
+
+
+def read_map(source: Source) -> Maze:
+    try:
+        lines = source.lines(_COMMENTS)
+        height, width = _map_size(lines, source)
+        terrain = Terrain.from_rows(_map_rows(lines, height, width), diagonal=True)
+        if 1 not in terrain.costs:
+            raise MazeError("the map has no open cell")
+    except InputError as error:
+        raise MazeError(error.cause, error.line, source.name) from None
+    return Maze(terrain, terrain.cell(terrain.costs.index(1)), terrain.cell(terrain.costs.rindex(1)))
+
+
+def _map_size(lines: Iterable[tuple[int, str]], source: Source) -> tuple[int, int]:
+    size: dict[str, int] = {}
+    for number, line in lines:
+        if line.lower() == "map" and size:
+            if len(size) < 2:
+                raise MazeError("the header must give both the height and the width", number)
+            check_size(size["height"], size["width"], number)
+            return size["height"], size["width"]
+        if not (field := _MAP_HEADER.fullmatch(line)):
+            continue
+        name, value = field[1].lower(), field[2]
+        if name != "type":
+            size[name] = source.integer(value, number, least=1)
+        elif value.lower() != "octile":
+            raise MazeError(f"only maps of type octile can be read, not {value!r:.40}", number)
+    raise MazeError('expected a header of "type octile", "height H", "width W" and "map"', 1)
+
+
+def _map_rows(lines: Iterable[tuple[int, str]], height: int, width: int) -> list[bytes]:
+    rows: list[bytes] = []
+    number = None
+    for number, line in lines:
+        if found := _MAP_UNKNOWN.search(line):
+            raise MazeError(f"unknown character {found[0]!r} in column {found.start() + 1}", number)
+        if len(line) != width:
+            raise MazeError(f"this row has {len(line)} cells, but the header says {width}", number)
+        if len(rows) == height:
+            raise MazeError(f"the header says {height} rows, and this is one more", number)
+        rows.append(line.encode().translate(_MAP_COSTS))
+    if len(rows) < height:
+        raise MazeError(f"the map ends after {len(rows)} rows, but the header says {height}", number)
+    return rows
+
+
+def parse_scenarios(text: str, maze: Maze) -> list[tuple[Maze, float]]:
+    """`(maze, published length)` for each line of a Moving AI scenario file for that map."""
+    scenarios = []
+    for scenario in read_scenarios(Source.from_text(text), maze):
+        if isinstance(scenario, InputError):
+            raise scenario
+        scenarios.append(scenario)
+    return scenarios
+
+
+def read_scenarios(source: Source, maze: Maze) -> Iterator[tuple[Maze, float] | InputError]:
+    begun = False
+    for number, line in source.lines():
+        bare = line.replace('"', " ").strip(" \t,;")
+        cells = re.split(r"[\s;]+" if bare.count(",") < 8 else r"[\s,]+", bare)
+        if version := _VERSION.fullmatch(bare):
+            if version[1] not in ("1", "1.0", "1,0"):
+                raise MazeError("only scenario files of version 1 can be read", number, source.name)
+        elif bare and (begun or len(re.findall(r"\d+", bare)) > 4):  # above the first may be a title
+            begun = True
+            try:
+                yield _scenario(cells, number, source, maze)
+            except InputError as error:
+                yield MazeError(error.cause, number, source.name)
+    if not begun:
+        raise MazeError("found no scenario", None, source.name)
+
+
+def _scenario(cells: list[str], line: int, source: Source, maze: Maze) -> tuple[Maze, float]:
+    if len(cells) < 9:
+        fields = "bucket, map, width, height, start x and y, goal x and y, length"
+        raise MazeError(f"expected 9 fields ({fields}), found {len(cells)}")
+    # Counted from the end, since the map's name may hold spaces.
+    width, height, start_x, start_y, goal_x, goal_y = (source.integer(cell, line) for cell in cells[-7:-1])
+    if (width, height) != (maze.width, maze.height):
+        sizes = f"{width} wide and {height} high, but this one is {maze.width} by {maze.height}"
+        raise MazeError(f"the scenario is for a map {sizes}")
+    try:
+        length = float(cells[-1].replace(",", "."))
+    except ValueError:
+        raise MazeError(f"expected a length, found {cells[-1]!r:.40}") from None
+    return maze.between((start_y, start_x), (goal_y, goal_x)), length

@@ -1,0 +1,191 @@
+"""Mazes: a terrain of cell costs, a start and a goal.
+
+A cell is `(row, col)`. A place is a cell's index in `Terrain.costs`, where the rows lie end to end with
+wall all around them, so that no step needs to look for the edge.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import attrs
+
+from searchcore import InputError
+
+Cell = tuple[int, int]
+
+MAX_CELLS = 1 << 28
+
+DIAGONAL = round(math.sqrt(2) * 2**40) / 2**40
+"""The root of 2 to twelve decimals. Its sums are exact, so routes of one length tie in any order of steps."""
+
+SIDES = (("U", -1, 0), ("D", 1, 0), ("L", 0, -1), ("R", 0, 1))
+CORNERS = (("UL", -1, -1), ("UR", -1, 1), ("DL", 1, -1), ("DR", 1, 1))
+
+
+class MazeError(InputError):
+    """A maze, a map or a scenario that makes no sense."""
+
+
+def check_size(height: int, width: int, line: int | None = None) -> None:
+    if height < 1 or width < 1:
+        raise MazeError("the maze is empty", line)
+    if height * width > MAX_CELLS:
+        raise MazeError(f"{height} x {width} cells is more than the limit of {MAX_CELLS:,}", line)
+
+
+class Terrain:
+    """What mazes on one map share. `costs` is bytes where they fit, and else a NumPy array; 0 is wall."""
+
+    def __init__(self, costs: Any, height: int, width: int, diagonal: bool, least: float, uniform: bool):
+        self.costs = costs
+        self.height, self.width, self.stride = height, width, width + 1
+        self.diagonal = diagonal
+        self.least = least
+        self.uniform = uniform
+        self.jumps: Any = None  # filled by the first jump point search
+
+    @classmethod
+    def from_rows(cls, rows: list[bytes], diagonal: bool) -> Terrain:
+        """From rows of costs 0 to 9, of one length, among which is a 1."""
+        width = len(rows[0])
+        edge = bytes(width + 1)
+        costs = b"\0".join([edge, *rows, edge])
+        uniform = not any(mud in costs for mud in range(2, 10))
+        return cls(costs, len(rows), width, diagonal, 1, uniform)
+
+    @classmethod
+    def from_array(cls, costs: Any, diagonal: bool) -> Terrain:
+        import numpy as np
+
+        grid = _cost_array(costs)
+        height, width = grid.shape
+        most = grid.max().item()
+        least = grid.min(where=grid > 0, initial=most).item()
+        whole = grid.dtype.kind != "f" or (most < 2**53 and bool((grid == np.floor(grid)).all()))
+        if whole and most >= 2**63:
+            raise MazeError(f"the cost {most} is too large; whole costs must be below 2**63")
+        kind = np.float64 if not whole else np.uint8 if most < 256 else np.int64
+        flat = np.zeros((height + 2) * (width + 1) + 1, kind)
+        flat[1:].reshape(height + 2, width + 1)[1:-1, :-1] = grid
+        stored = flat.tobytes() if kind is np.uint8 else flat
+        return cls(stored, height, width, diagonal, int(least) if whole else float(least), least == most)
+
+    def place(self, cell: Cell) -> int:
+        return (cell[0] + 1) * self.stride + cell[1] + 1
+
+    def cell(self, place: int) -> Cell:
+        return divmod(place - self.stride - 1, self.stride)
+
+    def array(self) -> Any:
+        """`costs` as a NumPy array."""
+        import numpy as np
+
+        return np.frombuffer(self.costs, np.uint8) if isinstance(self.costs, bytes) else self.costs
+
+    def grid(self) -> Any:
+        """The costs as a NumPy array of rows, without the wall around them."""
+        return self.array()[1:].reshape(-1, self.stride)[1:-1, :-1]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        make = _shared_terrain if isinstance(self.costs, bytes) else Terrain
+        return make, (self.costs, self.height, self.width, self.diagonal, self.least, self.uniform)
+
+
+@lru_cache(maxsize=1)
+def _shared_terrain(*fields: Any) -> Terrain:
+    """A worker that is sent many mazes on one map builds its jump table once."""
+    return Terrain(*fields)
+
+
+def _cost_array(costs: Any) -> Any:
+    """A checked two-dimensional array of finite costs."""
+    import numpy as np
+
+    try:
+        grid = np.asarray(costs)
+    except ValueError:
+        raise MazeError("the rows of costs differ in length") from None
+    if grid.size == 0:
+        raise MazeError("the maze is empty")
+    if grid.ndim != 2 or grid.dtype.kind not in "biuf":
+        raise MazeError(f"costs must be rows of numbers, not a {grid.ndim}-dimensional array of {grid.dtype}")
+    check_size(*grid.shape)
+    if not grid.min() >= 0:
+        row, col = np.argwhere(~(grid >= 0))[0].tolist()
+        raise MazeError(f"cell {(row, col)} costs {grid[row, col]}; a cost is above 0, or 0 for a wall")
+    return np.where(np.isinf(grid), 0, grid) if grid.dtype.kind == "f" else grid
+
+
+@attrs.frozen(eq=False, repr=False)
+class Maze:
+    """A grid with a start and a goal. Make one with `parse_maze`, `parse_map` or `Maze.from_array`."""
+
+    _terrain: Terrain
+    start: Cell
+    goal: Cell
+    _text: tuple[str, ...] | None = None
+
+    @classmethod
+    def from_array(cls, costs: Any, start: Cell, goal: Cell, *, diagonal: bool = False) -> Maze:
+        """A maze from rows of the cost of entering each cell, where 0 or infinity is a wall.
+
+        The costs are copied. With `diagonal`, moves are 8-way: a diagonal step costs the root of 2 times as
+        much, and needs both cells beside it open.
+        """
+        return cls(Terrain.from_array(costs, diagonal), (0, 0), (0, 0)).between(start, goal)
+
+    def between(self, start: Cell, goal: Cell) -> Maze:
+        """The same map with other ends. It copies nothing, and shares the map's tables."""
+        return Maze(self._terrain, self._open_cell(start, "start"), self._open_cell(goal, "goal"))
+
+    @property
+    def height(self) -> int:
+        return self._terrain.height
+
+    @property
+    def width(self) -> int:
+        return self._terrain.width
+
+    @property
+    def diagonal(self) -> bool:
+        """Whether moves are 8-way."""
+        return self._terrain.diagonal
+
+    def cost(self, cell: Cell) -> float | None:
+        """The cost of entering a cell; `None` for a wall, or off the board."""
+        row, col = int(cell[0]), int(cell[1])
+        terrain = self._terrain
+        if not (0 <= row < terrain.height and 0 <= col < terrain.width):
+            return None
+        cost = terrain.costs[terrain.place((row, col))]
+        return (cost if type(cost) is int else cost.item()) or None
+
+    def neighbors(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+        """The `(cell, step cost)` moves out of a cell."""
+        row, col = int(cell[0]), int(cell[1])
+        for _, down, right in SIDES:
+            if cost := self.cost((row + down, col + right)):
+                yield (row + down, col + right), cost
+        for _, down, right in CORNERS if self.diagonal else ():
+            cost = self.cost((row + down, col + right))
+            if cost and self.cost((row + down, col)) and self.cost((row, col + right)):
+                yield (row + down, col + right), cost * DIAGONAL
+
+    def _open_cell(self, given: Cell, name: str) -> Cell:
+        try:
+            row, col = map(operator.index, given)
+        except (TypeError, ValueError):
+            raise MazeError(f"the {name} must be (row, col) in whole numbers, not {given!r}") from None
+        if self.cost((row, col)) is None:
+            inside = 0 <= row < self.height and 0 <= col < self.width
+            fault = "a wall" if inside else f"outside the {self.height} rows and {self.width} columns"
+            raise MazeError(f"the {name}, at row {row} and column {col}, is {fault}")
+        return row, col
+
+    def __repr__(self) -> str:
+        return f"<Maze {self.height} x {self.width} from {self.start} to {self.goal}>"
