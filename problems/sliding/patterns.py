@@ -1,0 +1,212 @@
+"""The sliding puzzle with additive pattern databases as its heuristic.
+
+The tiles are split into groups. A group's table holds how many moves of its own tiles bring them home while
+the other tiles slide for nothing, so the groups' distances can be added (Korf and Felner, 2002).
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from problems.sliding.boards import Board, cells_of, steps_from
+from problems.sliding.rules import ONES, PACKED_CELLS, TOPS, AnySize, Sliding, pack, unpack
+from searchcore import Limits, PatternDatabase, Problem
+
+Homes = tuple[int, ...]
+
+_FIFTEEN = (0, 1, 4, 5, 8, 9, 12, 2, 3, 6, 7, 10, 11, 13, 14, 15)
+"""The order in which a 4 x 4 board is dealt into groups of 6, 6 and 3: the best of those tried on Korf's."""
+
+_GROUP = 6
+_GROUP_BITS = 4 * _GROUP
+_GROUP_MASK = (1 << _GROUP_BITS) - 1
+_LARGE_GROUP_BITS = 20
+
+
+class TileGroup(Problem[int, None]):
+    """One group among tiles that all look alike. A state packs the blank's cell, and then the group's."""
+
+    def __init__(self, size: int, width: int, homes: Homes, blank: int) -> None:
+        self.homes, self.blank = homes, blank
+        self.bits = _bits(size)
+        self.ones = pack([1] * len(homes), self.bits)
+        self.tops = self.ones << self.bits - 1
+        self.near = tuple(tuple(to for _, to in steps_from(cell, size, width)) for cell in range(size))
+        self.home = pack([blank, *homes], self.bits)
+
+    def initial(self) -> int:
+        return self.home
+
+    def is_goal(self, state: int) -> bool:
+        return state == self.home
+
+    def goals(self) -> Iterator[int]:
+        yield self.home
+
+    def successors(self, state: int) -> Iterator[tuple[None, int, int]]:
+        word, blank = state >> self.bits, state & (1 << self.bits) - 1
+        for cell in self.near[blank]:
+            others = word ^ cell * self.ones
+            if borrows := (others - self.ones) & ~others & self.tops:
+                shift = (borrows ^ (borrows - 1)).bit_length()
+                yield None, state ^ cell ^ blank ^ (cell ^ blank) << shift, 1
+            else:
+                yield None, state ^ cell ^ blank, 0
+
+    def predecessors(self, state: int) -> Iterator[tuple[None, int, int]]:
+        yield from self.successors(state)
+
+    def key_range(self) -> int:
+        return 1 << self.bits * (len(self.homes) + 1)
+
+    def project(self, state: tuple[int, ...]) -> int:
+        """From a state of `AnySize`. The blank is left out, as it is from the table."""
+        word = 0
+        for slot, home in enumerate(self.homes):
+            word |= state[home] << self.bits * (slot + 1)
+        return word
+
+
+def _bits(size: int) -> int:
+    return max(4, (size - 1).bit_length())
+
+
+@lru_cache(maxsize=32)
+def _loaded(*group: Any) -> list[PatternDatabase]:
+    """Where a group's database is kept once it is built."""
+    return []
+
+
+def _database(size: int, width: int, homes: Homes, blank: int, limits: Limits | None) -> PatternDatabase:
+    if not (loaded := _loaded(size, width, homes, blank)):
+        group, patterns = TileGroup(size, width, homes, blank), math.perm(size, len(homes) + 1)
+        loaded.append(PatternDatabase(group, drop_bits=group.bits, patterns=patterns, limits=limits))
+    return loaded[0]
+
+
+def _dealt(size: int, width: int, blank: int, group: int) -> list[Homes]:
+    """The homes in compact groups: tiles whose homes are near each other get in each other's way."""
+    if (size, width) == (16, 4):
+        order = list(_FIFTEEN)
+    elif size <= PACKED_CELLS:
+        order = list(range(size))
+    else:  # down one pair of columns, and up the next
+        order = sorted(range(size), key=lambda cell: (pair := cell % width // 2, -cell if pair % 2 else cell))
+    order.remove(blank)
+    return [tuple(order[first : first + group]) for first in range(0, len(order), group)]
+
+
+class _View(NamedTuple):
+    """The board flipped, and perhaps transposed, so that the blank's home is in the top left quarter."""
+
+    cells: tuple[int, ...]
+    """Where each real cell is in this view."""
+    homes: Homes
+    """The real home of the tile in each slot of a word."""
+    groups: list[tuple[int, int, Homes, int]]
+
+
+@lru_cache(maxsize=32)
+def _view(size: int, width: int, blank: int, transposed: bool) -> _View:
+    height = size // width
+    rows, cols = range(height), range(width)
+    rows = rows[::-1] if blank // width * 2 >= height else rows
+    cols = cols[::-1] if blank % width * 2 >= width else cols
+    cells = tuple(col * height + row if transposed else row * width + col for row in rows for col in cols)
+    shape = size, height if transposed else width
+    groups = _dealt(*shape, cells[blank], _GROUP)
+    homes = tuple(cells.index(home) for group in groups for home in group)
+    return _View(cells, homes, [(*shape, group, cells[blank]) for group in (*groups, (), ())[:3]])
+
+
+@lru_cache(maxsize=32)
+def _mirrored_layout(size: int, width: int, blank: int) -> tuple[Any, bytes]:
+    """Each cell's steps, with what they change in each view, and the second view's shift for each slot."""
+    first, second = (_view(size, width, blank, transposed) for transposed in (False, True))
+
+    def step(move: str, cell: int, to: int) -> tuple[str, int, int, int, int]:
+        changes = first.cells[cell] ^ first.cells[to], second.cells[cell] ^ second.cells[to]
+        return move, to, first.cells[to] * ONES, *changes
+
+    steps = tuple(
+        tuple(step(move, cell, to) for move, to in steps_from(cell, size, width)) for cell in range(size)
+    )
+    return steps, bytes(4 * second.homes.index(home) for home in first.homes)
+
+
+class PackedPatterns(Sliding[tuple[int, int, int]]):
+    """A state is `(the tiles' cells in one word, the same for the transposed board, the blank's cell)`.
+
+    Each 24 bits of a word index a group's table, and the larger of the two sums counts. On a square board
+    whose blank belongs on a diagonal, both words use the same tables.
+    """
+
+    def __init__(self, board: Board, goal: Board, width: int, limits: Limits | None = None) -> None:
+        super().__init__(board, goal, width)
+        shape = len(board), width, goal.index(0)
+        self.views = _view(*shape, False), _view(*shape, True)
+        self.steps, self.mirror_shifts = _mirrored_layout(*shape)
+        self.tables = tuple(_database(*group, limits).table for view in self.views for group in view.groups)
+        self.start, self.end = self._state(board), self._state(goal)
+
+    def _state(self, board: Board) -> tuple[int, int, int]:
+        cells = cells_of(board)
+        word, mirror = (
+            pack([view.cells[cells[self.goal[home]]] for home in view.homes]) for view in self.views
+        )
+        return word, mirror, cells[0]
+
+    def is_goal(self, state: tuple[int, int, int]) -> bool:
+        return state[0] == self.end[0]
+
+    def successors(self, state: tuple[int, int, int]) -> Iterator[tuple[str, tuple[int, int, int], int]]:
+        word, mirror, blank = state
+        for move, cell, in_every_slot, change, mirror_change in self.steps[blank]:
+            others = word ^ in_every_slot
+            borrows = (others - ONES) & ~others & TOPS
+            shift = (borrows ^ (borrows - 1)).bit_length() - 4
+            yield (
+                move,
+                (word ^ change << shift, mirror ^ mirror_change << self.mirror_shifts[shift >> 2], cell),
+                1,
+            )
+
+    def heuristic(self, state: tuple[int, int, int]) -> int:
+        tables = self.tables
+        return max(
+            _total(state[0], tables[0], tables[1], tables[2]),
+            _total(state[1], tables[3], tables[4], tables[5]),
+        )
+
+    def key(self, state: tuple[int, int, int]) -> int:
+        return state[0]
+
+    def solution(self, state: tuple[int, int, int]) -> Board:
+        view = self.views[0]
+        return unpack(state[0], view.homes, cells_of(view.cells), self.goal)
+
+
+def _total(word: int, low: Any, middle: Any, high: Any) -> int:
+    upper = word >> _GROUP_BITS
+    total: int = (
+        low.item(word & _GROUP_MASK) + middle.item(upper & _GROUP_MASK) + high.item(upper >> _GROUP_BITS)
+    )
+    return total
+
+
+class AnySizePatterns(AnySize):
+    """For boards of more than 16 cells, with groups of four tiles, or three above 32 cells."""
+
+    def __init__(self, board: Board, goal: Board, width: int, limits: Limits | None = None) -> None:
+        super().__init__(board, goal, width)
+        size = len(board)
+        groups = _dealt(size, width, self.blank, _LARGE_GROUP_BITS // _bits(size))
+        self.databases = PatternDatabase.sum(
+            *(_database(size, width, homes, self.blank, limits) for homes in groups)
+        )
+
+    def heuristic(self, state: tuple[int, ...]) -> int:
+        return self.databases.distance(state)
