@@ -132,7 +132,8 @@ def parse_with_puzzle(
 def _add_option(group: Any, option: Option) -> None:
     def convert(text: str) -> Any:
         try:
-            return option.type(text)
+            is_path = option.type is Source or option.write is not None
+            return option.type(text if is_path or text.isascii() else _as_typed(text))
         except (ValueError, ArithmeticError) as error:
             kind = {int: "a whole number", float: "a number"}.get(option.type)  # type: ignore[call-overload]
             cause = f"expected {kind}, not {text!r}" if kind else str(error)
@@ -147,6 +148,11 @@ def _add_option(group: Any, option: Option) -> None:
             settings |= {"nargs": "?", "const": option.bare}
     flag, text = "--" + option.name.replace("_", "-"), option.help.replace("%", "%%")
     group.add_argument(flag, dest=f"puzzle.{option.name}", help=text, **settings)
+
+
+def _as_typed(text: str) -> str:
+    """An argument with its accents, where the locale knows only ASCII and so left the bytes undecoded."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
 
 
 def check_writable(path: str, inputs: Iterable[object] = ()) -> None:

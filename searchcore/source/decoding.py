@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import itertools
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
@@ -26,6 +27,8 @@ _PACKED = {
     b"{\\rt": "rich text; save it as plain text",
 }
 _INVISIBLE = {0xFEFF: None, 0x200B: None, 0xA0: " ", 0x85: "\n", 0x2028: "\n", 0x2029: "\n"}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: ord(" ")}
+_PLAIN = _INVISIBLE | _FULL_WIDTH
 
 
 def line_blocks(chunks: Iterable[bytes], name: str) -> Iterator[tuple[int, list[str]]]:
@@ -88,13 +91,15 @@ def _encoding(head: bytes) -> str:
 
 def _tidy(text: str) -> str:
     """Text with accents composed and invisible marks gone. A line that is not UTF-8 is Windows-1252."""
+    if "`" in text:  # the fences around text that was copied from Markdown
+        text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)
     if text.isascii():
         return text
     try:
         text.encode()
     except UnicodeEncodeError:
         text = "\n".join(map(_recoded, text.split("\n")))
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return unicodedata.normalize("NFC", text.translate(_PLAIN))
 
 
 def _recoded(line: str) -> str:

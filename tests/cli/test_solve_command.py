@@ -277,6 +277,12 @@ def test_a_terminal_that_knows_only_ascii(write):
     ran.assert_refused("line 1")
 
 
+def test_accents_in_an_option_under_an_ascii_locale(write):
+    environment = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    argv = ["--start", "thé", "--end", "blé", "--words", write("words.txt", "bhé\nblé\n"), "--json"]
+    assert finish(start("solve", "word_ladder", *argv, env=environment)).column("value") == [2]
+
+
 def test_every_example_is_solved_without_the_heavy_libraries():
     script = (
         "import sys; from searchcore.cli import main\n"

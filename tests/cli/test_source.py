@@ -80,6 +80,7 @@ def test_an_empty_cell_is_kept_and_an_empty_row_is_not(separator):
         "#,weight,value\n1,1,2\n2,3,4",
         "# weight,value\n1,2\n3,4",
         "# value, weight, in that order\nweight,value\n1,2\n3,4",
+        "```csv\nweight,value\n\uff11\uff0c2\n3,4\n```",
         "| weight | value |\n|---|---:|\n| 1 | 2 |\n| 3 | 4 |",
     ],
 )
