@@ -1,7 +1,7 @@
 """The sliding puzzle with additive pattern databases as its heuristic.
 
 The tiles are split into groups. A group's table holds how many moves of its own tiles bring them home while
-the other tiles slide for nothing, so the groups' distances can be added (Korf and Felner, 2002).
+the other tiles slide for nothing, so the groups' distances can be added.
 """
 
 from __future__ import annotations
