@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -15,6 +15,9 @@ from searchcore.plugins import Puzzle
 from searchcore.problem import Problem
 from searchcore.result import Result, Status
 from searchcore.source import Source
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Item = Problem[Any, Any] | Sequence[Problem[Any, Any]] | InputError
 
@@ -105,24 +108,35 @@ class Job:
         """Why the problem has no solution, if the puzzle knows without searching."""
         return self.call(self.puzzle.unsolvable, problem) if self.puzzle.unsolvable else None
 
+    def splits(self, problem: Problem[Any, Any], engine: str | None = None) -> bool:
+        """Whether the search of this one problem can be shared between workers."""
+        own = self.puzzle.solve
+        if engine is None and (own is None or "executor" in (_keywords(own, 1) or ())):
+            engine = self.default_engine(problem)[0]
+        return engine == "count_solutions"
+
     def solve(
         self,
         problem: Problem[Any, Any],
         engine: str | None = None,
         backend: str = "auto",
         limits: Limits | None = None,
+        executor: Executor | None = None,
     ) -> Result[Any, Any]:
-        """The result of the named engine, or of the puzzle's own way of solving."""
+        """The result of the named engine, or of the puzzle's own way. An executor is for when `splits`."""
         try:
             if reason := self.unsolvable(problem):
                 counting = (engine or self.default_engine(problem)[0]) == "count_solutions"
                 return Result(Status.UNSOLVABLE, 0 if counting else None, optimal=counting, reason=reason)
             if engine is None and self.puzzle.solve is not None:
-                return self.call(self.puzzle.solve, problem, backend=backend, limits=limits)  # type: ignore[no-any-return]
+                offered = {"backend": backend, "limits": limits, "executor": executor}
+                return self.call(self.puzzle.solve, problem, **offered)  # type: ignore[no-any-return]
             if engine is None:
                 engine, arguments = self.default_engine(problem)
             else:
                 arguments = self.arguments(problem, engine)
+            if executor is not None:
+                arguments["executor"] = executor
             return catalog.engine(engine)(problem, backend=backend, limits=limits, **arguments)
         except SearchStopped as stopped:
             return attrs.evolve(stopped.result, value=None, solution=None)

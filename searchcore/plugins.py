@@ -75,7 +75,8 @@ class Puzzle:
         unsolvable: `unsolvable(problem)` gives the reason why there is no solution, where that is known
             without searching, or else `None`.
         solve: `solve(problem, backend, limits)` gives the `Result` where that takes more than one call of
-            an engine. It is used unless the user picks an engine.
+            an engine. It is used unless the user picks an engine. If it also names `executor`, it is given
+            the workers of `--jobs` when a count is the only instance, and otherwise `None`.
         answer: `answer(problem, result)` gives the `(value, solution)` to report, or
             `(value, solution, bound)`. Left out, they are the result's own. Like `show` and `png`, it is
             called only for a solution, or for the best one found before a limit.

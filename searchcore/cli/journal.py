@@ -62,7 +62,7 @@ class Journal:
     def __init__(self, path: str, fingerprint: str, resume: bool, overwrite: bool) -> None:
         self.path = path
         self.statuses: Counter[str] = Counter()
-        self._fingerprint = fingerprint
+        self.fingerprint = fingerprint
         self._size = 0
         try:
             self._file = open(path, "ab", buffering=0)  # noqa: SIM115
@@ -144,7 +144,7 @@ class Journal:
             raise self._refusal("this is not a line that --output wrote", number)
         if record.get("schema") != records.SCHEMA:
             raise self._refusal(f"its schema is {record.get('schema')!r:.20}, not {records.SCHEMA}", number)
-        if record["input"] != self._fingerprint:
+        if record["input"] != self.fingerprint:
             raise self._refusal("it was written for different input, options or engine", number)
         if record.get("instance") != number:
             raise self._refusal(f"expected instance {number}, found {record.get('instance')!r:.20}", number)

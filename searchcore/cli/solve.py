@@ -5,12 +5,15 @@ from __future__ import annotations
 import argparse
 import contextlib
 import copy
+import itertools
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from time import monotonic
 from typing import TYPE_CHECKING
+
+import attrs
 
 from searchcore import catalog
 from searchcore.cli import common, records, workers
@@ -23,6 +26,8 @@ from searchcore.problem import Problem
 from searchcore.source import Source
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from searchcore.cli.journal import Journal
 
 _CODES = {
@@ -52,48 +57,63 @@ def _parser() -> common.Parser:
 
 def main(argv: list[str]) -> int:
     args, job, source = common.parse_with_puzzle(_parser(), argv, outputs=True)
-    paths, writers = _output_files(args, job, source)
+    writers = _writers(args, job, source)
     with contextlib.ExitStack() as stack:
         pool = stack.enter_context(workers.executor(args))
-        journal, fingerprint = None, None
-        if args.output is not None:
-            from searchcore.cli import journal as journals
-
-            fingerprint = journals.fingerprint(args.puzzle, job, args.engine, source, stack)
-            journal = stack.enter_context(
-                journals.Journal(args.output, fingerprint, args.resume, args.overwrite)
-            )
-        head = records.head(fingerprint) if args.json or journal else None
+        journal = None if args.output is None else _journal(args, job, source, stack)
+        head = records.head(journal.fingerprint if journal else None) if args.json or journal else None
         limits = common.limits(args)
         solver = Solver(job, args.engine, args.backend, limits, head, not head, source is not None, writers)
         reading = _Reading(job, source)
-        report = _Report(args.json, journal, paths, writers, stack.enter_context(Progress(reading.total)))
+        report = _Report(args.json, journal, list(writers), stack.enter_context(Progress(reading.total)))
         tasks = reading.tasks(report.statuses.total())
-        for outcome in stack.enter_context(
-            contextlib.closing(ordered_map(solver, tasks, pool, lost=solver.lost))
-        ):
+        for outcome in stack.enter_context(contextlib.closing(_outcomes(solver, tasks, pool))):
             report.add(outcome)
     return report.finish()
 
 
-def _output_files(
-    args: argparse.Namespace, job: Job, source: Source | None
-) -> tuple[dict[str, str], dict[str, Callable[..., bytes]]]:
-    """The path and the writer of each file that was asked for, by option. All are checked before solving."""
+def _outcomes(solver: Solver, tasks: Iterator[Task], pool: Executor | None) -> Generator[Outcome, None, None]:
+    """Workers take an instance each, but share the subtrees of a count that is the only instance."""
+    first: list[Task] = []
+    try:
+        first.extend(itertools.islice(tasks, 0 if pool is None else 2))
+    except InputError:
+        yield from map(solver, first)
+        raise
+    if (
+        len(first) == 1
+        and isinstance(only := first[0].item, Problem)
+        and solver.job.splits(only, solver.engine)
+    ):
+        yield attrs.evolve(solver, executor=pool)(first[0])
+    else:
+        yield from ordered_map(solver, itertools.chain(first, tasks), pool, lost=solver.lost)
+
+
+def _journal(
+    args: argparse.Namespace, job: Job, source: Source | None, stack: contextlib.ExitStack
+) -> Journal:
+    from searchcore.cli.journal import Journal, fingerprint
+
+    digest = fingerprint(args.puzzle, job, args.engine, source, stack)
+    return stack.enter_context(Journal(args.output, digest, args.resume, args.overwrite))
+
+
+def _writers(args: argparse.Namespace, job: Job, source: Source | None) -> dict[str, Callable[..., bytes]]:
+    """The writer of each file that was asked for, by its path. All outputs are checked before solving."""
     puzzle = job.puzzle
     if (args.resume or args.overwrite) and args.output is None:
         raise InputError(f"--{'resume' if args.resume else 'overwrite'} needs --output FILE")
     if args.png is not None and puzzle.png is None:
         raise InputError(f"{puzzle.name} draws no picture, so it takes no --png")
-    offered = [(option.name, job.options[option.name], option.write) for option in puzzle.options]
-    asked = [each for each in [("png", args.png, puzzle.png), *offered] if each[1] is not None and each[2]]
-    paths = {name: str(path) for name, path, _ in asked}
-    targets = [*paths.values(), *([] if args.output is None else [args.output])]
-    for path in targets:
+    offered = [(args.png, puzzle.png), *((job.options[each.name], each.write) for each in puzzle.options)]
+    asked = [(str(path), write) for path, write in offered if path is not None and write is not None]
+    paths = [path for path, _ in asked] + ([] if args.output is None else [args.output])
+    for path in paths:
         common.check_writable(path, [source, *job.options.values()])
-    if len(set(map(os.path.realpath, targets))) < len(targets):
+    if len(set(map(os.path.realpath, paths))) < len(paths):
         raise InputError("two outputs name the same file")
-    return paths, {name: write for name, _, write in asked if write}
+    return dict(asked)
 
 
 def _size(item: Item) -> int:
@@ -145,16 +165,8 @@ class _Reading:
 class _Report:
     """Sends each outcome to the output file, the screen and the pictures, and keeps the tally."""
 
-    def __init__(
-        self,
-        json: bool,
-        journal: Journal | None,
-        paths: dict[str, str],
-        writers: dict[str, Callable[..., bytes]],
-        progress: Progress,
-    ) -> None:
-        self._json, self._journal, self._progress = json, journal, progress
-        self._paths, self._writers = paths, writers
+    def __init__(self, json: bool, journal: Journal | None, paths: list[str], progress: Progress) -> None:
+        self._json, self._journal, self._paths, self._progress = json, journal, paths, progress
         self._on_screen = sys.stdout is not None and sys.stdout.isatty()
         self._written: dict[str, int] = {}
         self.statuses: Counter[str] = Counter(journal.statuses if journal else ())
@@ -167,28 +179,22 @@ class _Report:
             print(text, end="", flush=True)
         for error in outcome.errors:
             common.warn(error)
-        for number, name, data in outcome.files:
-            self._save(number, name, data)
+        for number, path, data in outcome.files:
+            if "{}" in path or path not in self._written:
+                common.save(path.replace("{}", str(number)), data)
+                self._written[path] = number
         if self._journal:
             self._journal.append(outcome.json)
         self.statuses.update(outcome.statuses)
         self._progress.show(self.statuses.total())
 
-    def _save(self, number: int, name: str, data: bytes) -> None:
-        path = self._paths[name]
-        if "{}" in path or name not in self._written:
-            common.save(path.replace("{}", str(number)), data)
-            self._written[name] = number
-        if "{}" not in path:
-            self._writers.pop(name, None)  # the solver shares this, and so stops drawing
-
     def finish(self) -> int:
         total = self.statuses.total()
-        for name, path in self._paths.items():
-            if name not in self._written:
+        for path in self._paths:
+            if path not in self._written:
                 common.warn(f"{path} was not written: this run found no answer to put there")
             elif total > 1 and "{}" not in path:
-                common.warn(f"{path} holds instance {self._written[name]}; put {{}} in the name to get each")
+                common.warn(f"{path} holds instance {self._written[path]}; put {{}} in the name to get each")
         if not self._json and (total > 1 or self._journal):
             counts = ", ".join(f"{self.statuses[name]:,} {name}" for name in _CODES if self.statuses[name])
             place = f" in {common.printable(self._journal.path)}" if self._journal else ""

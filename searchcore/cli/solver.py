@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
@@ -17,6 +17,9 @@ from searchcore.job import Item, Job, has_answer
 from searchcore.limits import Limits
 from searchcore.problem import Problem
 from searchcore.result import Result, Status
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 MOST_SHOWN = 2000
 """With no `show` of the puzzle's own, people see this many characters of a solution."""
@@ -32,7 +35,7 @@ class Task(NamedTuple):
 
 @attrs.define
 class Outcome:
-    """What to write for one task. `files` holds an instance's number, an option's name and the bytes."""
+    """What to write for one task. `files` holds an instance's number, a path and the bytes."""
 
     statuses: dict[str, int]
     json: str = ""
@@ -43,7 +46,7 @@ class Outcome:
 
 @attrs.frozen
 class Solver:
-    """`head` starts each JSON line; `None` asks for none. `writers` make the output files, by option."""
+    """`head` starts each JSON line; `None` asks for none. `writers` make the output files, by path."""
 
     job: Job
     engine: str | None
@@ -53,6 +56,8 @@ class Solver:
     for_people: bool
     numbered: bool
     writers: Mapping[str, Callable[..., bytes]]
+    executor: Executor | None = None
+    _drawn: dict[str, int] = attrs.field(factory=dict, init=False)
 
     def __call__(self, task: Task) -> Outcome:
         item, number, skip = task
@@ -78,7 +83,7 @@ class Solver:
     def _one(self, problem: Problem[Any, Any], number: int) -> Outcome:
         try:
             try:
-                result = self.job.solve(problem, self.engine, self.backend, self.limits)
+                result = self.job.solve(problem, self.engine, self.backend, self.limits, self.executor)
             except MemoryError:
                 result = Result(Status.LIMIT, reason="the machine ran out of memory")
             return self._reported(problem, result, number)
@@ -102,10 +107,14 @@ class Solver:
                 f"{shown}\n" if shown else ""
             )
         if has_answer(result):
-            outcome.files = [
-                (number, name, job.call(write, problem, result)) for name, write in self.writers.items()
-            ]
+            paths = self._wanted(number)
+            outcome.files = [(number, path, job.call(self.writers[path], problem, result)) for path in paths]
+            self._drawn.update(dict.fromkeys(paths, number))
         return outcome
+
+    def _wanted(self, number: int) -> list[str]:
+        """The files that this instance may go to: one with no `{}` is for the earliest answer."""
+        return [path for path in self.writers if "{}" in path or number <= self._drawn.get(path, number)]
 
     def _shown(self, problem: Problem[Any, Any], result: Result[Any, Any], solution: Any) -> str:
         puzzle = self.job.puzzle
@@ -120,7 +129,7 @@ class Solver:
     def _together(self, chunk: Sequence[Problem[Any, Any]], number: int, skip: int) -> Outcome | None:
         """A chunk through the puzzle's `solve_many`, unless that declines."""
         solve_many = self.job.puzzle.solve_many
-        if solve_many is None or self.engine or self.writers:
+        if solve_many is None or self.engine or self._wanted(number):
             return None
         started = perf_counter()
         columns = self.job.call(solve_many, chunk, backend=self.backend, limits=self.limits)

@@ -7,6 +7,7 @@ compiler reads it, and so does the code of any module that was named as `file.py
 from __future__ import annotations
 
 import functools
+import gc
 import io
 import linecache
 import operator
@@ -19,6 +20,10 @@ from typing import Any
 import cloudpickle  # type: ignore[import-untyped]
 
 from searchcore import registry
+from searchcore.problem import Problem
+
+SHARED_BYTES = 20_000
+"""A worker unpacks an attribute this large only once, so a map or word list keeps the tables built on it."""
 
 _CACHED_FUNCTION = type(functools.cache(int))
 
@@ -26,12 +31,20 @@ _CACHED_FUNCTION = type(functools.cache(int))
 class _Outward(cloudpickle.Pickler):  # type: ignore[misc]
     """Notes the files that a worker will need."""
 
-    def __init__(self, file: io.BytesIO) -> None:
+    def __init__(self, file: io.BytesIO, share: bool) -> None:
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
         self.modules: dict[str, tuple[str, bytes]] = {}
         self.texts: dict[str, list[str]] = {}
+        self._share = share
+        self._attributes: dict[int, Any] = {}
 
     def reducer_override(self, value: Any) -> Any:
+        """Python calls this for all but the built-in scalars and containers."""
+        if id(value) in self._attributes and len(parcel := pack(value, share=False)) >= SHARED_BYTES:
+            return _shared, (parcel,)
+        if self._share and Problem in type(value).__mro__:
+            held = [*gc.get_referents(value), *getattr(value, "__dict__", {}).values()]
+            self._attributes |= {id(each): each for each in held if not callable(each) and each is not value}
         if isinstance(value, type | types.FunctionType) and value.__module__ in registry.FILES:
             self.modules[value.__module__] = registry.FILES[value.__module__]
         reduced = super().reducer_override(value)
@@ -66,10 +79,10 @@ def _from_script(name: str, whole: bytes) -> Any:
         return pickle.loads(whole)
 
 
-def pack(value: Any) -> bytes:
+def pack(value: Any, share: bool = True) -> bytes:
     """A value on its way to a worker."""
     body = io.BytesIO()
-    pickler = _Outward(body)
+    pickler = _Outward(body, share)
     pickler.dump(value)
     return pickle.dumps((pickler.modules, pickler.texts, body.getvalue()))
 
@@ -85,6 +98,11 @@ def unpack(parcel: bytes) -> Any:
     for path, lines in texts.items():
         _remember(path, lines)
     return pickle.loads(body)
+
+
+@functools.lru_cache(maxsize=4)
+def _shared(parcel: bytes) -> Any:
+    return unpack(parcel)
 
 
 def _remember(path: str, lines: list[str]) -> None:

@@ -48,6 +48,7 @@ class Source:
         self._data = b""
         self._pipe: BinaryIO | None = None
         self._kept: list[bytes] | None = []
+        self._ended = False
         self._marks: set[str] = set()
 
     @classmethod
@@ -66,8 +67,10 @@ class Source:
         return f"Source({self.name!r})"
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pipe stays with the process that opened it."""
-        return vars(self) if self._pipe is None else vars(self) | {"_pipe": io.BytesIO(), "_kept": None}
+        """A pipe stays with the process that opened it; a copy has what was kept of it, if that is all."""
+        if self._pipe is None:
+            return vars(self)
+        return vars(self) | {"_pipe": io.BytesIO(), "_kept": self._kept if self._ended else None}
 
     @property
     def suffix(self) -> str:
@@ -259,7 +262,8 @@ class Source:
         while True:
             if self._kept is not None and index < len(self._kept):
                 chunk = self._kept[index]
-            elif not (chunk := read(_CHUNK)):
+            elif self._ended or not (chunk := read(_CHUNK)):
+                self._ended = True  # a terminal would wait for another Ctrl-D
                 return
             elif self._kept is not None and size < _REWIND:
                 self._kept.append(chunk)

@@ -54,9 +54,9 @@ ENGINES = {
 }
 
 
-def peak():
+def status(name):
     with open("/proc/self/status") as file:
-        return next(int(line.split()[1]) * 1024 for line in file if line.startswith("VmHWM"))
+        return next(int(line.split()[1]) * 1024 for line in file if line.startswith(name))
 
 
 def runaway(name, backend, limits):
@@ -67,7 +67,7 @@ def runaway(name, backend, limits):
         result = ENGINES[name](Tree(-1, 0 if name == "ida_star" else 1), backend=backend, limits=limits)
     except SearchStopped as stopped:
         result = stopped.result
-    return {"status": result.status.value, "reason": result.reason, "mb": (peak() - base) / MB}
+    return {"status": result.status.value, "reason": result.reason, "mb": (status("VmHWM") - base) / MB}
 
 
 def limited(name, backend):
@@ -94,7 +94,7 @@ def repeated(name, backend):
         for turn in range(times):
             ENGINES[name](Tree(1 + turn % 2), backend=backend)
         gc.collect()
-        return memory.resident(), sys.getallocatedblocks(), len(os.listdir("/proc/self/fd"))
+        return status("RssAnon"), sys.getallocatedblocks(), len(os.listdir("/proc/self/fd"))
 
     before, after = search(500), search(10_000)
     return dict(zip(("bytes", "objects", "files"), map(int.__sub__, after, before), strict=True))

@@ -1,6 +1,7 @@
 """Running the command line, in this process or in another."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -39,6 +40,7 @@ def parsed(text):
 
 
 def start(*argv, **settings):
+    settings["env"] = settings.get("env", os.environ) | {"PYTHONUNBUFFERED": ""}
     settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | settings
     return subprocess.Popen([sys.executable, "-m", "searchcore", *map(str, argv)], **settings)
 

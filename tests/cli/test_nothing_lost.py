@@ -10,6 +10,7 @@ import sys
 import psutil
 import pytest
 
+from searchcore.lab.pool import Pool
 from tests.cli.running import CHUNKED, JUGS, finish, parsed, start, wait_until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, limits and terminals")
@@ -161,6 +162,14 @@ def test_workers_give_the_same_lines_errors_and_pictures(run, write, tmp_path):
     assert alone.err.replace("1.png", "2.png") == shared.err
     assert [each | {"stats": 0} for each in alone.records] == [each | {"stats": 0} for each in shared.records]
     assert (tmp_path / "2.png").read_text() == "picture of 4"
+
+
+def test_workers_share_a_single_count(run, monkeypatch):
+    submit, tasks = Pool.submit, []
+    monkeypatch.setattr(Pool, "submit", lambda *arguments: tasks.append(1) or submit(*arguments))
+    ran = run("solve", "queens", "--n", 9, "--count", "--json", "--jobs", 2, "--backend", "python")
+    assert ran.column("value") == [352]
+    assert len(tasks) > 1
 
 
 @posix

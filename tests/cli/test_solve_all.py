@@ -55,6 +55,22 @@ def test_a_local_class_and_a_lambda_travel(executor):
     assert [each.value for each in solve_all([Shifted(3, 5, 3)], lambda p: bfs(p), executor)] == [8]
 
 
+class Lookup:
+    def __init__(self):
+        self.words = [str(number) for number in range(10_000)]
+        self.uses = 0
+
+
+def test_a_worker_keeps_one_copy_of_a_large_attribute_between_tasks():
+    def use(problem):
+        problem.small.uses += 1
+        return problem.small.uses
+
+    lookup = Lookup()
+    with Pool(1) as pool:
+        assert list(ordered_map(use, [Jugs(lookup, 0, n) for n in range(4)], pool, batch=1)) == [1, 2, 3, 4]
+
+
 def test_an_endless_input_is_read_only_a_bounded_way_ahead(executor):
     numbers = itertools.count()
     results = ordered_map(lambda n: time.sleep(0.3 * (n == 0)) or n, numbers, executor, batch=5)
