@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import enum
-import itertools
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -98,9 +97,9 @@ def for_columns(start: str, first: int, columns: Mapping[str, Any], seconds: flo
     count = len(columns["status"])
     statuses = columns["status"]
     solved = Status.SOLVED.value if statuses.count(Status.SOLVED) == count else None
-    fields = [
-        (start, map(str, range(first, first + count))),
-        (', "status": ', to_json(solved) if solved else [f'"{status.value}"' for status in statuses]),
+    fields: list[tuple[str, _Column | str]] = [
+        (start, _Column(map(repr, range(first, first + count)))),
+        (', "status": ', to_json(solved) if solved else _Column([each.value for each in statuses], '"')),
         (', "value": ', _encoded(columns["value"])),
         (', "solution": ', _encoded(columns["solution"])),
         (', "optimal": ', _encoded(columns.get("optimal", [False]))),
@@ -109,24 +108,34 @@ def for_columns(start: str, first: int, columns: Mapping[str, Any], seconds: flo
         (f', "backend": {to_json(columns["backend"])}, "stats": {{"seconds": ', f"{seconds / count:.3g}"),
         *((f', "{name}": ', _encoded(columns[name])) for name in _STATS if name in columns),
     ]
-    pieces: list[Iterable[str]] = []
-    fixed = ""
+    # One line is a list of pieces, with a gap for each column that varies; the gaps are filled by slices.
+    line, varying = [""], []
     for label, column in fields:
         if isinstance(column, str):
-            fixed += label + column
+            line[-1] += label + column
         else:
-            pieces += [itertools.repeat(fixed + label), column]
-            fixed = ""
-    return "".join(map("".join, zip(*pieces, itertools.repeat(fixed + "}}\n"))))
+            line[-1] += label + column.quote
+            varying.append((len(line), column.texts))
+            line += ["", column.quote]
+    line[-1] += "}}\n"
+    pieces = line * count
+    for place, texts in varying:
+        pieces[place :: len(line)] = texts
+    return "".join(pieces)
 
 
-def _encoded(column: Sequence[Any]) -> Iterable[str] | str:
+class _Column(NamedTuple):
+    texts: Iterable[str]
+    quote: str = ""
+
+
+def _encoded(column: Sequence[Any]) -> _Column | str:
     """JSON for each entry, or one string if they are all the same."""
     kinds = set(map(type, column))
     if len(kinds) == 1 and column[0] == column[-1] and column.count(column[0]) == len(column):
         return to_json(column[0])
-    if kinds == {str}:
-        return map(json.encoder.encode_basestring_ascii, column)
+    if kinds == {str} and "".join(column).encode("ascii", "replace").isalnum():
+        return _Column(column, '"')
     if kinds == {int} and -(2**64) < min(column) <= max(column) < 2**64:
-        return map(str, column)
-    return map(to_json, column)
+        return _Column(map(repr, column))
+    return _Column(map(to_json, column))

@@ -11,10 +11,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from searchcore import catalog, registry
-from searchcore.cli.records import to_json
+from searchcore import Status, catalog, registry
+from searchcore.cli import records
 from tests.cli.jugs import Jugs
-from tests.cli.running import CHUNKED, JUGS, JUGS_FILE, finish, start
+from tests.cli.running import CHUNKED, JUGS, JUGS_FILE, finish, parsed, start
 
 SOLVED, UNSOLVABLE, SLOW, BAD = "3 5 4\n", "2 4 3\n", "1 900 800\n", "3 five 4\n"
 
@@ -244,6 +244,22 @@ def test_chunks_give_the_same_lines_as_single_instances(run, write):
     assert run("solve", CHUNKED, path).out.endswith("#22 unsolvable\n22 instances: 21 solved, 1 unsolvable\n")
 
 
+@pytest.mark.parametrize(
+    "column", [["a1", "b2"], ["a", '"é\n'], ["", ""], [1, True], [0.5, None], [2**70, 1], [7]]
+)
+def test_a_chunks_columns_as_json(column):
+    columns = {
+        "status": [Status.LIMIT] * len(column),
+        "value": column,
+        "solution": column,
+        "backend": "native",
+    }
+    found = parsed(records.for_columns(records.head(None), 5, columns, 1.0))
+    assert repr([(each["instance"], each["status"], each["solution"]) for each in found]) == repr(
+        [(number, "limit", entry) for number, entry in enumerate(column, 5)]
+    )
+
+
 @dataclass
 class Point:
     x: int
@@ -264,7 +280,7 @@ class Point:
     ],
 )
 def test_json_for_unusual_values(value, text):
-    assert to_json(value) == text
+    assert records.to_json(value) == text
 
 
 def test_text_from_a_file_cannot_act_on_the_terminal(run):
