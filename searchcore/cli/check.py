@@ -40,9 +40,7 @@ def main(argv: list[str]) -> int:
             common.warn(str(problem))
             codes.append(common.BAD_INPUT)
             continue
-        engine = Contender.of(args.engine or job.default_engine(problem)[0])
-        if engine.name:
-            engine = engine.with_defaults(job.arguments(problem, engine.name))
+        engine = Contender.of(args.engine or job.default_engine(problem)[0]).for_puzzle(job, problem)
         report = check(
             problem,
             engine=(engine.function, engine.arguments),

@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import attrs
 
 from searchcore import catalog, registry
 from searchcore.errors import InputError
+from searchcore.job import Job
 from searchcore.lab.text import brief
 from searchcore.problem import Problem
 from searchcore.result import Result
@@ -54,7 +55,12 @@ class Contender:
         label = label or (f"{called}:{settings}" if settings else called)
         return cls(label, function, called if ours else None, arguments)
 
-    def with_defaults(self, arguments: Mapping[str, Any]) -> Contender:
+    def for_puzzle(self, job: Job, problem: Problem[Any, Any]) -> Contender:
+        """With the puzzle's own arguments, such as dp's objective, where none were given."""
+        if self.name:
+            arguments = job.arguments(problem, self.name)
+        else:
+            arguments = {k: v for k, v in job.default_engine(problem)[1].items() if self.takes(k)}
         return attrs.evolve(self, arguments={**arguments, **self.arguments})
 
     @property
@@ -64,6 +70,10 @@ class Contender:
         if objective is None and self.name is None:
             return None
         return objective or "min", self.arguments.get("max_cost")
+
+    def answers(self, job: Job, problem: Problem[Any, Any]) -> bool:
+        """Whether it answers the puzzle's own question, the only one whose answer the puzzle can report."""
+        return self.question in (None, Contender.of(job.default_engine(problem)).question)
 
     def takes(self, keyword: str) -> bool:
         taken = _keywords(self.function)
@@ -87,11 +97,23 @@ def _parse(text: str) -> tuple[Any, dict[str, Any]]:
     name, _, settings = text.rpartition(":")
     if "=" not in settings:
         name, settings = text, ""
-    arguments = {}
-    for setting in filter(None, settings.split(",")):
-        key, _, value = (part.strip() for part in setting.partition("="))
+    return registry.resolve(name) if ":" in name else catalog.engine(name), parse_settings(settings)
+
+
+def parse_settings(text: str) -> dict[str, Any]:
+    """`"width=10,objective=max"` as keyword arguments."""
+    settings = {}
+    for setting in filter(None, text.split(",")):
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise InputError(f"a setting is written name=value, not {setting!r}")
         try:
-            arguments[key] = ast.literal_eval(value)
+            settings[key] = ast.literal_eval(value)
         except (ValueError, SyntaxError):
-            arguments[key] = value
-    return registry.resolve(name) if ":" in name else catalog.engine(name), arguments
+            settings[key] = value
+    return settings
+
+
+def split_names(words: Iterable[str]) -> list[str]:
+    """Command-line words as names. Commas separate those that have no settings."""
+    return [name for word in words for name in ([word] if "=" in word else word.split(",")) if name]

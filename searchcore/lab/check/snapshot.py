@@ -54,6 +54,6 @@ def snapshot(value: Any, objects: int = 3, depth: int = 8) -> Hashable:
     if held := fields(value):
         return type(value).__qualname__, snapshot(held, objects - 1, depth)
     try:
-        return None if type(value).__hash__ is object.__hash__ else (value, hash(value))
+        return None if hash(value) == object.__hash__(value) else (value, hash(value))
     except TypeError:
         return None

@@ -1,0 +1,95 @@
+"""`searchcore bench`: time every installed puzzle's solver on its example."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from searchcore import registry
+from searchcore.bench import time_call
+from searchcore.cli import common
+from searchcore.errors import InputError
+from searchcore.job import Job
+from searchcore.lab.contender import split_names
+from searchcore.lab.text import printable
+from searchcore.limits import Limits
+from searchcore.problem import Problem
+
+BOTH_WAYS = "_bidir"
+"""A puzzle that is solved breadth first, and can be from both ends, has a second row with this ending."""
+
+_BREADTH_FIRST = "bfs", "bidirectional_bfs"
+_WARM_UP = Limits(seconds=10)
+
+
+class _Solver(NamedTuple):
+    job: Job
+    problems: list[Problem[Any, Any]]
+    engine: str | None = None
+
+    def solve(self, backend: str, limits: Limits | None = None) -> None:
+        for problem in self.problems:
+            self.job.solve(problem, self.engine, backend, limits).raise_if_stopped()
+
+
+def main(argv: list[str]) -> int:
+    parser = common.Parser("bench", "Time each solver on its puzzle's example, once read and warmed up.")
+    add = parser.add_argument
+    add("--only", nargs="+", action="extend", metavar="NAME", help="the solvers to time, or file.py:name")
+    add("--repeat", type=common.at_least(1), default=5, metavar="N", help="timings of each (default 5)")
+    common.add_backend(parser)
+    args = parser.parse_args(argv)
+
+    installed = list(registry.entry_points())
+    solvers = _chosen(split_names(args.only), installed) if args.only else dict(_solvers(installed))
+    width = max(map(len, ["solver", *map(printable, solvers)]))
+    print(f"{'solver':{width}}  {'best ms':>10}")
+    for name, solver in solvers.items():
+        try:
+            solver.solve(args.backend, _WARM_UP)
+            seconds = time_call(lambda: solver.solve(args.backend), args.repeat)  # noqa: B023
+        except Exception as error:
+            common.warn(f"{name} was not timed: {registry.describe(error)}")
+        else:
+            print(f"{printable(name):{width}}  {seconds * 1e3:10.3f}", flush=True)
+    return 0
+
+
+def _chosen(names: list[str], installed: list[str]) -> dict[str, _Solver]:
+    """Only the puzzles that are asked for are loaded."""
+    chosen = {}
+    for name in names:
+        puzzle = name if name in installed else name.removesuffix(BOTH_WAYS)
+        known = puzzle in installed or ":" in puzzle or puzzle.endswith(".py")
+        rows = dict(_rows(puzzle)) if known else {}
+        if name not in rows:
+            choices = ", ".join(dict(_solvers(installed)))
+            raise InputError(f"there is no solver named {name!r}; choose from {choices}")
+        chosen[name] = rows[name]
+    return chosen
+
+
+def _solvers(puzzles: Iterable[str]) -> Iterator[tuple[str, _Solver]]:
+    for name in puzzles:
+        try:
+            yield from _rows(name)
+        except InputError as error:
+            common.warn(str(error))
+
+
+def _rows(name: str) -> Iterator[tuple[str, _Solver]]:
+    job = Job(registry.load(name))
+    try:
+        problems = []
+        for problem in job.problems():
+            if isinstance(problem, InputError):
+                raise problem
+            problems.append(problem)
+        default, engines = job.default_engine(problems[0])[0], job.engines(problems[0])
+    except Exception as error:
+        raise InputError(f"{name}'s example cannot be read: {registry.describe(error)}") from error
+    if default in _BREADTH_FIRST and all(engine in engines for engine in _BREADTH_FIRST):
+        yield name, _Solver(job, problems, "bfs")
+        yield name + BOTH_WAYS, _Solver(job, problems, "bidirectional_bfs")
+    else:
+        yield name, _Solver(job, problems)

@@ -1,0 +1,56 @@
+"""`searchcore new`: write a small working puzzle, with a test, to start from."""
+
+from __future__ import annotations
+
+import keyword
+import os
+import shlex
+import string
+import sys
+from importlib.resources import files
+
+from searchcore.cli import common
+from searchcore.errors import InputError
+
+_IMPORTED = {
+    "searchcore",
+    "problems",
+    "attr",
+    "attrs",
+    "numpy",
+    "numba",
+    "llvmlite",
+    "rich",
+    "pytest",
+    "conftest",
+}
+_USED_IN_SKELETON = {"InputError", "Problem", "Puzzle", "Status", "JUMPS", "PUZZLE"}
+
+
+def main(argv: list[str]) -> int:
+    parser = common.Parser("new", "Write NAME.py, a small working puzzle, and test_NAME.py.")
+    parser.add_argument("name", metavar="NAME", help="such as lights_out, or puzzles/lights_out")
+    folder, given = os.path.split(parser.parse_args(argv).name)
+    name = given.removesuffix(".py").replace("-", "_")
+    if not name.isidentifier() or keyword.iskeyword(name):
+        raise InputError(f"{given!r} cannot name a module; use letters, digits and _, starting with a letter")
+    if name in sys.stdlib_module_names or name in _IMPORTED:
+        raise InputError(f"{name}.py would hide the module {name}; choose another name")
+    title = "".join(word[:1].upper() + word[1:] for word in name.split("_"))
+    if not title.isidentifier() or keyword.iskeyword(title) or title in _USED_IN_SKELETON:
+        title = f"My{title}"
+
+    puzzle, test = (os.path.join(folder, f"{prefix}{name}.py") for prefix in ("", "test_"))
+    for path in puzzle, test:
+        if os.path.lexists(path):
+            raise InputError(f"{path} is there already; move it, or choose another name")
+    os.makedirs(folder or ".", exist_ok=True)
+    for path, skeleton in (puzzle, "puzzle.txt"), (test, "test.txt"):
+        text = files("searchcore.lab").joinpath("skeleton").joinpath(skeleton).read_text(encoding="utf-8")
+        common.save(path, string.Template(text).substitute(name=name, Class=title).encode())
+
+    target = shlex.quote(f"{puzzle}:PUZZLE")
+    steps = [f"searchcore {command} {target}" for command in ("solve", "check", "compare")]
+    lines = [f"Wrote {puzzle} and {test}. Try:", *steps, f"pytest {shlex.quote(test)}"]
+    print(common.printable("\n  ".join(lines)))
+    return 0

@@ -1,0 +1,106 @@
+"""The same problem with another heuristic, or with other CSP settings."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from searchcore import registry
+from searchcore.errors import InputError
+from searchcore.lab.contender import Contender, parse_settings
+from searchcore.problem import Problem
+
+Heuristic = str | Callable[..., Any]
+"""A method's name, `"zero"`, `"file.py:function"`, `function(problem, state)` or `function(state)`."""
+
+Orderings = bool | Iterable[str | Mapping[str, Any]]
+
+_BLIND = ("bfs", "bidirectional_bfs", "dijkstra", "count_solutions")
+
+
+def uses_heuristic(engine: Contender) -> bool:
+    if engine.name in ("backtrack", "dp"):
+        return bool(engine.arguments.get("objective", "min" if engine.name == "dp" else None) == "min")
+    return engine.name not in _BLIND
+
+
+def named_heuristics(heuristics: Mapping[str, Heuristic] | Iterable[Heuristic]) -> dict[str, Heuristic]:
+    if isinstance(heuristics, Mapping):
+        return dict(heuristics)
+    listed = [heuristics] if isinstance(heuristics, str) or callable(heuristics) else list(heuristics)
+    names = [h if isinstance(h, str) else getattr(h, "__name__", type(h).__name__) for h in listed]
+    return dict(zip(distinct(names), listed, strict=True))
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """The labels, with a number after any that would repeat."""
+    found: list[str] = []
+    for label in labels:
+        numbered = (f"{label} ({copies})" for copies in range(2, len(found) + 3))
+        found.append(next(name for name in (label, *numbered) if name not in found))
+    return found
+
+
+def _zero(problem: Any, state: Any) -> int:
+    return 0
+
+
+def heuristic_function(problem: Problem[Any, Any], heuristic: Heuristic) -> Any:
+    """What to put in a class's body under the name `heuristic`."""
+    if isinstance(heuristic, str) and ":" not in heuristic:
+        if callable(getattr(type(problem), heuristic, None)):
+            return inspect.getattr_static(type(problem), heuristic)
+        if heuristic == "zero":
+            return _zero
+        raise InputError(f"{type(problem).__name__} has no method {heuristic!r} to use as a heuristic")
+    function = registry.resolve(heuristic) if isinstance(heuristic, str) else heuristic
+    if not callable(function):
+        raise InputError(f"a heuristic is a method's name or a function, not {type(function).__name__}")
+    return function
+
+
+def with_heuristic(problem: Problem[Any, Any], heuristic: Heuristic) -> Problem[Any, Any]:
+    """A copy whose class overrides `heuristic`, so that it compiles like any other."""
+    twin = copy.copy(problem)
+    object.__setattr__(
+        twin, "__class__", _subclass(problem.__class__, heuristic_function(problem, heuristic))
+    )
+    return twin
+
+
+@functools.lru_cache(maxsize=64)
+def _subclass(base: Any, function: Any) -> type:
+    method = function
+    if not isinstance(function, staticmethod | classmethod):
+        needed = [p for p in inspect.signature(function).parameters.values() if p.default is p.empty]
+        if len(needed) < 2:
+            method = staticmethod(function)
+        elif not inspect.isfunction(function):
+            method = functools.partialmethod(function)
+    body = {"heuristic": method, "__slots__": (), "__module__": base.__module__}
+    return type(base.__name__, (base,), body)
+
+
+def csp_settings(problem: Problem[Any, Any], orderings: Orderings) -> list[dict[str, Any]]:
+    """The changes to try. `True` is the problem as it is, and then one setting changed at a time."""
+    if orderings is False:
+        return [{}]
+    from searchcore import csp
+
+    if not isinstance(problem, csp.CSP):
+        raise InputError(f"orderings are for a searchcore.csp.CSP, and {type(problem).__name__} is not one")
+    if orderings is not True:
+        listed = [parse_settings(item) if isinstance(item, str) else dict(item) for item in orderings]
+        for settings in listed:
+            problem.using(**settings)
+        return listed
+    choices = {
+        "variable_order": csp.VARIABLE_ORDERS,
+        "value_order": csp.VALUE_ORDERS,
+        "inference": csp.INFERENCES,
+    }
+    now = problem.settings
+    return [{}, *({name: choice} for name in choices for choice in choices[name] if choice != now[name])]

@@ -1,0 +1,1 @@
+"""Pages from pytest-benchmark's JSON."""
