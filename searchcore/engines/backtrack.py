@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator
 from time import perf_counter
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from searchcore.dispatch import Engine
 from searchcore.engines import tree
@@ -20,6 +20,9 @@ from searchcore.limits import Limits
 from searchcore.problem import A, Problem, S
 from searchcore.result import Backend, Observer, Result
 from searchcore.run import Run
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def backtrack(
@@ -45,13 +48,15 @@ def count_solutions(
     problem: Problem[S, A],
     at_most: int | None = None,
     *,
+    executor: Executor | None = None,
     backend: Backend = "auto",
     limits: Limits | None = None,
     observer: Observer | None = None,
 ) -> Result[S, A]:
     """How many paths reach a goal without visiting a state twice. The count is the result's `value`.
 
-    Reaching `at_most` is `SOLVED` with `optimal` false.
+    Reaching `at_most` is `SOLVED` with `optimal` false. An `executor` counts subtrees side by side, under
+    one time limit for the whole; an observer or a limit on nodes keeps the count in this process.
     """
     if at_most is not None:
         if not hasattr(at_most, "__index__") or at_most < 0:
@@ -60,6 +65,10 @@ def count_solutions(
     query = Query("count", at_most)
     if at_most == 0:
         return tree.counted(Run(problem, limits, observer), query, (), 0, False, None)
+    if executor is not None and observer is None and (limits is None or limits.nodes is None):
+        from searchcore.engines import split
+
+        return split.count(_ask, Run(problem, limits, None), query, executor, backend)
     return _ask(problem, query, backend, limits, observer)
 
 

@@ -16,12 +16,20 @@ from searchcore.run import Run
 _STEPS_BETWEEN_LOOKS = 255
 
 
+class Branch(NamedTuple):
+    """Part of a tree: what lies under `starts`, some successors of the last state in the path `above`."""
+
+    above: tuple[Any, ...]
+    starts: tuple[Any, ...]
+
+
 class Query(NamedTuple):
     """What is asked of a search tree."""
 
     goal: Literal["first", "min", "max", "count", "each"]
     at_most: int | None = None
     memo: bool = False
+    branch: Branch | None = None
 
 
 class Walk:
@@ -35,11 +43,13 @@ class Walk:
 
     def goals(self) -> Iterator[Node]:
         """The goal nodes, depth first. Under an objective, only those that beat all before them."""
-        problem, run, (goal, _, memo) = self.problem, self.run, self.query
+        problem, run, (goal, _, memo, branch) = self.problem, self.run, self.query
         is_goal, successors, observe = problem.is_goal, problem.successors, run.observer
         key, propagate = hook(problem, "key"), hook(problem, "propagate")
         optimising, best = goal in ("min", "max"), inf if goal == "min" else -inf
-        blocked: dict[Any, None] = {}  # the keys on the current path, and those of remembered dead ends
+        above, starts = branch or ((), problem.initial_states())
+        # The keys on the current path, and those of remembered dead ends.
+        blocked = dict.fromkeys(map(key, above) if key else above)
         dead: set[Any] = set()
         stack: list[tuple[Any, Iterator[Any], Any, int]] = []
         expanded = generated = stored = pruned = depth = 0
@@ -49,7 +59,7 @@ class Walk:
         # The start states enter as the steps out of a node that is not there.
         node: Any = None
         state, cost = None, 0
-        steps: Iterator[Any] = ((None, start, 0) for start in problem.initial_states())
+        steps: Iterator[Any] = ((None, start, 0) for start in starts)
         while True:
             for action, placed, weight in steps:
                 generated += 1
