@@ -1,0 +1,1 @@
+"""Sokoban and Rush Hour, written against searchcore's public names."""
