@@ -97,7 +97,7 @@ class Engine(Generic[R]):
                 run.reason, run.compile_seconds = str(error), fresh.compile_seconds
 
         if run.reason is None:
-            run.on_look = switch
+            run.on_look, run.look_at = switch, self._switch_nodes or 0
         try:
             return self._search(run.problem, run, *args)
         except _Answered as answered:

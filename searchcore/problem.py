@@ -73,6 +73,16 @@ class Problem(ABC, Generic[S, A]):
         def predecessors(self, state: S) -> Iterable[tuple[A, S, float]]:
             """The `(action, previous state, weight)` steps into a state, for bidirectional search."""
 
+        def stage(self, state: S) -> int:
+            """A number that every step raises. `dp` then works stage by stage and forgets finished ones."""
+
+        def dominance(self, state: S) -> tuple[int, float]:
+            """`(group, used)`, for `dp` with `stage`: of two states in one stage and group, the one that
+            has used no more has a future at least as good."""
+
+        def path_solution(self, actions: tuple[A, ...]) -> Any:
+            """A path decoded for people, where its last state does not tell. It replaces `solution`."""
+
     def key(self, state: S) -> Hashable:
         """What identifies a state when detecting duplicates. Equal keys promise equal futures."""
         return state

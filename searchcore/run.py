@@ -31,6 +31,8 @@ class Run:
     may_compile = True
     on_look: Callable[[int], None] | None = None
     """Called at each look at the limits, with the nodes expanded: "auto" changes back end here."""
+    look_at = 0
+    """A number of nodes at which to look, whatever the clock says."""
 
     _stride = _FIRST_LOOK
     _looked = 0.0
@@ -66,9 +68,15 @@ class Run:
         if self.on_look is not None:
             self.on_look(expanded)
         self.due = expanded + self._next_stride(now)
+        if expanded < self.look_at < self.due:
+            self.due = self.look_at
         if limits.nodes is not None and self.due > limits.nodes:
             self.due = int(limits.nodes)
         return False
+
+    def look(self, expanded: int, wanted: int) -> int:
+        """`stopped`, as a kernel calls it: -1 to stop, or else when to look next."""
+        return -1 if self.stopped(expanded, wanted) else self.due
 
     def _memory_shortage(self, now: float, wanted: int) -> str | None:
         allowed = self.limits.memory_mb
@@ -111,8 +119,10 @@ class Run:
         """
         solution = None
         if states is not None:
-            decode = self.problem.solution
-            solution = decode(states[-1]) if callable(decode) else states[-1]
+            if callable(decode := getattr(self.problem, "path_solution", None)):
+                solution = decode(actions)
+            else:
+                solution = decode(states[-1]) if callable(decode := self.problem.solution) else states[-1]
         stats = Stats(*counts, seconds=self.seconds(), compile_seconds=self.compile_seconds)  # type: ignore[misc]
         reason = self.reason
         if status is Status.LIMIT or status is Status.CANCELLED:

@@ -1,0 +1,132 @@
+"""What a kernel takes from Python, and the checks that keep it from going stale.
+
+Everything outside the kernel is reached by a path from its arguments. Data at the end of a path is passed
+in on each call. Whatever was compiled in (code, classes, constants) is checked on each call instead.
+"""
+
+from __future__ import annotations
+
+import enum
+import operator
+from collections.abc import Callable
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from searchcore.native import infer, marshal, records
+from searchcore.native import types as t
+from searchcore.native.compiler.ir import Builder
+from searchcore.native.compiler.values import Const, Method, Pack, Ref, Value, assemble
+
+HEADER_WORDS = 5
+"""The words before the inputs: the poll function, the first look, the scratch memory, the layouts."""
+
+_SMALL = 32
+_ATOMS = (int, bool, float, str, bytes, range, type(None))
+
+
+def is_constant(obj: Any) -> bool:
+    """Whether the object can never change, so that knowing its identity is knowing its contents."""
+    cls = type(obj)
+    if cls in _ATOMS or isinstance(obj, enum.Enum | FunctionType | BuiltinFunctionType):
+        return True
+    if isinstance(obj, tuple | frozenset):
+        return all(map(is_constant, obj))
+    names = records.field_names(cls)
+    return names is not None and records.is_frozen(cls) and all(is_constant(getattr(obj, n)) for n in names)
+
+
+def _contents(obj: Any) -> list[Any]:
+    return [*obj, *obj.values()] if type(obj) is dict else list(obj)
+
+
+def _still(obj: Any, contents: list[Any]) -> bool:
+    now = _contents(obj)
+    return len(now) == len(contents) and all(map(operator.is_, now, contents))
+
+
+class Inputs:
+    """Builds `bind(keep, *arguments)`, which gives the kernel's input words or raises `Mismatch`."""
+
+    def __init__(self, ir: Builder, count: int) -> None:
+        self._ir = ir
+        self.arguments = [f"a{i}" for i in range(count)]
+        self._names: dict[str, Any] = {"Mismatch": marshal.Mismatch, "still": _still}
+        self._pins: dict[int, str] = {}
+        self._paths: dict[str, str] = {}
+        self._lines: dict[str, None] = {}
+        self._words: list[str] = []
+        self._data: dict[tuple[str, t.Type], Value] = {}
+        self.size = HEADER_WORDS
+
+    def pin(self, obj: Any) -> str:
+        """The path of an object that is already in hand."""
+        name = self._pins.setdefault(id(obj), f"c{len(self._pins)}")
+        self._names[name] = obj
+        return name
+
+    def path(self, expression: str) -> str:
+        """The path of a Python expression over other paths."""
+        name = self._paths.setdefault(expression, f"p{len(self._paths)}")
+        self._lines.setdefault(f"{name} = {expression}")
+        return name
+
+    def require(self, condition: str) -> None:
+        self._lines.setdefault(f"if not ({condition}): raise Mismatch")
+
+    def data(self, path: str, type_: t.Type) -> Value:
+        """The data at a path, as a value of this type that is read on entry."""
+        if (path, type_) not in self._data:
+            words = f"*{self.pin(marshal.converter(type_))}({path}, keep)"
+            self._data[path, type_] = assemble(type_, self.words(words, t.leaves(type_)))
+        return self._data[path, type_]
+
+    def words(self, expression: str, leaves: tuple[str, ...]) -> list[str]:
+        """Pass in the words that a Python expression gives."""
+        self._words.append(expression)
+        parts = []
+        for leaf in leaves:
+            address = self._ir.at_entry(f"getelementptr i64, ptr %inputs, i64 {self.size}")
+            word = self._ir.at_entry(f"load {'i64' if leaf == 'i1' else leaf}, ptr {address}")
+            parts.append(self._ir.at_entry(f"trunc i64 {word} to i1") if leaf == "i1" else word)
+            self.size += 1
+        return parts
+
+    def address(self, obj: Any) -> str:
+        """A Python object as a pointer, for calling it."""
+        self.pin(obj)
+        return self.words(str(id(obj)), ("ptr",))[0]
+
+    def reach(self, path: str, obj: Any, constant: bool = False) -> Value:
+        """The value of the object at a path. Data that is likely `constant` is compiled in if small."""
+        if isinstance(obj, MethodType):
+            function = self.reach(self.path(f"{path}.__func__"), obj.__func__)
+            return Method(self.reach(self.path(f"{path}.__self__"), obj.__self__), function)
+        if isinstance(obj, FunctionType):
+            return Ref(path, obj)
+        fixed = isinstance(obj, type | ModuleType | BuiltinFunctionType)
+        if fixed or (constant and is_constant(obj)):
+            equal = f" or (type({path}) is {type(obj).__name__} and {path} == {self.pin(obj)})"
+            self.require(f"{path} is {self.pin(obj)}{equal if type(obj) in (int, str) else ''}")
+            return Const(obj)
+        small = constant and type(obj) in (list, dict, set) and len(obj) <= _SMALL
+        if small and all(map(is_constant, contents := _contents(obj))):
+            self.require(f"{path} is {self.pin(obj)} and still({path}, {self.pin(contents)})")
+            return Const(obj)
+        if type(obj) in (tuple, list) and 0 < len(obj) <= _SMALL and any(map(_holds_function, obj)):
+            self.require(f"type({path}) is {type(obj).__name__} and len({path}) == {len(obj)}")
+            return Pack(tuple(self.reach(self.path(f"{path}[{i}]"), x, constant) for i, x in enumerate(obj)))
+        is_object = records.field_names(type(obj)) is not None and not isinstance(obj, tuple | range)
+        type_ = t.Opaque("") if is_object else infer.type_of(obj)
+        if isinstance(type_, t.Opaque) and type(obj).__module__ not in ("builtins", "numpy"):
+            self.require(f"type({path}) is {self.pin(type(obj))}")
+            return Ref(path, obj)
+        return self.data(path, type_)
+
+    def binder(self) -> Callable[..., tuple[int, ...]]:
+        body = [*self._lines, f"return ({''.join(f'{word}, ' for word in self._words)})"]
+        exec("\n    ".join([f"def bind(keep, {', '.join(self.arguments)}):", *body]), self._names)
+        return self._names["bind"]  # type: ignore[no-any-return]
+
+
+def _holds_function(obj: Any) -> bool:
+    return callable(obj) or (type(obj) is tuple and any(map(callable, obj)))

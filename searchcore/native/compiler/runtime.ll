@@ -1,0 +1,135 @@
+; The few functions that every kernel shares. A kernel starts with the GIL held, lets go of it at its
+; first look at the limits, and has it again when it returns. %thread holds the saved thread state, or null.
+
+declare ptr @PyEval_SaveThread()
+declare void @PyEval_RestoreThread(ptr)
+declare ptr @PyErr_Occurred()
+declare ptr @PyObject_CallObject(ptr, ptr)
+declare ptr @PyObject_CallFunctionObjArgs(ptr, ...)
+declare i64 @PyLong_AsLongLong(ptr)
+declare i32 @PyTuple_SetItem(ptr, i64, ptr)
+declare i32 @PyList_SetItem(ptr, i64, ptr)
+declare void @Py_DecRef(ptr)
+declare void @PyMem_RawFree(ptr)
+declare ptr @PyMem_RawRealloc(ptr, i64)
+
+define internal void @take_gil(ptr %thread) noinline {
+  %saved = load ptr, ptr %thread
+  %held = icmp eq ptr %saved, null
+  br i1 %held, label %done, label %take
+take:
+  call void @PyEval_RestoreThread(ptr %saved)
+  store ptr null, ptr %thread
+  br label %done
+done:
+  ret void
+}
+
+; Calls function(*arguments) for an int, giving up the reference to the arguments, then lets go of the GIL.
+; On an exception the GIL stays held, which is how the caller can tell.
+define internal i64 @call_python(ptr %thread, ptr %function, ptr %arguments) noinline {
+  %pending = call ptr @PyErr_Occurred()
+  %clear = icmp eq ptr %pending, null
+  br i1 %clear, label %call, label %abandon
+abandon:
+  call void @Py_DecRef(ptr %arguments)
+  ret i64 0
+call:
+  %result = call ptr @PyObject_CallObject(ptr %function, ptr %arguments)
+  call void @Py_DecRef(ptr %arguments)
+  %raised = icmp eq ptr %result, null
+  br i1 %raised, label %failed, label %read
+read:
+  %number = call i64 @PyLong_AsLongLong(ptr %result)
+  call void @Py_DecRef(ptr %result)
+  %error = call ptr @PyErr_Occurred()
+  %fine = icmp eq ptr %error, null
+  br i1 %fine, label %release, label %failed
+release:
+  %saved = call ptr @PyEval_SaveThread()
+  store ptr %saved, ptr %thread
+  ret i64 %number
+failed:
+  ret i64 0
+}
+
+; function(object), giving up the reference to the object; null if an exception is pending.
+define internal ptr @convert(ptr %function, ptr %object) noinline {
+  %pending = call ptr @PyErr_Occurred()
+  %clear = icmp eq ptr %pending, null
+  br i1 %clear, label %call, label %done
+call:
+  %made = call ptr (ptr, ...) @PyObject_CallFunctionObjArgs(ptr %function, ptr %object, ptr null)
+  br label %done
+done:
+  %result = phi ptr [%made, %call], [null, %0]
+  call void @Py_DecRef(ptr %object)
+  ret ptr %result
+}
+
+; Moves an item into a new tuple or list, either of which may be null.
+define internal void @put(ptr %container, i64 %index, ptr %item, i1 %is_list) noinline {
+  %missing = icmp eq ptr %container, null
+  br i1 %missing, label %drop, label %set
+drop:
+  call void @Py_DecRef(ptr %item)
+  ret void
+set:
+  %setter = select i1 %is_list, ptr @PyList_SetItem, ptr @PyTuple_SetItem
+  call i32 %setter(ptr %container, i64 %index, ptr %item)
+  ret void
+}
+
+; Frees the kernel's blocks, and gives the result, or null if an exception is pending.
+define internal ptr @finish(ptr %blocks, i64 %count, ptr %result) noinline {
+start:
+  br label %test
+test:
+  %i = phi i64 [0, %start], [%next, %free]
+  %more = icmp slt i64 %i, %count
+  br i1 %more, label %free, label %check
+free:
+  %slot = getelementptr ptr, ptr %blocks, i64 %i
+  %block = load ptr, ptr %slot
+  call void @PyMem_RawFree(ptr %block)
+  %next = add i64 %i, 1
+  br label %test
+check:
+  %pending = call ptr @PyErr_Occurred()
+  %clear = icmp eq ptr %pending, null
+  br i1 %clear, label %give, label %drop
+give:
+  ret ptr %result
+drop:
+  call void @Py_DecRef(ptr %result)
+  ret ptr null
+}
+
+; Resizes the block in a slot; null, and the block unchanged, if there is no memory.
+define internal ptr @resize(ptr %slot, i64 %bytes) noinline {
+  %old = load ptr, ptr %slot
+  %new = call ptr @PyMem_RawRealloc(ptr %old, i64 %bytes)
+  %failed = icmp eq ptr %new, null
+  %kept = select i1 %failed, ptr %old, ptr %new
+  store ptr %kept, ptr %slot
+  ret ptr %new
+}
+
+; On Linux: ask for huge pages under a large block, which saves most of its page faults and TLB misses.
+; The advice covers the whole mapping, since one that is split cannot be moved when the block next grows.
+declare i32 @madvise(ptr, i64, i32)
+
+define internal void @use_huge_pages(ptr %block, i64 %bytes, i64 %page) noinline {
+  %large = icmp sge i64 %bytes, 4194304
+  br i1 %large, label %advise, label %done
+advise:
+  %address = ptrtoint ptr %block to i64
+  %slack = urem i64 %address, %page
+  %first = sub i64 %address, %slack
+  %start = inttoptr i64 %first to ptr
+  %length = add i64 %bytes, %slack
+  call i32 @madvise(ptr %start, i64 %length, i32 14)
+  br label %done
+done:
+  ret void
+}

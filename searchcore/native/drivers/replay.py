@@ -1,0 +1,64 @@
+"""A kernel's path, walked again through the problem's own methods: that finds the actions, and checks it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from math import inf, isclose
+from typing import Any
+
+from searchcore.engines.paths import Path, plain
+from searchcore.errors import NotCompilable
+
+Steps = Callable[[Any], Iterable[tuple[Any, Any, Any]]]
+
+
+def disagreement(method: Any, what: str) -> NotCompilable:
+    code = getattr(method, "__code__", None)
+    cause = (
+        f"compiled code and Python disagree on {what}; make the methods pure, and independent of set order"
+    )
+    return NotCompilable(
+        cause, code and code.co_filename, code and code.co_firstlineno, code and code.co_name
+    )
+
+
+def replay(steps: Steps, starts: Sequence[Any], pairs: Sequence[tuple[Any, Any]]) -> Path:
+    """The path through these `(state, cost so far)` pairs, from one of the start states."""
+    state = starts[0] if len(starts) == 1 else starts[starts.index(pairs[0][0])]
+    cost: Any = 0
+    states, actions = [state], []
+    for target, reached in pairs[1:]:
+        for action, child, weight in steps(state):  # noqa: B007
+            if child == target:
+                total = cost + (weight if type(weight) is int else plain(weight))
+                if total == reached:
+                    break
+        else:
+            action, child, total = _nearest(steps, state, target, cost, reached)
+        state, cost = child, total
+        states.append(state)
+        actions.append(action)
+    return Path(cost, tuple(states), tuple(actions))
+
+
+def _nearest(steps: Steps, state: Any, target: Any, cost: Any, reached: Any) -> tuple[Any, Any, Any]:
+    """The step whose float weight differs from the compiled one in its last bits only."""
+    for action, child, weight in steps(state):
+        total = cost + plain(weight)
+        if child == target and isinstance(total, float) and isclose(total, reached, rel_tol=1e-12):
+            return action, child, total
+    raise disagreement(steps, f"the steps from {state!r}")
+
+
+def walk(steps: Steps, state: Any, targets: Iterable[tuple[Any, Any]]) -> list[tuple[Any, Any, Any]]:
+    """The first step to each of the targets' states in turn, whatever it weighs."""
+    taken = []
+    for target, _ in targets:
+        for step in steps(state):
+            if step[1] == target and step[2] != inf:
+                break
+        else:
+            raise disagreement(steps, f"the steps from {state!r}")
+        taken.append(step)
+        state = step[1]
+    return taken

@@ -1,0 +1,1 @@
+"""The engines' native loops. They are compiled together with a problem's methods, never run."""

@@ -1,0 +1,68 @@
+"""A*, Dijkstra's algorithm and greedy search: the twin of `engines.best_first`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from searchcore.native.kernels import primitives as p
+from searchcore.native.kernels.frontier import Frontier
+from searchcore.native.kernels.nodes import EXHAUSTED, SOLVED, STOPPED, Nodes
+from searchcore.native.kernels.space import Space, is_infinite
+from searchcore.native.kernels.watch import Watch
+
+
+def is_hopeless(space: Space, cost: Any, estimate: Any, cap: Any) -> bool:
+    """Whether a state is a dead end, or cannot lead to a goal within the cap, if there is one."""
+    return is_infinite(estimate) or (cap is not None and (cost > cap or space.add(cost, estimate) > cap))
+
+
+def best_first(problem: Any, starts: Any, key_range: int | None, greed: Any, cap: Any, *, order: str) -> Any:
+    """`order` is "cost", "sum", "weighted" or "estimate". A node that was bettered has its cost negated."""
+    space, watch = Space(problem, starts), Watch()
+    nodes, priority = Nodes(space, starts, key_range), p.amount("priority", 0)
+    frontier = Frontier(priority)
+    reopens = cap is not None or order != "estimate"
+    generated = pruned = reopened = 0
+    node, closest, least, cost, ending = -1, -1, p.amount("estimate", 0), space.zero, STOPPED
+
+    while nodes.stage(watch):
+        generated += len(nodes.steps)
+        for i in range(len(nodes.steps)):
+            child, weight = nodes.steps[i]
+            total = space.add(cost, weight)
+            known = nodes.table.find(i)
+            if known >= 0 and not (reopens and total < nodes.costs[known]):
+                continue
+            estimate = 0 if order == "cost" else space.heuristic(child)
+            if is_hopeless(space, total, estimate, cap):
+                pruned += 1
+                continue
+            if known >= 0:
+                reopened += 1
+                nodes.costs[known] = -nodes.costs[known]
+            new = nodes.add(i, node, total)
+            share = p.multiply(greed, estimate) if order == "weighted" else estimate
+            frontier.push(
+                p.amount("priority", share if order == "estimate" else space.add(total, share)), new
+            )
+            if estimate <= least or closest < 0:
+                closest, least = new, p.amount("estimate", estimate)
+
+        node = -1
+        while node < 0 and frontier:
+            priority, node = frontier.pop()
+            node = -1 if nodes.costs[node] < 0 else node
+        if node < 0:
+            ending = EXHAUSTED
+            break
+        state, cost = nodes.state(node), nodes.costs[node]
+        if space.is_goal(state):
+            ending = SOLVED
+            break
+        if watch.stopped():
+            break
+        watch.expanded += 1
+        nodes.expand(state)
+
+    path = nodes.path(closest if ending == STOPPED else node, ending == SOLVED)
+    return ending, (watch.expanded, generated, len(nodes), pruned, reopened), path, priority

@@ -1,0 +1,1 @@
+"""The constraint kernels. They take a model as arrays, so one compile serves every model."""

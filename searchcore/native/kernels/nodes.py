@@ -1,0 +1,78 @@
+"""The search tree of the path kernels: packed states with their parents and costs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from searchcore.native.kernels import primitives as p
+from searchcore.native.kernels.packed import Rows
+from searchcore.native.kernels.space import Space
+from searchcore.native.kernels.table import StateTable
+from searchcore.native.kernels.vec import Vec
+from searchcore.native.kernels.watch import Watch
+from searchcore.run import PARTIAL_STATES
+
+SOLVED, EXHAUSTED, STOPPED = range(3)
+"""How a path kernel ended."""
+
+_WHOLE = 2**62
+
+
+class Nodes:
+    """A node never changes: a better path to a state makes a new node, so every path stays made of real moves.
+
+    `steps` holds the `(state, weight)` pairs waiting to be looked up; at first, the start states.
+    """
+
+    def __init__(self, space: Space, starts: Any, key_range: int | None) -> None:
+        self.space = space
+        self.table = StateTable(space.key_like, key_range)
+        self.states = Rows(space.state) if space.keyed else self.table.keys
+        self.parents = Vec(0, "i4")
+        self.costs = Vec(space.zero)
+        self.steps = Vec((space.state, space.zero))
+        for start in starts:
+            self.steps.append((p.settle("state", start), space.zero))
+        self.mark = p.scratch_mark()
+
+    def __len__(self) -> int:
+        return self.parents.size
+
+    def state(self, node: int) -> Any:
+        """A node's state. The steps and states handed out before are no longer valid."""
+        p.scratch_rewind(self.mark)
+        return self.states[node]
+
+    def expand(self, state: Any, backward: bool = False) -> None:
+        self.steps.clear()
+        for step in self.space.steps(state, backward):
+            self.steps.append(step)
+
+    def stage(self, watch: Watch) -> bool:
+        """Get ready to `find` and `add` the steps. If this gives False, stop at once."""
+        self.table.unstage()
+        for child, _ in self.steps:
+            self.table.stage(self.space.key(child))
+        return self.table.make_room(watch)
+
+    def add(self, step: int, parent: int, cost: Any) -> int:
+        """A new node for the step that was last looked for."""
+        if self.space.keyed:
+            self.states.append(self.steps[step][0])
+        self.parents.append(parent)
+        self.costs.append(cost)
+        return self.table.add(step)
+
+    def path(self, node: int, whole: bool) -> Any:
+        """The `(state, cost)` pairs from a start to the node, if there is one: all, or the first many."""
+        length, at = 0, node
+        while at >= 0:
+            length, at = length + 1, self.parents[at]
+        pairs = Vec((self.space.state, self.space.zero))
+        pairs.resize(min(length, _WHOLE if whole else PARTIAL_STATES))
+        while node >= 0:
+            length -= 1
+            if length < pairs.size:
+                pairs[length] = self.states[node], abs(self.costs[node])
+            node = self.parents[node]
+        return pairs.as_list()

@@ -1,0 +1,1 @@
+"""Python's builtins and methods, written in the Python that compiles. They are inlined, never run."""
