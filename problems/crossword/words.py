@@ -36,7 +36,9 @@ class WordList:
         elif words is None:
             scores = _common_words()
         elif isinstance(words, str | os.PathLike | Source):
-            scores = _best_scores(_entries(words if isinstance(words, Source) else Source(words)))
+            source = words if isinstance(words, Source) else Source(words)
+            if not (scores := _best_scores(_entries(source))):
+                raise CrosswordError("the word list is empty", None, source.name)
         elif isinstance(words, Mapping):
             scores = _best_scores(words.items())
         else:

@@ -18,6 +18,7 @@ _DECORATION = re.compile(r"""[\s,;|!+:"'\[\](){}\u2500-\u257f]+""")
 _RULE = re.compile(r"[\s,;|!+:=*'.\u2500-\u257f-]*(?:--|==|[\u2500-\u257f])[\s,;|!+:=*'\u2500-\u257f-]*\.?")
 _REMARK = re.compile(r"(?:^|[\s,;\"])(?:#|//)")
 _WORD = re.compile(r"[^\W\d_xX]{3}")
+_WHOLE_FLOAT = re.compile(r"(?<![^\s,;\"])(-?\d\d?)\.0(?![^\s,;\"])")
 _SECTION = re.compile(r"\[([A-Za-z ]+)\]")
 _LABEL = re.compile(r"(grid|puzzle|sudoku|level|no)\W*\d+", re.IGNORECASE)
 _LONG_FIELD = 30
@@ -131,7 +132,10 @@ class _Reader:
             yield from self.add_row(_Row(line, cells))
 
     def is_title(self, text: str, cells: list[str]) -> bool:
-        if len(cells) in BOXES:
+        fields = _DECORATION.split(text)
+        if len(cells) in BOXES or (
+            len(fields) > 8 and sum(len(f) == 1 and f in "0123456789." for f in fields) == len(fields) - 1
+        ):
             return False
         if text.isdecimal():
             return len(text) < 6 and not self.rows
@@ -234,8 +238,18 @@ def _whole_puzzle(text: str) -> list[str] | None:
     return cells if len(cells) > _LONG_FIELD and not _RULE.fullmatch(text) and any(cells) else None
 
 
+def _is_float_row(text: str) -> bool:
+    """Whether `7.0` is one number here, and not three cells."""
+    return any(text.count(separator) + 1 in (*BOXES, 81) for separator in ",;\t ")
+
+
 def _cells(text: str) -> list[str]:
     """The cells on a line, up to any remark in words."""
+    text = (
+        _WHOLE_FLOAT.sub(r"\1", text)
+        if len(_WHOLE_FLOAT.findall(text)) == text.count(".") and _is_float_row(text)
+        else text
+    )
     for separator in "\t;,":
         cells = [cell.strip(' "') for cell in text.split(separator)]
         while len(cells) not in (*BOXES, 81, 1) and not cells[-1]:

@@ -85,7 +85,9 @@ def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Li
         row, variable = np.argwhere((table < 0) | (table > sizes))[0].tolist()
         name, size = csp.variables[variable], sizes[variable]
         raise InputError(f"row {row} gives {name!r} the value number {table[row, variable]}; it has {size}")
-    return _ENGINE(csp, backend, limits, None, table.astype(np.int32), min(operator.index(at_most), 1 << 62))
+    return _ENGINE(
+        csp, backend, limits, None, table.astype(np.int32, order="C"), min(operator.index(at_most), 1 << 62)
+    )
 
 
 def _solve_each(csp: CSP, run: Run, rows: NDArray[Any], at_most: int) -> Batch:

@@ -17,11 +17,9 @@ FIRST_PATIENCE = 50
 PATIENCE_GROWTH = 1.1
 NOISE = 2.0
 """How far chance may move a value's promise, which is a natural logarithm."""
-
-
-def score_weight(restarts: int) -> float:
-    """The promise that the whole range of scores is worth. Each restart trades some for an easier search."""
-    return 400.0 * 0.6 ** min(restarts, 100)
+SCORE_WEIGHT = 400.0
+SCORE_DECAY = 0.6
+"""Scores rule the first run. Then their whole range is worth this much promise, and less at each restart."""
 
 
 def choose_variable(
@@ -81,7 +79,7 @@ def merit(
     scores = pool.scores
     if scores is None:
         return promise
-    weight = score_weight(restarts) / (max(scores) - min(scores) or 1)
+    weight = SCORE_WEIGHT * SCORE_DECAY**restarts / (max(scores) - min(scores) or 1)
     if not restarts:
         weight *= 1e6
     return lambda value: weight * scores[pool.position[value]] + promise(value)

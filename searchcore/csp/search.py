@@ -11,7 +11,7 @@ from searchcore.csp.model import Choices
 from searchcore.csp.walk import SWITCH_NOW, SWITCH_WORK, Walk
 from searchcore.dispatch import Engine
 from searchcore.engines import tree
-from searchcore.errors import NotCompilable, SearchStopped
+from searchcore.errors import SearchStopped
 from searchcore.result import Result, Status
 from searchcore.run import Run
 
@@ -141,15 +141,7 @@ def _all_values(
 
     from searchcore.native.drivers import csp as native
 
+    run.backend = "native"
     for part in parts:
-        if stopped_at:
-            return
-        try:
-            run.backend = "native"
-            found = native.each(part, run, counts, stopped_at)
-        except NotCompilable as error:
-            if backend == "native":
-                raise
-            run.backend, run.reason = "python", str(error)
-            found = _all_values(part, run, "python", counts, stopped_at)
-        yield from found
+        if not stopped_at:
+            yield from native.each(part, run, counts, stopped_at)

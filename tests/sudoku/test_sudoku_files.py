@@ -56,6 +56,7 @@ def solve_file(capsys, path, *options):
         "My puzzle, 2024-01-05\n" + "\n".join(LINES),
         "\n".join(map(str, GRID)),
         json.dumps(GRID),
+        "\n".join(",".join(f"{digit}.0" for digit in row) for row in GRID),
         sudoku.format_grid(GRID),
         "+-------+-------+\n" + sudoku.format_grid(GRID).replace("|", "\u2502") + "\n*=====*",
         "3\n1\n" + spelled(GRID, "\t", -1),
@@ -217,7 +218,6 @@ def test_an_easy_puzzle_imports_nothing_heavy():
         ("forum_hardest_1106.txt", 375),
         ("17_clue_head5000.txt", 5000),
         ("formats/fileformatexample.sdk", 1),
-        ("formats/easy.ss", 1),
         ("formats/advanced001.ss", 1),
         ("formats/snow2005.sdm", 100),
         ("formats/kaggle_1000_noheader.csv", 1000),
@@ -226,6 +226,7 @@ def test_an_easy_puzzle_imports_nothing_heavy():
         ("large/inst16x16_45_0.txt", 1),
         ("large/inst16x16_45_1.txt", 1),
         ("large/inst16x16_70_0.txt", 1),
+        ("large/inst25x25_45_0.txt", 1),
         ("large/inst25x25_60_0.txt", 1),
         ("large/inst25x25_70_0.txt", 1),
     ],
@@ -242,6 +243,11 @@ def test_public_files(data, capsys, name, count):
         assert [r["solution"] for r in records] == [
             row.split(",")[1] for row in path.read_text().split()[-count:]
         ]
+
+
+def test_the_public_file_whose_givens_clash(data, capsys):
+    code, (record,) = solve_file(capsys, data / "sudoku/formats/easy.ss")
+    assert (code, record["reason"]) == (1, "4 is given at both row 2, column 6 and row 8, column 6")
 
 
 def test_euler_96(data, capsys, backend):

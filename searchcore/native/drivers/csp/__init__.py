@@ -33,7 +33,17 @@ _GOALS = {"min": network.MINIMISE, "max": network.MAXIMISE}
 _LANE_SETTINGS = Settings(variable_order="mrv")
 _FEWEST_FOR_LANES = 4
 _MOST_VALUES_AT_ONCE = 100_000
+_ANY_MODEL = CSP()
 _NOTHING = np.zeros(0, np.int64)
+
+
+def _call(function: Kernel, run: Run, *args: Any) -> Any:
+    """A `Kernel` keeps a variant for each class of problem; these kernels need just one for all."""
+    problem, run.problem = run.problem, _ANY_MODEL
+    try:
+        return function(run, *args)
+    finally:
+        run.problem = problem
 
 
 class _Stopped(Exception):
@@ -109,7 +119,7 @@ class _Call:
         arrays = givens.ravel(), resume, found.counts, found.expanded, found.solutions.ravel(), self.deepest
         sheet = kernel.Sheet(self.cells, self.verdict, *arrays, self.clock.tally)
         job = _job(csp._settings, goal, at_most, kept, self.clock.most_nodes(), resumed=len(resume) > 0)
-        self.resume = np.array(_SEARCH(self.run, net, job, sheet, Callback(self._host)), np.int64)
+        self.resume = np.array(_call(_SEARCH, self.run, net, job, sheet, Callback(self._host)), np.int64)
         return found
 
     def _words(self, v: int) -> slice:
@@ -218,5 +228,5 @@ def _in_lanes(call: _Call, groups: batch.Groups, rows: Array, at_most: int) -> B
     domains = space[-space.ctypes.data // 2 % LANES :]  # each vector in one cache line
     arrays = rows.ravel(), found.counts, found.expanded, found.solutions.ravel(), call.clock.tally
     sheet = batch.Sheet(*arrays, domains, np.empty(LANES * n * n, np.uint16))
-    _LANES(call.run, groups, sheet, at_most, call.clock.most_nodes(), Callback(call.clock))
+    _call(_LANES, call.run, groups, sheet, at_most, call.clock.most_nodes(), Callback(call.clock))
     return found

@@ -316,7 +316,9 @@ class _Lowering:
         model, objective = self.model, -1
         if (goal := model.objective) is not None and not self.impossible and all(self.lengths):
             scope = model.scope(goal)
-            objective = len(self.records) if self.linear(goal, scope, [model.pools[v] for v in scope]) else -1
+            objective = (
+                len(self.records) - 1 if self.linear(goal, scope, [model.pools[v] for v in scope]) else -1
+            )
         flat = [(c, *member) for c, members in enumerate(self.members) for member in members]
         constraint, variable, code_start, support_start, residue_start, factor = _columns(flat, 6)
         kind, extra, low, high = _columns(self.records, 4)
