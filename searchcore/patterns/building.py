@@ -76,11 +76,13 @@ def checked_key(problem: Problem[Any, Any], state: Any, keys: int) -> int:
 
 def checked_weight(weight: Any, state: Any) -> int:
     try:
-        if weight >= 0 and weight == int(weight):
+        if 0 <= weight < 2**32 and weight == int(weight):
             return int(weight)
-    except (TypeError, OverflowError):
+    except TypeError:
         pass
-    raise ProblemError(f"a step into {state!r} weighs {weight!r}; a table needs whole numbers, 0 or more")
+    raise ProblemError(
+        f"a step into {state!r} weighs {weight!r}; a table needs whole numbers in range(2**32)"
+    )
 
 
 def _search(

@@ -78,12 +78,12 @@ class PatternDatabase:
     @staticmethod
     def sum(*databases: Distances) -> Distances:
         """The sum of the distances. It is a lower bound only if no move has a weight in two of them."""
-        return _Sum(_checked_parts(databases))
+        return _paired(databases, _Sum)
 
     @staticmethod
     def max(*databases: Distances) -> Distances:
         """The largest of the distances, which is always a lower bound."""
-        return _Max(_checked_parts(databases))
+        return _paired(databases, _Max)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         """A worker maps the table from its own cache, rather than being sent a copy."""
@@ -114,29 +114,25 @@ class _Itself:
         return state
 
 
-def _checked_parts(parts: tuple[Distances, ...]) -> tuple[Distances, ...]:
+class _Pair:
+    """Combinations are trees of pairs, since a loop over objects of differing types cannot be compiled."""
+
+    def __init__(self, first: Distances, second: Distances) -> None:
+        self.first, self.second = first, second
+
+
+class _Sum(_Pair):
+    def distance(self, state: Any) -> int:
+        return self.first.distance(state) + self.second.distance(state)
+
+
+class _Max(_Pair):
+    def distance(self, state: Any) -> int:
+        return max(self.first.distance(state), self.second.distance(state))
+
+
+def _paired(parts: tuple[Distances, ...], pair: type[_Sum | _Max]) -> Distances:
     if not parts or not all(callable(getattr(part, "distance", None)) for part in parts):
         raise InputError("expected one or more pattern databases, each as an argument of its own")
-    return parts
-
-
-class _Sum:
-    def __init__(self, parts: tuple[Distances, ...]) -> None:
-        self.parts = parts
-
-    def distance(self, state: Any) -> int:
-        total = 0
-        for part in self.parts:
-            total += part.distance(state)
-        return total
-
-
-class _Max:
-    def __init__(self, parts: tuple[Distances, ...]) -> None:
-        self.parts = parts
-
-    def distance(self, state: Any) -> int:
-        largest = 0
-        for part in self.parts:
-            largest = max(largest, part.distance(state))
-        return largest
+    half = len(parts) // 2
+    return pair(_paired(parts[:half], pair), _paired(parts[half:], pair)) if half else parts[0]
