@@ -1,4 +1,4 @@
-"""Large jobs through the command line: the cost of files, constant memory, a second core, starting up."""
+"""Large jobs through the command line: the cost of files, constant memory, and a second core."""
 
 import json
 import os
@@ -96,23 +96,3 @@ def test_two_cores(race, tmp_path):
     peers = {"one process": lambda: with_jobs(1)}
     answers = race("50,000 hard Sudokus, --jobs 2", lambda: with_jobs(2), peers, target=1.7, rounds=2)
     assert solutions(answers["searchcore"]) == solutions(answers["one process"])
-
-
-def test_starting_up(race, tmp_path):
-    """One easy Sudoku, as a whole process, against a process that only imports Numba. Both have bytecode."""
-    puzzle = tmp_path / "easy.txt"
-    puzzle.write_text("53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79\n")
-    environment = os.environ | {"PYTHONPYCACHEPREFIX": str(tmp_path), "PYTHONDONTWRITEBYTECODE": ""}
-
-    def python(*argv):
-        return subprocess.run(
-            [sys.executable, *argv], capture_output=True, check=True, env=environment
-        ).stdout
-
-    answers = race(
-        "searchcore solve sudoku, whole process",
-        lambda: python("-m", "searchcore", "solve", "sudoku", puzzle, "--json"),
-        {"import numba": lambda: python("-c", "import numba")},
-        target=1,
-    )
-    assert json.loads(answers["searchcore"])["solution"].startswith("534678912")

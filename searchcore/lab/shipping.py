@@ -10,6 +10,7 @@ import functools
 import gc
 import io
 import linecache
+import marshal
 import operator
 import os
 import pickle
@@ -47,6 +48,8 @@ class _Outward(cloudpickle.Pickler):  # type: ignore[misc]
             self._attributes |= {id(each): each for each in held if not callable(each) and each is not value}
         if isinstance(value, type | types.FunctionType) and value.__module__ in registry.FILES:
             self.modules[value.__module__] = registry.FILES[value.__module__]
+        if isinstance(value, types.CodeType):  # cloudpickle would drop the file's name, and so the source
+            return marshal.loads, (marshal.dumps(value),)
         reduced = super().reducer_override(value)
         if isinstance(value, types.FunctionType) and reduced is not NotImplemented:
             file = value.__code__.co_filename

@@ -1,5 +1,7 @@
 import itertools
 import multiprocessing
+import os
+import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -11,6 +13,7 @@ from searchcore.lab import pipeline
 from searchcore.lab.batch import ordered_map
 from searchcore.lab.pool import Pool
 from tests.cli.jugs import Jugs
+from tests.cli.running import wait_until
 
 EXECUTORS = {
     "threads": ThreadPoolExecutor,
@@ -99,6 +102,18 @@ def test_a_task_that_turns_slow_is_split_and_keeps_its_order(monkeypatch):
     with ThreadPoolExecutor(2) as threads:
         results = ordered_map(lambda n: time.sleep(0.005 * (n % 500 < 10)) or n, range(3000), threads)
         assert list(results) == list(range(3000))
+
+
+def test_workers_share_one_compile(tmp_path, monkeypatch):
+    def together(problem):
+        """Only a process that compiles a kernel imports Numba; loading one does not."""
+        (tmp_path / f"ready-{os.getpid()}").touch()
+        wait_until(lambda: len(list(tmp_path.glob("ready-*"))) == 2)
+        return bfs(problem, backend="native").value, "numba" in sys.modules
+
+    monkeypatch.setenv("SEARCHCORE_CACHE_DIR", str(tmp_path / "cache"))
+    with Pool(2) as pool:
+        assert sorted(ordered_map(together, [Jugs(3, 5, 4)] * 2, pool)) == [(8, False), (8, True)]
 
 
 class Endless(Problem):
