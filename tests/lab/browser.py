@@ -83,7 +83,7 @@ class Browser:
         errors = [
             e["params"] for e in self._events if e["method"] in ("Runtime.exceptionThrown", "Log.entryAdded")
         ]
-        return requests[1:] + errors
+        return requests[1:] + [error for error in errors if error.get("entry", {}).get("level") != "warning"]
 
     def run(self, script):
         answer = self._send("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)

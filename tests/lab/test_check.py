@@ -114,6 +114,8 @@ def test_endless_successors_do_not_hang():
         ({"key_range": lambda _: 6}, {"key-range"}),
         ({"key_range": lambda _: 7}, set()),
         ({"propagate": lambda _, s: None if s == 3 else s}, {"propagate"}),
+        ({"stage": lambda _, s: s}, set()),
+        ({"stage": lambda _, s: s // 2}, {"stage"}),
         ({"successors": lambda _, s: None}, {"bad-step"}),
         ({"successors": lambda _, s: [(s + 1, 1)]}, {"bad-step"}),
         ({"successors": lambda _, s: [(1, s + 1, math.nan)]}, {"bad-step"}),
@@ -238,6 +240,28 @@ class Bits(Problem):
 def test_a_choice_that_was_not_forced(size):
     assert kinds(Bits(size), max_states=500) == set()
     assert kinds(Bits(size, enough=1), max_states=500) == {"propagate"}
+
+
+@pytest.mark.parametrize(("sign", "expected"), [(1, set()), (-1, {"dominance"})])
+def test_dominance_the_wrong_way_round(sign, expected):
+    class Packing(Problem):
+        def initial(self):
+            return (0, 0)
+
+        def is_goal(self, state):
+            return state[0] == 4
+
+        def successors(self, state):
+            item, load = state
+            return [(take, (item + 1, load + take), take) for take in (0, 1) if load + take <= 2]
+
+        def stage(self, state):
+            return state[0]
+
+        def dominance(self, state):
+            return 0, sign * state[1]
+
+    assert kinds(Packing(), engine="dp:objective=max") == expected
 
 
 def test_a_fair_key_passes():

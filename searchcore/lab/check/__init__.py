@@ -17,7 +17,7 @@ from searchcore.lab.check.space import Space
 from searchcore.lab.contender import Contender, EngineLike
 from searchcore.lab.text import brief
 from searchcore.limits import Limits
-from searchcore.problem import Problem
+from searchcore.problem import Problem, hook
 
 _ENGINE_NODES_A_STATE = 25
 
@@ -34,8 +34,8 @@ def check(
     """Look for mistakes in a problem; the report gives a small counterexample of each kind found.
 
     It expands at most `max_states` states, and exploring, testing and each back end get `seconds` each.
-    Unless `native` is false, it compiles the class for `engine` and compares the back ends. Naming `dp`
-    as the engine allows negative weights. `ignore` names kinds of finding to leave out.
+    Unless `native` is false, it compiles the class for `engine` and compares the back ends. Negative
+    weights are allowed if that engine is `dp`. `ignore` names kinds of finding to leave out.
     """
     if not isinstance(problem, Problem):
         raise ProblemError(f"expected an instance of a searchcore.Problem subclass, got {brief(problem)}")
@@ -45,10 +45,10 @@ def check(
     for kind in sorted(ignored - {*KINDS}):
         raise InputError(f"there is no kind of finding named {kind!r}; choose from {', '.join(KINDS)}")
     limits = Limits(seconds=seconds, nodes=max_states * _ENGINE_NODES_A_STATE)
-    contender = Contender.of(engine or catalog.default_for(problem))
+    contender = Contender.of(engine or _usual_engine(problem))
 
     space = Space(problem)
-    notes = _inspect(space, max_states, seconds)
+    notes = _inspect(space, max_states, seconds, contender.arguments.get("objective"))
     if contender.name != "dp":
         rules.weights(space)
     verdict = try_both(space, contender, limits) if native else Verdict(None)
@@ -65,7 +65,13 @@ def check(
     )
 
 
-def _inspect(space: Space, max_states: int, seconds: float) -> list[str]:
+def _usual_engine(problem: Problem[Any, Any]) -> EngineLike:
+    if not hook(problem, "stage"):
+        return catalog.default_for(problem)
+    return "dp:objective=max" if hook(problem, "upper_bound") and not hook(problem, "heuristic") else "dp"
+
+
+def _inspect(space: Space, max_states: int, seconds: float, objective: str | None) -> list[str]:
     """Explore, and apply the rules. The result says what could not be tested."""
     before = _attributes(space.problem)
     space.deadline = perf_counter() + seconds
@@ -82,6 +88,7 @@ def _inspect(space: Space, max_states: int, seconds: float) -> list[str]:
     rules.goals(space)
     rules.predecessors(space)
     rules.propagate(space)
+    rules.stages(space, futures, objective)
     rules.steadiness(space)
     for name, now in _attributes(space.problem).items():
         if before.get(name) not in (None, now):  # filling in an attribute that was None is only caching

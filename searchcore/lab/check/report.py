@@ -26,6 +26,8 @@ KINDS = (
     "key",
     "key-range",
     "propagate",
+    "stage",
+    "dominance",
     "backends",
 )
 _SHOWN_ACTIONS = 12

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 from math import inf
 from numbers import Integral
 from typing import Any
 
-from searchcore.lab.check.calls import MOST_STEPS, Step, same
+from searchcore.lab.check.calls import MOST_STEPS, Mistake, Step, same
 from searchcore.lab.check.futures import Futures, closure
 from searchcore.lab.check.snapshot import is_plain, snapshot
 from searchcore.lab.check.space import Space
@@ -222,3 +222,33 @@ def propagate(space: Space) -> None:
             if nodes[lost].forced is None:
                 message += "; if that is no solution, is_goal must say so, as not every engine propagates"
             space.note("propagate", message, at)
+
+
+def stages(space: Space, futures: Futures, objective: str | None) -> None:
+    """Every step raises the stage, and a state that dominates another has no worse a future."""
+    if not hook(space.problem, "stage"):
+        return
+    stage: dict[int, Any] = {}
+    rivals: dict[Any, list[tuple[Any, int]]] = {}
+    for at in space.in_time(space.where(lambda node: not node.goal)):
+        with space.looking_at(at):
+            stage[at] = space.calls.number("stage", space.nodes[at].state)
+            if hook(space.problem, "dominance") and futures.acyclic and at not in futures.unfinished:
+                answer = space.calls.value("dominance", space.nodes[at].state)
+                if not isinstance(answer, tuple) or len(answer) != 2:
+                    raise Mistake("dominance", f"dominance({space.show(at)}) must give (group, used)")
+                rivals.setdefault((stage[at], answer[0]), []).append((answer[1], at))
+    for at, (action, target, _) in space.edges():
+        if at in stage and target in stage and stage[target] <= stage[at]:
+            step = f"the step {brief(action)} from {space.show(at)}"
+            space.note("stage", f"{step} goes from stage {stage[at]} to stage {stage[target]}", at)
+
+    # With no objective named, only what is wrong for both is a mistake.
+    loss = {"min": futures.cheapest, "max": [-weight for weight in futures.dearest]}
+    losses = [loss[name] for name in loss if objective in (name, None)]
+    for group in rivals.values() if losses else ():
+        for (used, a), (more, b) in pairwise(sorted(group)):
+            for strong, weak in [(a, b), (b, a)] if used == more else [(a, b)]:
+                if all(exceeds(loss[strong], loss[weak]) for loss in losses):
+                    pair = f"{space.show(strong)} dominates {space.show(weak)}"
+                    space.note("dominance", f"{pair}, whose best path to a goal is better", strong)

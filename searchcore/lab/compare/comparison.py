@@ -23,6 +23,8 @@ SCHEMA = 1
 NO_ENGINE = "-"
 """The engine in the row of an instance that could not be read, or that needed no search."""
 
+MIXED = "Some runs were in Python and some native; name one back end to compare their times."
+
 _TONES = {"solved": "good", "unsolvable": "", "limit": "warn", "cancelled": "warn", "error": "bad"}
 _MOST_NOTES = 20
 _MEASURES = ("nodes", "best ms", "compile ms", "peak MB")
@@ -132,6 +134,9 @@ class Comparison:
                 name = f"instance {row.instance}" if row.engine == NO_ENGINE else row.engine
                 givers.setdefault(row.reason, {})[name] = None
         notes = [f"{', '.join(names)}: {reason}" for reason, names in givers.items()]
+        used = {row.backend for row in self.rows if row.backend and f"({row.backend})" not in row.engine}
+        if len(used) > 1:
+            notes.insert(0, MIXED)
         more = len(notes) - _MOST_NOTES
         return notes[:_MOST_NOTES] + [f"and {more:,} more, which the JSON and CSV forms hold"] * (more > 0)
 

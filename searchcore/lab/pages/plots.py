@@ -104,7 +104,7 @@ def solved_against_time(title: str, times: Mapping[str, Sequence[float]]) -> str
             dashes = ("-", "--", ":")[index // len(COLOURS) % 3]
             ys = [*range(len(series) + 1), len(series)]
             lines += axes.step(xs, ys, where="post", color=COLOURS[index % len(COLOURS)], ls=dashes, lw=1.8)
-        _scale(axes, "ms allowed for each instance", True)
+        _scale(axes, "ms allowed for each instance", True, fine=right < 500 * left)
         axes.set_xlim(left, right)
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.grid(axis="y")
@@ -118,13 +118,14 @@ def _label(text: str) -> str:
     return shorten(printable(text), 44)
 
 
-def _scale(axes: Any, unit: str, logarithmic: bool) -> None:
+def _scale(axes: Any, unit: str, logarithmic: bool, fine: bool = False) -> None:
     from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
     if logarithmic:
         axes.set_xscale("log")
         axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.xaxis.set_major_locator(LogLocator(numticks=6) if logarithmic else MaxNLocator(4))
+    ticks = LogLocator(subs=(1, 2, 5), numticks=9) if fine else LogLocator(numticks=6)
+    axes.xaxis.set_major_locator(ticks if logarithmic else MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.10g}")
     axes.set_xlabel(unit + " (log scale)" * logarithmic)
     axes.grid(axis="x")

@@ -36,7 +36,7 @@ class Recording:
         self._expanded: dict[int, int] = {}
         self._latest: dict[int, int] = {}
         self._placed: tuple[int, int] | None = None
-        self._frontier = engine.name in catalog.PATH_ENGINES
+        self._frontier = engine.name in (*catalog.PATH_ENGINES, "dp")
 
     def run(self, problem: Problem[Any, Any], limits: Limits) -> Result[Any, Any]:
         self._stop = _EitherEvent(limits.cancel)
@@ -70,9 +70,10 @@ class Recording:
         return len(self.parents) - 1
 
     def data(self, result: Result[Any, Any], value: Any) -> dict[str, Any]:
+        undoes = any(KINDS[kind] == "backtrack" for kind, _, _ in self.events)
         return {
             "engine": self.engine.label,
-            "frontier": self._frontier,
+            "frontier": self._frontier or not (self.engine.name or undoes),
             "events": [item for event in self.events for item in event],
             "parents": self.parents,
             "path": [] if self.cut else self._pictures.known(result.states or ()),

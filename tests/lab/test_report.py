@@ -1,0 +1,98 @@
+"""`searchcore report` reads pytest-benchmark's JSON, and nothing else."""
+
+import contextlib
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from searchcore import InputError, Source
+from searchcore.cli import main
+from searchcore.lab.report.page import Report
+from searchcore.lab.report.reading import read
+from tests.lab.samples import benchmark_json
+
+REAL = """
+def test_sum(benchmark):
+    benchmark.group = "adding"
+    benchmark.extra_info["nodes"] = 4321
+    benchmark.pedantic(sum, ([1, 2],), rounds=7)
+"""
+
+
+def session(times, **more):
+    return read(Source.from_text(json.dumps(benchmark_json(times, **more))))
+
+
+def test_a_file_that_pytest_benchmark_wrote(tmp_path, capsys):
+    pytest.importorskip("pytest_benchmark")
+    (tmp_path / "test_real.py").write_text(REAL)
+    command = [sys.executable, "-m", "pytest", "-q", "--benchmark-json=out.json"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    path = str(tmp_path / "out.json")
+    assert main(["report", path, "--baseline", path]) == 0
+    row = capsys.readouterr().out.splitlines()[2].split()
+    assert (row[:2], row[4:6], row[-1]) == (["adding", "test_sum"], ["7", "4,321"], "+0.0%")
+
+
+def test_ratios_changes_and_remarks():
+    now = session({("maze", "ours"): 0.002, ("maze", "peer"): 0.05, ("dp", "ours"): 1.0})
+    then = session({("maze", "ours"): 0.004, ("maze", "peer"): 0.049, ("old", "x"): 1}, processor="Other")
+    report = Report(now, then)
+    assert [[cell.text for cell in row[-3:]] for row in report.table().rows] == [
+        ["1.00x", "4.00", "-50.0%"],
+        ["25.0x", "49.0", "+2.0%"],
+        ["-", "-", "new"],
+    ]
+    assert [text for text, _ in report.remarks()] == [
+        "Against the baseline: 1 faster and 0 slower by over 5%, of 2.",
+        "The baseline's machine differs: Processor.",
+        "Only in the baseline: test_old.py::test[x].",
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_as_an_editor_saves_it(encoding):
+    text = json.dumps(benchmark_json({("g", "café"): 0.5}), indent=1, ensure_ascii=False).replace(
+        "\n", "\r\n"
+    )
+    assert read(Source.from_bytes(text.encode(encoding))).benchmarks[0].solver == "café"
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("", "not pytest-benchmark's JSON"),
+        ('{\n"benchmarks": [\n}', "line 3"),
+        ("[" * 100_000, "nested too deeply"),
+        ("[]", 'no list of "benchmarks"'),
+        ('{"benchmarks": []}', "no benchmarks"),
+        ('{"benchmarks": [3]}', 'benchmark 1 has no "name"'),
+        ('{"benchmarks": [{"name": "a", "stats": {"min": NaN}}]}', "found nan"),
+    ],
+    ids=range(7),
+)
+def test_anything_else_is_named(text, complaint):
+    with pytest.raises(InputError, match=complaint):
+        read(Source.from_text(text))
+
+
+LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
+FIELDS = st.dictionaries(st.sampled_from(["min", "median", "rounds", "nodes", "solver"]), LEAVES)
+ENTRIES = st.fixed_dictionaries(
+    {"name": st.just("a") | LEAVES, "stats": FIELDS.map(lambda fields: {"min": 1} | fields) | LEAVES},
+    optional={"group": LEAVES, "extra_info": FIELDS | LEAVES},
+)
+DOCUMENTS = st.fixed_dictionaries(
+    {"benchmarks": st.lists(ENTRIES, max_size=3), "machine_info": FIELDS | LEAVES}
+)
+
+
+@given(st.binary() | DOCUMENTS.map(lambda document: json.dumps(document).encode()))
+def test_only_an_input_error_comes_out(data):
+    with contextlib.suppress(InputError):
+        found = read(Source.from_bytes(data))
+        assert len(Report(found, found).table().rows) == len(found.benchmarks)
