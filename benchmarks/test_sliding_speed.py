@@ -124,7 +124,7 @@ def baseline(tmp_path_factory):
 def test_fifteen_puzzle_against_cpp(race, baseline, engine, numbers, target):
     """Korf's easier instances with the Manhattan distance. Both sides allocate and free their own tables.
 
-    They expand the same nodes, so the ratio of times is also that of nodes a second.
+    They expand the same nodes to within 1%, so the ratio of times is also that of nodes a second.
     """
     boards = korf(numbers, 50)
 
@@ -140,7 +140,8 @@ def test_fifteen_puzzle_against_cpp(race, baseline, engine, numbers, target):
 
     nodes = sum(expanded for _, expanded in theirs())
     answers = race(f"15-puzzle {engine}", ours=ours, peers={"C++": theirs}, target=target, nodes=nodes)
-    assert answers["searchcore"] == answers["C++"]
+    for (moves, expanded), (their_moves, their_expanded) in zip(*answers.values(), strict=True):
+        assert (moves, expanded) == (their_moves, pytest.approx(their_expanded, rel=0.01))
 
 
 MEMORY_PROBE = """

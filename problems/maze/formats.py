@@ -21,7 +21,9 @@ _MAP_UNKNOWN = re.compile("[^.GS@OTWgsotw]")
 _MAP_COSTS = bytes.maketrans(b".GSgs@OTWotw", b"\1" * 5 + b"\0" * 7)
 _MAP_HEADER = re.compile(r"(type|height|width)\s+(\S+)", re.IGNORECASE)
 _VERSION = re.compile(r"version[\s,;]+(\S+)", re.IGNORECASE)
-_COMMENTS = ("#", "//", ";")
+_COMMENTS = ("#", "//", ";", "(")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_REMARK = re.compile(r"(?<=\S)\s++(#|//|;|\()\s*+[^\W\d_]{2}.*")
 
 
 def parse_maze(text: str) -> Maze:
@@ -84,19 +86,25 @@ def _blocks(source: Source) -> Iterator[Lines]:
             width = max(width, len(row))
             check_size(len(block), width, number)
         elif block:
-            yield block
+            yield _without_remarks(block)
             block, width = [], 0
     if block:
-        yield block
+        yield _without_remarks(block)
 
 
 def _is_prose(line: str) -> bool:
     """Whether a line that is no row is a comment or a title, rather than a row with a slip in it."""
     if line.lstrip().startswith(("//", ";")):
         return True
-    words = line.lstrip("# ")
-    letters = [char for char in words if char.isalpha()]
-    return "#" not in words and len(set(letters)) >= 3 and 2 * len(letters) > len(words)
+    words = _REMARK.sub("", line).lstrip("# ")
+    letters = {char for char in words if char.isalpha()}.difference(STARTS, GOALS)
+    return "#" not in words and len(letters) >= 2 and words.count(".") <= 1 and bool(_WORD.search(words))
+
+
+def _without_remarks(block: Lines) -> Lines:
+    """Spaces and `#` are cells too, so remarks are cut only if that leaves rows of one length."""
+    cut = [(number, _REMARK.sub("", row) if _UNKNOWN.search(row) else row) for number, row in block]
+    return cut if len({len(row) for _, row in cut}) == 1 else block
 
 
 def _maze_or_error(lines: Lines, source: Source) -> Maze | InputError:
@@ -176,7 +184,7 @@ def parse_scenarios(text: str, maze: Maze) -> list[tuple[Maze, float]]:
 
 def read_scenarios(source: Source, maze: Maze) -> Iterator[tuple[Maze, float] | InputError]:
     begun = False
-    for number, line in source.lines():
+    for number, line in source.lines(("#", "//", "(")):
         bare = line.replace('"', " ").strip(" \t,;")
         cells = re.split(r"[\s;]+" if bare.count(",") < 8 else r"[\s,]+", bare)
         if version := _VERSION.fullmatch(bare):

@@ -12,8 +12,9 @@ from problems.sliding.boards import MAX_TILES, Board, shaped
 from searchcore import InputError, Source
 
 _BLANKS = {"_", "__", ".", "-", "*", "x", "X", ""}
-_DECORATION = re.compile(r'[\[\](){}|"]|^\s*\d+[:)]\s')
-_TITLE = re.compile(r"[\W_]*[^\W\d_]{3}|\d+.?[^\W\d_]{3}|[-+=| ]{3,}$")
+_DECORATION = re.compile(r'[\[\](){}|"]|^\s*\d+[:)]\s|(?<=\d)\.0+\b')
+_REMARK = re.compile(r"(?<=\s)\([^\W\d_]{2}.*")
+_TITLE = re.compile(r"[^\d]*[^\W\d_]{3}|\d+.?[^\W\d_]{3}|[-+=| ]{3,}$")
 _COLUMNS = {"board": ("tiles", "puzzle", "state", "start")}
 
 
@@ -32,7 +33,7 @@ class _Row(NamedTuple):
 
 def tiles_in(text: str) -> list[int] | None:
     """The numbers in a line, or `None` if it holds anything else."""
-    text = _DECORATION.sub(" ", text).strip().rstrip(" \t,;")
+    text = _DECORATION.sub(" ", _REMARK.sub("", text)).strip().rstrip(" \t,;")
     cells = re.split(r"\s*[,;]\s*|\s+", text) if text else []
     if len(cells) == 1 and 3 <= len(text) <= 10 and re.fullmatch(r"[\d_.xX]+", text):
         cells = list(text)  # 867254301

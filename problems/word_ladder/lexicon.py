@@ -14,6 +14,8 @@ from searchcore import InputError, Source
 
 MAX_WORDS = 10_000_000
 
+COMMENTS = ("#", "//", "(")
+
 _WORD_COLUMN = {"word", "words", "term", "entry", "lemma"}
 _SEPARATOR = re.compile(r"[,;\t]")
 _NUMBER = re.compile(r"[-+]?[\d.]*\d([eE][-+]?\d+)?%?")
@@ -114,7 +116,7 @@ def as_lexicon(words: Iterable[str] | None) -> Lexicon:
 
 def read_words(source: Source) -> Iterator[str]:
     """The entries of a word list, in any of the layouts that docs/puzzles/word_ladder.md describes."""
-    top = list(islice(source.lines(), 200))
+    top = list(islice(source.lines(COMMENTS), 200))
     if not top:
         raise source.error("the word list is empty")
     if header := _header(top):
@@ -122,7 +124,7 @@ def read_words(source: Source) -> Iterator[str]:
         return
     # Where most lines hold one entry, a line with spaces is a phrase or a title, not several words.
     spaced = 2 * sum(len(_entries(line, True)) > len(_entries(line, False)) for _, line in top) >= len(top)
-    for _, line in source.lines():
+    for _, line in source.lines(COMMENTS):
         yield from (line,) if line.isalpha() else _entries(line, spaced)
 
 
@@ -144,7 +146,7 @@ def _header(top: list[tuple[int, str]]) -> tuple[int, int] | None:
 
 
 def _column(source: Source, header: int, column: int) -> Iterator[str]:
-    for number, line in source.lines():
+    for number, line in source.lines(COMMENTS):
         if number > header:
             if column >= len(cells := _cells(line)):
                 raise source.error(f"expected a word in column {column + 1}", number)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import attrs
 
 from problems.word_ladder.ladder import Ladder, problem, rungs
-from problems.word_ladder.lexicon import Lexicon, read_words
+from problems.word_ladder.lexicon import COMMENTS, Lexicon, read_words
 from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source, Status, bidirectional_bfs
 
 _ARROWS = {"->", "=>", "\N{RIGHTWARDS ARROW}"}
@@ -17,8 +17,13 @@ _COLUMNS = {"start": (), "end": ("goal", "target")}
 
 def _pairs(source: Source) -> Iterator[tuple[int, tuple[str, ...]] | InputError]:
     if source.has_table(_COLUMNS):
-        return source.table(_COLUMNS)
-    return ((line, tuple(cell for cell in cells if cell not in _ARROWS)) for line, cells in source.rows())
+        yield from source.table(_COLUMNS)
+        return
+    for count, (line, cells) in enumerate(source.rows(COMMENTS)):
+        words = tuple(cell for cell in cells if cell not in _ARROWS)
+        is_title = count == 0 and len(words) > 2 and len(set(map(len, words))) > 1
+        if not is_title:
+            yield line, words
 
 
 def _read(

@@ -47,6 +47,7 @@ def test_short_rows_are_padded_with_wall_and_spaces_are_cells():
         DRAWN.replace("\n", "\r").strip(),
         DRAWN.replace("\n", "\t\r\n\r\n"),
         DRAWN.lower(),
+        "Week 12, set 3\n" + DRAWN.replace("3 #", "3 #  # mud here"),
         f"Maze 1\n\n{DRAWN}// the end\n",
         f"# Saved by a maze editor\n{DRAWN}",
     ],
@@ -64,6 +65,13 @@ def test_a_file_of_several_mazes_with_a_bad_one(capsys, tmp_path):
     assert code == 2
     assert [record["status"] for record in records] == ["solved", "error", "error", "unsolvable", "solved"]
     assert "line 3" in err
+
+
+@pytest.mark.parametrize("row", ["#   # wall or remark", "..xyz", "#why#", "?    "])
+def test_a_doubtful_row_is_not_skipped_or_cut(capsys, tmp_path, row):
+    code, _, err = command(capsys, "maze", saved(tmp_path, "maze.txt", f"#S..#\n{row}\n#..G#\n"))
+    assert code == 2
+    assert "line 2: unknown character" in err
 
 
 def test_the_cs50_mazes(capsys, data):

@@ -117,6 +117,7 @@ def test_knuths_ladders(ladder, backend, data):
         '"word"\n"café"\n"hot"\n',
         "word, café, hot\n",
         "word café hot\n",
+        "word\ncafé (borrowed)\nhot\n",
         "My words\nrank,Word,kind\n1,word,noun\n2,café,noun\n3,hot,adjective\n",
         "kind;word\nnoun;word\nnoun;café\nadjective;hot\n",
     ],
@@ -142,10 +143,10 @@ def test_the_command_line_says_why_there_is_no_ladder(capsys, tmp_path, end, rea
 
 def test_the_command_line_reads_pairs_and_reports_a_bad_line(capsys, tmp_path):
     words = saved(tmp_path, "words.txt", "\n".join(WORDS))
-    pairs = saved(tmp_path, "pairs.txt", "hit -> dot\nhot\nLOT,cog\n")
+    pairs = saved(tmp_path, "pairs.txt", "Our three ladders\nhit -> dot\nhot\nLOT,cog  (hard)\n")
     code, records, err = command(capsys, "word_ladder", pairs, "--words", words)
     assert code == 2
-    assert "line 2" in err
+    assert "line 3" in err
     assert (records[0]["solution"], records[2]["value"]) == (["hit", "hot", "dot"], 2)
     table = saved(tmp_path, "pairs.csv", "note,End,Start\nx,dot,hit\n")
     assert command(capsys, "word_ladder", table, "--words", words)[1][0]["solution"] == ["hit", "hot", "dot"]
