@@ -55,7 +55,8 @@ class Table(NamedTuple):
     def rich(self) -> RenderableType:
         from rich import box, table, text
 
-        grid = table.Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+        rule = box.Box("    \n    \n -- \n" + "    \n" * 5, ascii=True)  # under the head, in any locale
+        grid = table.Table(box=rule, pad_edge=False, show_edge=False, collapse_padding=True)
         for name, numeric in zip(self.columns, self._numeric(), strict=True):
             grid.add_column(text.Text(name), justify="right" if numeric else "left", overflow="fold")
         for row in self.rows:
