@@ -94,19 +94,13 @@ def best_result(
     if partial is None:
         if path is None:
             return run.result(Status.UNSOLVABLE, counts)
-        return _decoded(run, run.result(Status.SOLVED, counts, *path, optimal=True, bound=path[0]))
+        return run.result(Status.SOLVED, counts, *path, optimal=True, bound=path[0])
     bound = None
     if floor is not None and floor not in (math.inf, -math.inf):
         bound = -floor if maximise else floor
         if path is not None:
             bound = max(bound, path[0]) if maximise else min(bound, path[0])
-    return _decoded(run, run.result(run.stop_status, counts, *path or (), bound=bound, partial=partial))
-
-
-def _decoded(run: Run, result: Result[Any, Any]) -> Result[Any, Any]:
-    if result.actions is not None and (decode := hook(run.problem, "path_solution")):
-        object.__setattr__(result, "solution", decode(result.actions))
-    return result
+    return run.result(run.stop_status, counts, *path or (), bound=bound, partial=partial)
 
 
 def total_result(

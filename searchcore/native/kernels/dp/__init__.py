@@ -1,0 +1,1 @@
+"""The kernels of `dp`: the twins of `engines.dp`."""
