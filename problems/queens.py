@@ -155,7 +155,7 @@ def _place(board: Queens | LargeQueens, backend: Backend, limits: Limits | None)
 
 
 def _count(
-    board: Queens | LargeQueens, backend: Backend, limits: Limits | None, executor: Executor | None = None
+    board: Queens | LargeQueens, backend: Backend, limits: Limits | None, executor: Executor | None
 ) -> Result[Any, int]:
     mirrored = isinstance(board, Queens) and board.n > 3
     part: Problem[Any, int] = _LeftQueens(board.n) if mirrored else board
@@ -179,9 +179,13 @@ def _read(source: Source, n: int | None) -> Iterator[Queens | LargeQueens | Inpu
 
 
 def _solve(
-    board: Queens | LargeQueens, backend: Backend, limits: Limits | None, count: bool
+    board: Queens | LargeQueens,
+    backend: Backend,
+    limits: Limits | None,
+    executor: Executor | None,
+    count: bool,
 ) -> Result[Any, int]:
-    return (_count if count else _place)(board, backend, limits)
+    return _count(board, backend, limits, executor) if count else _place(board, backend, limits)
 
 
 def _engine(board: Queens | LargeQueens, count: bool) -> str:

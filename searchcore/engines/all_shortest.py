@@ -11,6 +11,7 @@ import attrs
 
 from searchcore.dispatch import Engine
 from searchcore.engines import paths
+from searchcore.engines.explore import decoded
 from searchcore.engines.path_count import count_paths
 from searchcore.engines.paths import checked_estimate, checked_weight
 from searchcore.errors import SearchStopped
@@ -36,7 +37,10 @@ def all_shortest(
     It ignores `key`, since paths through symmetric states are different paths. A limit raises
     `SearchStopped`.
     """
-    return _ENGINE(problem, backend, limits, observer, paths.cost_cap(max_cost))
+    answer = _ENGINE(problem, backend, limits, observer, paths.cost_cap(max_cost))
+    if isinstance(answer, Result):  # the system refused more memory
+        raise SearchStopped(answer)
+    return answer
 
 
 @attrs.frozen(eq=False)
@@ -64,7 +68,7 @@ class ShortestPaths(Generic[S, A]):
         while stack:
             cost = costs[next(reversed(path))] if path else 0
             for action, state, weight in stack[-1]:
-                if state in costs and state not in path and cost + paths.plain(weight) <= _tied(costs[state]):
+                if state in costs and state not in path and cost + paths.plain(weight) <= tied(costs[state]):
                     if problem.is_goal(state):
                         yield self._result((*path, state), (*path.values(), action)[1:])
                         continue
@@ -77,14 +81,13 @@ class ShortestPaths(Generic[S, A]):
                     path.popitem()
 
     def _result(self, states: tuple[S, ...], actions: tuple[A, ...]) -> Result[S, A]:
-        decode, value = self._problem.solution, self.value
-        solution = decode(states[-1]) if callable(decode) else states[-1]
+        solution, value = decoded(self._problem, states, actions), self.value
         return Result(
             self.status, value, states, actions, solution, True, value, None, self.stats, self.backend
         )
 
 
-def _tied(cost: Any) -> Any:
+def tied(cost: Any) -> Any:
     """The most that still counts as equal to this cost."""
     return cost + cost * ROUNDING if type(cost) is float else cost
 
@@ -129,7 +132,7 @@ def _search(problem: Problem[Any, Any], run: Run, cap: Any) -> ShortestPaths[Any
     frontier: list[tuple[Any, int, Any, Any, int]] = []
     goals: dict[Any, None] = {}
     expanded = generated = pruned = age = depth = 0
-    cap = _tied(cap)
+    cap = tied(cap)
 
     state, cost = None, 0
     steps: Any = [(None, start, 0) for start in problem.initial_states()]
@@ -139,7 +142,7 @@ def _search(problem: Problem[Any, Any], run: Run, cap: Any) -> ShortestPaths[Any
             if type(weight) is not int or weight < 0:
                 weight = checked_weight(weight, state)
             total, known = cost + weight, best.get(child, inf)
-            if total == inf or total > _tied(known):
+            if total == inf or total > tied(known):
                 continue
             if total < known:
                 estimate = checked_estimate(heuristic(child), child) if heuristic else 0
@@ -161,7 +164,7 @@ def _search(problem: Problem[Any, Any], run: Run, cap: Any) -> ShortestPaths[Any
         if cost != best[state]:
             continue
         if is_goal(state):
-            goals[state], cap = None, min(cap, _tied(cost))
+            goals[state], cap = None, min(cap, tied(cost))
             if observe:
                 observe(Event("goal", state, depth))
             continue
@@ -181,7 +184,7 @@ def _search(problem: Problem[Any, Any], run: Run, cap: Any) -> ShortestPaths[Any
     for state in states:
         sources.append([])
         for source, then, total in arrivals.get(state, ()):
-            if then == best[source] and total <= _tied(best[state]):
+            if then == best[source] and total <= tied(best[state]):
                 if source not in numbers:
                     numbers[source] = len(states)
                     states.append(source)

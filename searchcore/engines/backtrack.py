@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator
-from time import perf_counter
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from searchcore.dispatch import Engine
 from searchcore.engines import tree
-from searchcore.engines.paths import path_to, solved
-from searchcore.engines.tree import Query, Walk
-from searchcore.errors import InputError, SearchStopped
+from searchcore.engines.each import SWITCH_NODES, Solutions
+from searchcore.engines.tree import Query
+from searchcore.errors import InputError, ProblemError
 from searchcore.limits import Limits
 from searchcore.problem import A, Problem, S
 from searchcore.result import Backend, Observer, Result
@@ -62,6 +61,7 @@ def count_solutions(
         if not hasattr(at_most, "__index__") or at_most < 0:
             raise InputError(f"at_most must be a whole number, 0 or more, or None; got {at_most!r}")
         at_most = operator.index(at_most)
+    _check(problem, backend)
     query = Query("count", at_most)
     if at_most == 0:
         return tree.counted(Run(problem, limits, observer), query, (), 0, False, None)
@@ -89,20 +89,17 @@ def iter_solutions(
         items: Iterator[Any] = own(paths, backend, limits, observer)
         if items is not NotImplemented:
             return items
-    return _each(problem, Run(problem, limits, observer), paths)
+    _check(problem, backend)
+    run = Run(problem, limits, observer)
+    return iter(Solutions(run, "python" if observer else backend, paths))
 
 
-def _each(problem: Problem[Any, Any], run: Run, paths: bool) -> Iterator[Any]:
-    walk, count = Walk(problem, run, Query("each")), 0
-    run.started = perf_counter()
-    for node in walk.goals():
-        count += 1
-        item = solved(run, walk.counts, path_to(node), False) if paths else problem.solution(node[0])
-        paused = perf_counter()
-        yield item
-        run.started += perf_counter() - paused
-    if walk.stopped:
-        raise SearchStopped(tree.counted(run, walk.query, walk.counts, count, True, walk.partial()))
+def _check(problem: object, backend: str) -> None:
+    """The checks that an `Engine` makes, for the calls that do not start with one."""
+    if backend not in get_args(Backend):
+        raise InputError(f'backend must be "auto", "python" or "native", not {backend!r}')
+    if not isinstance(problem, Problem):
+        raise ProblemError(f"expected an instance of a searchcore.Problem subclass, got {problem!r:.80}")
 
 
 def _ask(
@@ -112,7 +109,8 @@ def _ask(
         result: Result[S, A] = own(query, backend, limits, observer)
         if result is not NotImplemented:
             return result
-    return _ENGINE(problem, backend, limits, observer, query)
+    return (_COUNT if query.goal == "count" else _FIND)(problem, backend, limits, observer, query)
 
 
-_ENGINE = Engine(tree.search, "tree.search")
+_COUNT = Engine(tree.search, "tree.search")
+_FIND = Engine(tree.search, "tree.search", SWITCH_NODES)

@@ -32,7 +32,17 @@ def explore(
 
     A limit raises `SearchStopped`, whose `result.solution` is the mapping for the states settled so far.
     """
-    return _ENGINE(problem, backend, limits, observer, paths.cost_cap(max_cost))
+    answer = _ENGINE(problem, backend, limits, observer, paths.cost_cap(max_cost))
+    if isinstance(answer, Result):  # the system refused more memory
+        raise SearchStopped(answer)
+    return answer
+
+
+def decoded(problem: Problem[S, A], states: tuple[S, ...], actions: tuple[A, ...]) -> Any:
+    """The `solution` of a path to a goal."""
+    if whole := hook(problem, "path_solution"):
+        return whole(actions)
+    return problem.solution(states[-1]) if callable(problem.solution) else states[-1]
 
 
 class Distances(Mapping[S, Any], Generic[S, A]):
@@ -46,8 +56,7 @@ class Distances(Mapping[S, Any], Generic[S, A]):
     def path_to(self, state: S) -> Result[S, A]:
         """A cheapest path to a state, as an engine would give it; `KeyError` if it was not reached."""
         cost, states, actions = self._path(state)
-        decode = self._problem.solution
-        solution = decode(states[-1]) if callable(decode) and self._problem.is_goal(states[-1]) else None
+        solution = decoded(self._problem, states, actions) if self._problem.is_goal(states[-1]) else None
         return attrs.evolve(
             self._summary,
             value=cost,
@@ -62,8 +71,7 @@ class Distances(Mapping[S, Any], Generic[S, A]):
         """A state at the greatest distance, and that distance."""
         if not self:
             raise ValueError("no state was reached")
-        state = self._last()
-        return state, self[state]
+        return self._last()
 
     def values(self) -> ValuesView[Any]:
         return _Values(self)
@@ -78,7 +86,7 @@ class Distances(Mapping[S, Any], Generic[S, A]):
     def _path(self, state: S) -> paths.Path: ...
 
     @abstractmethod
-    def _last(self) -> S: ...
+    def _last(self) -> tuple[S, Any]: ...
 
     @abstractmethod
     def _costs(self) -> Iterator[Any]:
@@ -106,7 +114,9 @@ def finished(run: Run, counts: Sequence[int], distances: Distances[S, A], stoppe
     return distances
 
 
-class _Settled(Distances[S, A]):
+class Settled(Distances[S, A]):
+    """The Python back end's mapping: the settled nodes, by key."""
+
     def __init__(self, run: Run, counts: Sequence[int], nodes: dict[Any, Node]) -> None:
         super().__init__(run, counts)
         self._nodes, self._key = nodes, hook(run.problem, "key")
@@ -129,8 +139,8 @@ class _Settled(Distances[S, A]):
     def _path(self, state: S) -> paths.Path:
         return paths.path_to(self._node(state))
 
-    def _last(self) -> Any:
-        return next(reversed(self._nodes.values()))[0]
+    def _last(self) -> tuple[S, Any]:
+        return next(reversed(self._nodes.values()))[:2]
 
     def _costs(self) -> Iterator[Any]:
         return (node[1] for node in self._nodes.values())
@@ -170,7 +180,7 @@ def _search(problem: Problem[Any, Any], run: Run, cap: Any) -> Distances[Any, An
         if not frontier or (len(settled) >= run.due and run.stopped(len(settled))):
             counts, stopped = (len(settled), generated, len(best), pruned), bool(frontier)
             paths.discard(best, frontier)
-            return finished(run, counts, _Settled(run, counts, settled), stopped)
+            return finished(run, counts, Settled(run, counts, settled), stopped)
         _, _, name, node = heappop(frontier)
         settled[name] = state, cost, depth, _, _ = node
         if observe:

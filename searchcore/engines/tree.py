@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import inf
 from typing import Any, Literal, NamedTuple
 
 from searchcore.engines import paths
 from searchcore.engines.paths import Node, checked_estimate, checked_weight, plain
+from searchcore.engines.position import Level, Route, steps_from
 from searchcore.errors import ProblemError
 from searchcore.problem import Problem, hook
 from searchcore.result import Event, Result, Status
 from searchcore.run import Run
 
 _STEPS_BETWEEN_LOOKS = 255
+_MOST_CHILDREN = 100_000
 
 
 class Branch(NamedTuple):
@@ -35,24 +38,37 @@ class Query(NamedTuple):
 class Walk:
     """One walk over a problem's simple paths. `goals()` pauses at each goal, and keeps the counts current."""
 
-    def __init__(self, problem: Problem[Any, Any], run: Run, query: Query) -> None:
-        self.problem, self.run, self.query = problem, run, query
-        self.counts: Sequence[int] = ()
+    def __init__(
+        self,
+        problem: Problem[Any, Any],
+        run: Run,
+        query: Query,
+        position: Sequence[Level] | None = None,
+        counts: Sequence[int] = (0, 0, 0, 0),
+    ) -> None:
+        self.problem, self.run, self.query, self.counts = problem, run, query, counts
+        self._resume = position
+        self._places: list[tuple[Node | None, int]] = []
         self.deepest: Node | None = None
         self.stopped = False
 
-    def goals(self) -> Iterator[Node]:
-        """The goal nodes, depth first. Under an objective, only those that beat all before them."""
+    def goals(self, pause_at: int = -1) -> Iterator[Node | None]:
+        """The goal nodes, depth first. Under an objective, only those that beat all before them.
+
+        After `pause_at` expansions it yields `None`, and `position()` says where it stands.
+        """
         problem, run, (goal, _, memo, branch) = self.problem, self.run, self.query
         is_goal, successors, observe = problem.is_goal, problem.successors, run.observer
         key, propagate = hook(problem, "key"), hook(problem, "propagate")
         optimising, best = goal in ("min", "max"), inf if goal == "min" else -inf
+        counting = goal in ("count", "each")  # then a stop gives the current path, not the deepest
         above, starts = branch or ((), problem.initial_states())
         # The keys on the current path, and those of remembered dead ends.
         blocked = dict.fromkeys(map(key, above) if key else above)
         dead: set[Any] = set()
-        stack: list[tuple[Any, Iterator[Any], Any, int]] = []
-        expanded = generated = stored = pruned = depth = 0
+        stack: list[tuple[Any, Iterator[Any], Any, int, int]] = []
+        expanded, generated, stored, pruned = self.counts
+        depth = taken = 0
         doubts = 0  # counts what keeps a finished subtree from being a dead end by any route
         deepest = -1
 
@@ -60,16 +76,22 @@ class Walk:
         node: Any = None
         state, cost = None, 0
         steps: Iterator[Any] = ((None, start, 0) for start in starts)
+        for stage in Route(problem).follow(self._resume or ()):
+            steps, taken = iter(stage.steps[stage.level.taken :]), stage.level.taken
+            if depth + 1 < len(self._resume or ()):
+                blocked[name := key(stage.node[0]) if key else stage.node[0]] = None
+                stack.append((node, steps, name, 0, taken))
+                node, (state, cost), depth = stage.node, stage.node[:2], depth + 1
         while True:
             for action, placed, weight in steps:
-                generated += 1
-                if not generated & _STEPS_BETWEEN_LOOKS and expanded and run.stopped(expanded - 1):
-                    self.stopped = True
-                    break
                 if type(weight) is not int or weight < 0:
                     weight = checked_weight(weight, state)
                     if weight == inf:
                         continue
+                generated, taken = generated + 1, taken + 1
+                if not generated & _STEPS_BETWEEN_LOOKS and expanded and run.stopped(expanded - 1):
+                    self.stopped = True
+                    break
                 if observe:
                     observe(Event("generate", placed, depth))
                 child = propagate(placed) if propagate else placed
@@ -89,7 +111,11 @@ class Walk:
                         doubts += 1
                     else:
                         new = (child, total, depth, action, node)
-                        if depth > deepest:
+                        if expanded == pause_at:
+                            self._places = [*((frame[0], frame[4]) for frame in stack), (node, taken - 1)]
+                            self.counts = expanded, generated - 1, stored, pruned
+                            yield None
+                        if depth > deepest or counting:
                             self.deepest, deepest = new, depth
                         if expanded >= run.due and run.stopped(expanded):
                             self.stopped = True
@@ -99,9 +125,9 @@ class Walk:
                             observe(Event("expand", child, depth))
                         blocked[name] = None
                         stored = max(stored, len(blocked))
-                        stack.append((node, steps, name, doubts))
+                        stack.append((node, steps, name, doubts, taken))
                         node, state, cost, depth = new, child, total, depth + 1
-                        steps = iter(successors(child))
+                        steps, taken = iter(successors(child)), 0
                         break
                 pruned += 1
                 if observe:
@@ -112,7 +138,7 @@ class Walk:
                 depth -= 1
                 if observe:
                     observe(Event("backtrack", state, depth))
-                node, steps, name, doubts_before = stack.pop()
+                node, steps, name, doubts_before, taken = stack.pop()
                 state, cost = node[:2] if node else (None, 0)
                 if not memo or doubts != doubts_before:
                     del blocked[name]
@@ -122,6 +148,16 @@ class Walk:
                 paths.discard(blocked, stack)
                 break
         self.counts = expanded, generated, stored, pruned
+
+    def position(self) -> list[Level] | None:
+        """Where the walk paused; `None` if a state on the path has endless successors."""
+        position = []
+        for node, taken in self._places:
+            children = [child for _, child, _ in islice(steps_from(self.problem, node), _MOST_CHILDREN)]
+            if len(children) == _MOST_CHILDREN:
+                return None
+            position.append(Level(children, taken))
+        return position
 
     def partial(self) -> tuple[Any, ...] | None:
         return paths.path_to(self.deepest).states if self.stopped and self.deepest else None
