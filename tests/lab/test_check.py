@@ -264,6 +264,26 @@ def test_dominance_the_wrong_way_round(sign, expected):
     assert kinds(Packing(), engine="dp:objective=max") == expected
 
 
+def test_a_method_may_rely_on_propagation_if_the_engine_propagates():
+    class Relies(Problem):
+        def initial(self):
+            return 0
+
+        def is_goal(self, state):
+            return state == 2
+
+        def successors(self, state):
+            return [("on", to, 1) for to in {0: (1, 3), 1: (2,)}[state]]
+
+        def propagate(self, state):
+            return None if state == 3 else state
+
+    assert check(Relies(), native=False).coverage.complete
+    assert (kinds(Relies()), kinds(Relies(), engine="astar")) == (set(), {"error"})
+    Relies.propagate = lambda _, state: state
+    assert kinds(Relies()) == {"error"}
+
+
 def test_a_fair_key_passes():
     class Mirrored(Problem):
         def initial(self):

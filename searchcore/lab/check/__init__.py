@@ -47,7 +47,7 @@ def check(
     limits = Limits(seconds=seconds, nodes=max_states * _ENGINE_NODES_A_STATE)
     contender = Contender.of(engine or _usual_engine(problem))
 
-    space = Space(problem)
+    space = Space(problem, propagates=contender.name in ("backtrack", "count_solutions"))
     notes = _inspect(space, max_states, seconds, contender.arguments.get("objective"))
     if contender.name != "dp":
         rules.weights(space)

@@ -44,13 +44,16 @@ class Node:
     estimate: Any = None
     edges: list[Edge] | None = None
     visited: bool = False
+    shielded: bool = False
+    """The engine propagates, and so never expands this state: a method may fail on it."""
 
 
 class Space:
     """The graph, and the findings so far."""
 
-    def __init__(self, problem: Problem[Any, Any]) -> None:
+    def __init__(self, problem: Problem[Any, Any], propagates: bool) -> None:
         self.problem = problem
+        self._propagates = propagates
         self.calls = Calls(problem, self.note)
         self.nodes: list[Node] = []
         self.findings: dict[str, Finding] = {}
@@ -76,7 +79,8 @@ class Space:
         try:
             yield
         except Mistake as mistake:
-            self.note(*mistake.args)
+            if mistake.args[0] != "error" or at is None or not self.nodes[at].shielded:
+                self.note(*mistake.args)
         finally:
             self._at = outer
 
@@ -136,6 +140,10 @@ class Space:
             if hook(self.problem, "propagate"):
                 forced = self.calls.value("propagate", node.state)
                 node.forced = None if forced is None else self._add(forced, at, _Propagated())
+        if self._propagates and node.forced != at:
+            node.shielded = True
+        if node.shielded:
+            node.edges = []  # if `successors` fails here, there is nothing more to explore
         with self.looking_at(at):
             if node.goal:
                 if hook(self.problem, "solution"):
@@ -143,6 +151,7 @@ class Space:
                 return node
             steps = self.calls.steps("successors", node.state)
             self.steps += len(steps)
+            node.edges = None
             if len(steps) < MOST_STEPS:
                 node.edges = [Edge(a, self._add(s, at, a), w) for a, s, w in steps if w != inf]
         return node
@@ -157,6 +166,7 @@ class Space:
             return self._numbers[name]
         at = self._numbers[name] = len(self.nodes)
         node = Node(state, parent, action, 0 if parent is None else self.nodes[parent].depth + 1, at)
+        node.shielded = parent is not None and self.nodes[parent].shielded
         self.nodes.append(node)
         with self.looking_at(at):
             if complaint:
