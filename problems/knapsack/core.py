@@ -93,16 +93,17 @@ def core_knapsack(start: Greedy) -> CoreKnapsack:
 
     bundles = sorted(_bundles(start.core), key=turn)
     flips = []
-    removable = addable = 0
+    removable = held = addable = 0
     best_added, worst_removed, least_loss = divide(0, 1), math.inf, math.inf
     for _, weight, value, _ in reversed(bundles):
         if weight > 0:
             addable, best_added = addable + value, max(best_added, divide(value, weight))
         else:
-            removable, worst_removed = removable - weight, min(worst_removed, divide(value, weight))
+            removable, held = removable - weight, held - value
+            worst_removed = min(worst_removed, divide(value, weight))
         least_loss = min(least_loss, abs(value - rate * weight))
         flips.append(
-            Flip(weight, value, removable, divide(addable, 1), best_added, worst_removed, least_loss)
+            Flip(weight, value, removable, held, divide(addable, 1), best_added, worst_removed, least_loss)
         )
     # Room that is less than every weight's common factor can never be filled.
     room = start.room - start.room % (math.gcd(*(flip.weight for flip in flips)) or 1)

@@ -50,6 +50,8 @@ class Flip(NamedTuple):
     value: int
     removable: int
     """The weight that can still be taken out."""
+    held: int
+    """Its value."""
     addable: float
     """The value that can still be put in."""
     best_added_rate: float
@@ -66,7 +68,7 @@ class CoreKnapsack(Problem[State, int | None]):
     flipping, so paths are short however many items there are. Room may be negative on the way. An action is
     the index of a flip, or `None`.
 
-    Weights and values are scaled to integers; a step weighs its value times `unit`.
+    Weights and values are scaled to integers. A step weighs the value that it makes sure of, times `unit`.
     """
 
     flips: tuple[Flip, ...]
@@ -92,22 +94,22 @@ class CoreKnapsack(Problem[State, int | None]):
 
     def successors(self, state: State) -> Iterator[tuple[int | None, State, int]]:
         index, room = state
-        done = len(self.flips)
+        done, unit = len(self.flips), self.unit
         if index < 0:
-            yield None, (done, room), self.greedy_value * self.unit
+            yield None, (done, room), self.greedy_value * unit
             if done:
-                yield None, (0, room), self.greedy_value * self.unit
+                yield None, (0, room), (self.greedy_value - self.flips[0].held) * unit
             return
         flip = self.flips[index]
-        left, value = room - flip.weight, flip.value * self.unit
+        left = room - flip.weight
         if index + 1 < done:
             removable = self.flips[index + 1].removable
             if room + removable >= 0:
-                yield None, (index + 1, room), 0 * self.unit
+                yield None, (index + 1, room), max(0, -flip.value) * unit
             if left + removable >= 0:
-                yield index, (index + 1, left), value
+                yield index, (index + 1, left), max(0, flip.value) * unit
         if left >= 0:
-            yield index, (done, left), value
+            yield index, (done, left), (flip.held + flip.value) * unit
 
     def stage(self, state: State) -> int:
         return state[0]
@@ -125,7 +127,7 @@ class CoreKnapsack(Problem[State, int | None]):
         rate = flip.best_added_rate if room >= 0 else flip.worst_removed_rate
         # Every way on from here flips at least once more.
         gain = min(room * rate, room * self.break_rate - flip.least_loss, flip.addable)
-        return floor(gain + self.slack) * self.unit
+        return (flip.held + floor(gain + self.slack)) * self.unit
 
     def path_solution(self, actions: tuple[int | None, ...]) -> list[int]:
         flipped = {item for index in actions if index is not None for item in self.flipped_items[index]}

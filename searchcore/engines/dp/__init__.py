@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Literal
 
 from searchcore.dispatch import Engine
 from searchcore.engines.dp import memo, stages
@@ -10,11 +10,8 @@ from searchcore.errors import InputError, ProblemError
 from searchcore.limits import Limits
 from searchcore.problem import A, Problem, S, hook
 from searchcore.result import Backend, Observer, Result
-from searchcore.run import Run
 
 __all__ = ["dp"]
-
-SWITCH_NODES = 20_000
 
 
 def dp(
@@ -36,23 +33,13 @@ def dp(
     """
     if objective not in ("min", "max", "count", "sum"):
         raise InputError(f'objective must be "min", "max", "count" or "sum", not {objective!r}')
-    return _ENGINE(problem, backend, limits, observer, objective)
-
-
-def has_stages(problem: Problem[Any, Any]) -> bool:
-    """Whether to work forwards, stage by stage, rather than depth first with a memo."""
     if hook(problem, "stage"):
-        return True
+        return _BY_STAGES(problem, backend, limits, observer, objective)
     if hook(problem, "dominance"):
         raise ProblemError("dominance compares the states of one stage: define stage(state) as well")
-    return False
+    return _BY_MEMO(problem, backend, limits, observer, objective)
 
 
-def search(problem: Problem[Any, Any], run: Run, objective: str) -> Result[Any, Any]:
-    method = stages if has_stages(problem) else memo
-    if objective == "min" or objective == "max":
-        return method.optimise(problem, run, objective == "max")  # type: ignore[no-any-return]
-    return method.add_up(problem, run, objective == "sum")  # type: ignore[no-any-return]
-
-
-_ENGINE = Engine(search, "dp.dp", SWITCH_NODES)
+# The back ends may break ties differently, so "auto" switches by nodes. With stages a node is more work.
+_BY_MEMO = Engine(memo.search, "dp.dp", switch_nodes=30_000)
+_BY_STAGES = Engine(stages.search, "dp.dp", switch_nodes=12_000)

@@ -23,6 +23,12 @@ _DEAD: Plan = (inf,)
 _OPEN: Any = object()
 
 
+def search(problem: Problem[Any, Any], run: Run, objective: str) -> Result[Any, Any]:
+    if objective == "min" or objective == "max":
+        return optimise(problem, run, objective == "max")
+    return add_up(problem, run, objective == "sum")
+
+
 def optimise(problem: Problem[Any, Any], run: Run, maximise: bool) -> Result[Any, Any]:
     """The best path.
 

@@ -36,6 +36,12 @@ class Layers(dict[int, dict[Any, Any]]):
         return stage, self.pop(stage)
 
 
+def search(problem: Problem[Any, Any], run: Run, objective: str) -> Result[Any, Any]:
+    if objective == "min" or objective == "max":
+        return optimise(problem, run, objective == "max")
+    return add_up(problem, run, objective == "sum")
+
+
 def optimise(problem: Problem[Any, Any], run: Run, maximise: bool) -> Result[Any, Any]:
     """The best path: sweeps of growing width, until one has dropped nothing that could matter."""
     search = _Sweeps(problem, run, maximise)

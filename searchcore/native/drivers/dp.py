@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import inf, isclose
 from typing import Any, NamedTuple
 
-from searchcore.engines.dp import common, has_stages
+from searchcore.engines.dp import common
 from searchcore.engines.paths import plain
 from searchcore.errors import NotCompilable, ProblemError
 from searchcore.native.drivers.paths import key_range
@@ -80,7 +80,7 @@ def _search(problem: Problem[Any, Any], run: Run, starts: States, objective: str
             ending, counts, value, reached, best + goal, partial, -inf if floor == -_NO_FLOOR else floor
         )
 
-    if has_stages(problem):
+    if hook(problem, "stage"):
         return by_stages()
     trial = _Outcome(*_MEMO(*arguments, TRIAL_NODES, objective=objective))
     if trial.ending != EVEN:
@@ -117,6 +117,8 @@ def _best_path(problem: Problem[Any, Any], run: Run, starts: States, found: _Out
     path = path or _replay(problem, starts, found.best, maximise)
     expected = -found.value if maximise else found.value
     agrees = path[0] == expected or (type(expected) is float and _is_rounding(problem, path, expected))
+    # After a stop, the replay may find a better step between two states than the one being followed.
+    agrees = agrees or (found.ending == STOPPED and (path[0] > expected) == maximise)
     if not agrees or not problem.is_goal(path[1][-1]):
         raise disagreement(problem.successors, "the best path")
     return path
