@@ -65,15 +65,18 @@ class Terrain:
         grid = _cost_array(costs)
         height, width = grid.shape
         most = grid.max().item()
-        least = grid.min(where=grid > 0, initial=most).item()
         whole = grid.dtype.kind != "f" or (most < 2**53 and bool((grid == np.floor(grid)).all()))
         if whole and most >= 2**63:
             raise MazeError(f"the cost {most} is too large; whole costs must be below 2**63")
         kind = np.float64 if not whole else np.uint8 if most < 256 else np.int64
         flat = np.zeros((height + 2) * (width + 1) + 1, kind)
         flat[1:].reshape(height + 2, width + 1)[1:-1, :-1] = grid
-        stored = flat.tobytes() if kind is np.uint8 else flat
-        return cls(stored, height, width, diagonal, int(least) if whole else float(least), least == most)
+        if kind is np.uint8:
+            stored: Any = flat.tobytes()
+            least = next((cost for cost in range(1, 256) if cost in stored), 0)
+        else:
+            stored, least = flat, flat[flat > 0].min().item()
+        return cls(stored, height, width, diagonal, least, least == most)
 
     def place(self, cell: Cell) -> int:
         return (cell[0] + 1) * self.stride + cell[1] + 1

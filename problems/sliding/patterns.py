@@ -12,13 +12,16 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from problems.sliding.boards import Board, cells_of, steps_from
-from problems.sliding.rules import ONES, PACKED_CELLS, TOPS, AnySize, Sliding, pack, unpack
+from problems.sliding.rules import PACKED_CELLS, AnySize, Sliding, pack
 from searchcore import Limits, PatternDatabase, Problem
 
 Homes = tuple[int, ...]
 
 _FIFTEEN = (0, 1, 4, 5, 8, 9, 12, 2, 3, 6, 7, 10, 11, 13, 14, 15)
 """The order in which a 4 x 4 board is dealt into groups of 6, 6 and 3: the best of those tried on Korf's."""
+
+_ONES = pack([1] * 15)
+_TOPS = _ONES << 3
 
 _GROUP = 6
 _GROUP_BITS = 4 * _GROUP
@@ -129,7 +132,7 @@ def _mirrored_layout(size: int, width: int, blank: int) -> tuple[Any, bytes]:
 
     def step(move: str, cell: int, to: int) -> tuple[str, int, int, int, int]:
         changes = first.cells[cell] ^ first.cells[to], second.cells[cell] ^ second.cells[to]
-        return move, to, first.cells[to] * ONES, *changes
+        return move, to, first.cells[to] * _ONES, *changes
 
     steps = tuple(
         tuple(step(move, cell, to) for move, to in steps_from(cell, size, width)) for cell in range(size)
@@ -165,8 +168,9 @@ class PackedPatterns(Sliding[tuple[int, int, int]]):
     def successors(self, state: tuple[int, int, int]) -> Iterator[tuple[str, tuple[int, int, int], int]]:
         word, mirror, blank = state
         for move, cell, in_every_slot, change, mirror_change in self.steps[blank]:
+            # The tile that slides is in the lowest slot that is 0 here, which is the first to borrow.
             others = word ^ in_every_slot
-            borrows = (others - ONES) & ~others & TOPS
+            borrows = (others - _ONES) & ~others & _TOPS
             shift = (borrows ^ (borrows - 1)).bit_length() - 4
             yield (
                 move,
@@ -185,8 +189,10 @@ class PackedPatterns(Sliding[tuple[int, int, int]]):
         return state[0]
 
     def solution(self, state: tuple[int, int, int]) -> Board:
-        view = self.views[0]
-        return unpack(state[0], view.homes, cells_of(view.cells), self.goal)
+        view, board = self.views[0], [0] * len(self.goal)
+        for slot, home in enumerate(view.homes):
+            board[view.cells.index(state[0] >> 4 * slot & 15)] = self.goal[home]
+        return tuple(board)
 
 
 def _total(word: int, low: Any, middle: Any, high: Any) -> int:

@@ -16,10 +16,7 @@ from searchcore import Problem
 S = TypeVar("S", bound=tuple[int, ...])
 
 PACKED_CELLS = 16
-"""Up to so many cells, the tiles' cells fit in one word, four bits each."""
-
-ONES = int("1" * 15, 16)
-TOPS = ONES * 8
+"""Up to so many cells, a board fits in one word, four bits a cell."""
 
 
 class Sliding(Problem[S, str]):
@@ -91,49 +88,53 @@ class Unsolvable(AnySize):
         return math.inf
 
 
-def pack(cells: Sequence[int], bits: int = 4) -> int:
-    return sum(cell << bits * slot for slot, cell in enumerate(cells))
-
-
-def unpack(word: int, homes: Sequence[int], real: Sequence[int], goal: Board) -> Board:
-    """The board whose tiles with these homes are in the word's cells. `real` translates those cells."""
-    board = [0] * len(goal)
-    for slot, home in enumerate(homes):
-        board[real[word >> 4 * slot & 15]] = goal[home]
-    return tuple(board)
+def pack(fields: Sequence[int], bits: int = 4) -> int:
+    """The fields in one signed 64-bit word, the first in the lowest bits."""
+    word = sum(field << bits * slot for slot, field in enumerate(fields))
+    return word - (word >> 63 << 64)
 
 
 @lru_cache(maxsize=32)
-def _packed_layout(size: int, width: int, blank: int) -> tuple[tuple[int, ...], Any, bytes]:
-    """The home of each slot, each cell's steps, and `away[16 * slot + cell]`: how far that is from home."""
-    homes = tuple(home for home in range(size) if home != blank)
-    steps = tuple(tuple((move, to, to * ONES) for move, to in each) for each in _layout(size, width)[0])
-    return homes, steps, bytes(apart(cell, home, width) for home in homes for cell in range(16))
+def _packed_steps(size: int, width: int, blank_home: int) -> Any:
+    """For each cell of the blank, its `(move, cell, shift of that cell, effects)`.
+
+    `effects[label]` is what that tile's slide changes: the bits of the word, and the Manhattan distance.
+    """
+
+    def effect(blank: int, cell: int, label: int) -> tuple[int, int]:
+        home, change = label ^ blank_home, label << 4 * blank | label << 4 * cell
+        return pack([change]), apart(blank, home, width) - apart(cell, home, width)
+
+    return tuple(
+        tuple(
+            (move, cell, 4 * cell, tuple(effect(blank, cell, label) for label in range(16)))
+            for move, cell in steps
+        )
+        for blank, steps in enumerate(_layout(size, width)[0])
+    )
 
 
 class Packed(Sliding[tuple[int, int, int]]):
-    """A state is `(the tiles' cells in one word, the blank's cell, the Manhattan distance)`."""
+    """A state is `(each cell's label in one word, the blank's cell, the Manhattan distance)`.
+
+    A tile's label is its home XOR the blank's home, which makes the blank 0.
+    """
 
     def __init__(self, board: Board, goal: Board, width: int) -> None:
         super().__init__(board, goal, width)
-        self.homes, self.steps, self.away = _packed_layout(len(board), width, goal.index(0))
-        cells = cells_of(board)
-        self.start = pack([cells[goal[home]] for home in self.homes]), cells[0], distance(board, goal, width)
-        self.end = pack(self.homes), goal.index(0), 0
+        homes = cells_of(goal)
+        self.steps = _packed_steps(len(board), width, homes[0])
+        start, end = (pack([homes[tile] ^ homes[0] for tile in tiles]) for tiles in (board, goal))
+        self.start, self.end = (start, board.index(0), distance(board, goal, width)), (end, homes[0], 0)
 
     def is_goal(self, state: tuple[int, int, int]) -> bool:
         return state[2] == 0
 
     def successors(self, state: tuple[int, int, int]) -> Iterator[tuple[str, tuple[int, int, int], int]]:
         word, blank, estimate = state
-        away = self.away
-        for move, cell, in_every_slot in self.steps[blank]:
-            # The tile that slides is in the lowest slot that is 0 here, which is the first to borrow.
-            others = word ^ in_every_slot
-            borrows = (others - ONES) & ~others & TOPS
-            shift = (borrows ^ (borrows - 1)).bit_length() - 4
-            gain = away[shift << 2 | blank] - away[shift << 2 | cell]
-            yield move, (word ^ (cell ^ blank) << shift, cell, estimate + gain), 1
+        for move, cell, shift, effects in self.steps[blank]:
+            change, gain = effects[word >> shift & 15]
+            yield move, (word ^ change, cell, estimate + gain), 1
 
     def heuristic(self, state: tuple[int, int, int]) -> int:
         return state[2]
@@ -142,4 +143,5 @@ class Packed(Sliding[tuple[int, int, int]]):
         return state[0]
 
     def solution(self, state: tuple[int, int, int]) -> Board:
-        return unpack(state[0], self.homes, range(16), self.goal)
+        blank_home = self.end[1]
+        return tuple(self.goal[state[0] >> 4 * cell & 15 ^ blank_home] for cell in range(len(self.goal)))
