@@ -24,6 +24,7 @@ _LAZY = {
     "solve_all": "lab.batch",
     "check": "lab.check",
     "compare": "lab.compare",
+    "trace": "lab.trace",
     "PatternDatabase": "patterns",
     "Option": "plugins",
     "Puzzle": "plugins",
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from searchcore.lab.batch import solve_all
     from searchcore.lab.check import check
     from searchcore.lab.compare import compare
+    from searchcore.lab.trace import trace
     from searchcore.patterns import PatternDatabase
     from searchcore.plugins import Option, Puzzle
     from searchcore.source import Source
@@ -88,5 +90,6 @@ __all__ = [
     "ida_star",
     "iter_solutions",
     "solve_all",
+    "trace",
     "write_whole",
 ]

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import copy
-import importlib
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 from searchcore.errors import InputError, NotCompilable, ProblemError
 from searchcore.limits import Limits
 from searchcore.problem import Problem
-from searchcore.result import Observer
-from searchcore.run import Run
+from searchcore.result import Observer, Result, Status
+from searchcore.run import FEW_NODES, Run
 
 R = TypeVar("R")
 
 SWITCH_SECONDS = 0.25
 """How long "auto" searches in Python first: about what loading a cached kernel costs."""
+
+_MANY_SEARCHES = 4
+"""Searches that are each too short to go native do so once they add up to this many that would."""
+
+
+class OutOfMemory(MemoryError):
+    """The system refused a kernel more memory."""
 
 
 class NotLoaded(Exception):
@@ -40,6 +47,8 @@ class Engine(Generic[R]):
         self._driver: Callable[..., R] | None = None
         self._switch_nodes = switch_nodes
         self._compiled: set[type] = set()
+        self._spent: dict[type, float] = {}
+        """The Python work done on each class, in units of what makes one search go native."""
 
     def __call__(
         self,
@@ -65,17 +74,21 @@ class Engine(Generic[R]):
     def _native(self, run: Run, args: tuple[Any, ...]) -> R:
         run.backend = "native"
         if self._driver is None:
-            before = run.seconds()
             module, _, function = self._driver_name.rpartition(".")
-            self._driver = getattr(importlib.import_module(f"searchcore.native.drivers.{module}"), function)
-            run.compile_seconds += run.seconds() - before
-        answer = self._driver(run.problem, run, *args)
+            with run.compiling():
+                self._driver = getattr(import_module(f"searchcore.native.drivers.{module}"), function)
+        try:
+            answer = self._driver(run.problem, run, *args)
+        except OutOfMemory:
+            run.stop_reason = "the system refused the search more memory"
+            return run.result(Status.LIMIT, ())  # type: ignore[return-value]
         self._compiled.add(type(run.problem))
         return answer
 
     def _auto(self, run: Run, args: tuple[Any, ...]) -> R:
         """Search in Python, and start again natively once that pays. Python goes on if that fails."""
-        if type(run.problem) in self._compiled:
+        cls = type(run.problem)
+        if cls in self._compiled:
             due, run.may_compile = run.due, False
             try:
                 return self._native(run, args)
@@ -85,28 +98,34 @@ class Engine(Generic[R]):
                 pass
             run.backend, run.due, run.may_compile = "python", due, True
 
+        earlier = self._spent.get(cls, 0)
+
         def switch(expanded: int) -> None:
-            if not self._repays(run, expanded):
+            if expanded < FEW_NODES and run.seconds() < SWITCH_SECONDS:
                 return
-            run.on_look = None
+            share = expanded / self._switch_nodes if self._switch_nodes else run.seconds() / SWITCH_SECONDS
+            allowed = run.limits.seconds
+            in_time = allowed is None or allowed - run.seconds() >= 2 * SWITCH_SECONDS
+            if not (in_time and (share >= 1 or (earlier >= _MANY_SEARCHES and expanded >= FEW_NODES))):
+                return
+            run.on_look, self._spent[cls] = None, 0
             fresh = copy.copy(run)
             fresh.due = 0
             try:
                 raise _Answered(self._native(fresh, args))
             except NotCompilable as error:
-                run.reason, run.compile_seconds = str(error), fresh.compile_seconds
+                run.reason = str(error)
+                run.take_over(fresh)
 
         if run.reason is None:
             run.on_look, run.look_at = switch, self._switch_nodes or 0
         try:
-            return self._search(run.problem, run, *args)
+            answer = self._search(run.problem, run, *args)
         except _Answered as answered:
             return answered.args[0]  # type: ignore[no-any-return]
         finally:
-            run.on_look = None
-
-    def _repays(self, run: Run, expanded: int) -> bool:
-        now, allowed = run.seconds(), run.limits.seconds
-        if allowed is not None and allowed - now < 2 * SWITCH_SECONDS:
-            return False
-        return now >= SWITCH_SECONDS if self._switch_nodes is None else expanded >= self._switch_nodes
+            tried, run.on_look = run.on_look is None, None
+        if not tried and isinstance(answer, Result) and (stats := answer.stats).expanded >= FEW_NODES:
+            nodes = self._switch_nodes
+            self._spent[cls] = earlier + (stats.expanded / nodes if nodes else stats.seconds / SWITCH_SECONDS)
+        return answer

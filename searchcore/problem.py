@@ -19,6 +19,8 @@ class State(Protocol):
 
 S = TypeVar("S", bound=Hashable)
 A = TypeVar("A")
+T = TypeVar("T", bound=Hashable)
+B = TypeVar("B")
 
 
 class Problem(ABC, Generic[S, A]):
@@ -46,6 +48,27 @@ class Problem(ABC, Generic[S, A]):
     @abstractmethod
     def successors(self, state: S) -> Iterable[tuple[A, S, float]]:
         """The `(action, next state, weight)` steps out of a state."""
+
+    @staticmethod
+    def of(
+        start: T,
+        successors: Callable[[T], Iterable[tuple[B, T, float]]],
+        is_goal: Callable[[T], bool],
+        heuristic: Callable[[T], float] | None = None,
+    ) -> Problem[T, B]:
+        """A problem made of plain functions, lambdas or closures, which compile as methods do."""
+        from searchcore import functional
+
+        return functional.of(start, successors, is_goal, heuristic)
+
+    @staticmethod
+    def from_graph(
+        graph: Any, source: Any, target: Any, *, weight: Any = "weight", heuristic: Any = None
+    ) -> Problem[Any, Any]:
+        """The problem of getting from one node to another in anything shaped like a networkx graph."""
+        from searchcore import functional
+
+        return functional.from_graph(graph, source, target, weight=weight, heuristic=heuristic)
 
     def initial_states(self) -> Iterable[S]:
         """Every state that a path may start from. A class that defines this needs no `initial`."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
@@ -11,11 +12,13 @@ from searchcore.limits import Limits
 from searchcore.problem import Problem
 from searchcore.result import Observer, Result, Stats, Status
 
-PARTIAL_STATES = 100_000
+PARTIAL_STATES = 10_000
 """`Result.partial` is cut to this many states, so that building it cannot delay a stop."""
 
+FEW_NODES = 64
+"""A search without limits is not looked at before it has expanded this many nodes."""
+
 _NO_LIMITS = Limits()
-_FIRST_LOOK = 64
 _LOOK_SECONDS = 0.01
 _LONGEST_STRIDE = 1 << 18
 
@@ -34,22 +37,41 @@ class Run:
     look_at = 0
     """A number of nodes at which to look, whatever the clock says."""
 
-    _stride = _FIRST_LOOK
+    _stride = FEW_NODES
     _looked = 0.0
     _weighed = 0.0
+    _watch: memory.Watch | None = None
 
     def __init__(self, problem: Problem[Any, Any], limits: Limits | None, observer: Observer | None) -> None:
         self.problem = problem
         self.limits = limits or _NO_LIMITS
         self.observer = observer
-        self.due = _FIRST_LOOK if limits is None else 0
+        self.due = FEW_NODES if limits is None else 0
         if limits is not None and limits.memory_mb is not None:
-            self._ceiling = memory.resident() + limits.memory_mb * 2**20
+            self._resident = memory.resident()
+            self._watch = memory.Watch(limits.memory_mb)
         self.started = perf_counter()
 
     def seconds(self) -> float:
         """The time searched so far, without compiling."""
         return perf_counter() - self.started - self.compile_seconds
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        """Leave the time and the memory that this block takes out of the search's account."""
+        started, allowed = perf_counter(), self.limits.memory_mb
+        used = 0 if allowed is None else max(0, memory.resident() - self._resident)
+        try:
+            yield
+        finally:
+            if allowed is not None:
+                self._resident = memory.resident() - used
+                self._watch = memory.Watch(max(0, allowed - used / 2**20))
+            self.compile_seconds += perf_counter() - started
+
+    def take_over(self, attempt: Run) -> None:
+        """Go on after a native attempt, made on a copy of this run, has stepped aside."""
+        self.compile_seconds, self._watch = attempt.compile_seconds, attempt._watch
 
     def stopped(self, expanded: int, wanted: int = 0) -> bool:
         """Whether the search must stop rather than go on and take `wanted` more bytes. Sets `due`."""
@@ -80,13 +102,13 @@ class Run:
 
     def _memory_shortage(self, now: float, wanted: int) -> str | None:
         allowed = self.limits.memory_mb
-        interval = _LOOK_SECONDS * 5 if allowed is None else _LOOK_SECONDS / 10
+        interval = _LOOK_SECONDS if allowed is None else _LOOK_SECONDS / 10
         if now - self._weighed < interval and not wanted and allowed != 0:
             return None
         self._weighed = now
-        if allowed is not None and (allowed == 0 or memory.resident() + wanted >= self._ceiling):
-            return f"memory limit of {allowed:g} MB reached"
-        return "the machine is running out of memory" if memory.headroom() < wanted else None
+        self._watch = self._watch or memory.Watch(None)
+        shortage = self._watch.shortage(wanted, announced=self.backend == "native")
+        return f"memory limit of {allowed:g} MB reached" if shortage and "limit" in shortage else shortage
 
     def _next_stride(self, now: float) -> int:
         """How many nodes to expand before the next look, aiming at one look every few milliseconds."""

@@ -30,7 +30,8 @@ def beam(
 ) -> Result[S, A]:
     """Some path, found layer by layer, keeping the `width` states with the least `cost + heuristic`.
 
-    Fast, and not optimal. A beam that dropped states and then ran dry proves nothing: that is `LIMIT`.
+    Among equals it keeps the first generated. Fast, and not optimal. A beam that dropped states and then
+    ran dry proves nothing: that is `LIMIT`.
     """
     if not isinstance(width, Integral) or width < 1:
         raise InputError(f"width must be a whole number, 1 or more, not {width!r}")
@@ -84,7 +85,7 @@ def _search(problem: Problem[Any, Any], run: Run, width: int, cap: Any) -> Resul
             return paths.solved(run, counts, paths.path_to(goal), False)
 
         layer = []
-        for _, name, new in sorted(reversed(candidates), key=itemgetter(0)):
+        for _, name, new in sorted(candidates, key=itemgetter(0)):
             if not is_new(name, new[1]):
                 continue
             if len(layer) < width:

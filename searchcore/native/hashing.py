@@ -43,7 +43,8 @@ def index(keys: Sequence[Any], type_: t.Type, lengths: list[int]) -> tuple[array
 def _positions(lengths: list[int]) -> NDArray[Any]:
     import numpy as np
 
-    return np.arange(sum(lengths)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    starts: NDArray[Any] = np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return np.arange(sum(lengths)) - starts
 
 
 def _mixed(hashes: NDArray[Any], position: Any) -> NDArray[Any]:

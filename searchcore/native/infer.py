@@ -62,7 +62,7 @@ def scalar_type(cls: Any) -> t.Scalar | None:
 
 def item_type(dtype: str, numpy: bool = True) -> t.Scalar:
     kind = {"b": "bool", "f": "float"}.get(dtype[0], "int")
-    return t.Scalar(kind, dtype if numpy and dtype != "f8" else "")
+    return t.Scalar(kind, dtype if numpy else "")
 
 
 def array_type(value: Any) -> t.Array | None:
@@ -124,17 +124,19 @@ def _sequence(kind: str, values: Sequence[Any], exact: bool, depth: int) -> Type
     if kind in ("str", "bytes"):
         if kind == "str" and length == 1:
             return t.CHAR
-        return t.Seq(kind, t.CHAR if kind == "str" else t.INT, length if exact else None)
+        unit, dtype = (t.CHAR, "u4") if kind == "str" else (t.INT, "u1")
+        return t.Seq(kind, unit, length) if exact else t.Seq(kind, unit, None, dtype)
     item = _column(list(chain.from_iterable(values)), exact and kind == "tuple", depth + 1)
     if kind == "frozenset" and depth == 0 and not exact:
         return t.Table("set", item)
     if kind == "tuple" and length is not None and length <= 32 and (length or exact):
         fields = t.Tuple(_fields(None, length, values, exact, depth))
+        kinds = set(map(t.kind_of, fields.items))
         mixed = t.find(item, t.Opaque) is not None
         if exact:
             short = len(t.leaves(fields)) <= 6 or (length <= 4 and len(set(fields.items)) > 1)
         else:
-            short = length <= 4 and (depth > 0 or isinstance(item, t.Scalar))
+            short = length <= 4 and (depth > 0 or isinstance(item, t.Scalar) or len(kinds) > 1)
         if mixed or short:
             return fields
     return t.Seq(kind, item, length if exact and kind == "tuple" else None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from searchcore.native import hashing
@@ -12,7 +13,7 @@ from searchcore.native.compiler.context import Context
 from searchcore.native.compiler.values import Const, Generator, Instance, Pack, Val, Value, integer, type_of
 
 _LONGEST_PACK = 12
-untyped: Any = intrinsic()
+untyped: Callable[[Callable[..., Value | None]], Intrinsic[Any]] = Intrinsic
 
 
 def known(value: Value) -> Any:
@@ -40,7 +41,8 @@ def is_table(cx: Context, value: Value) -> Value:
 
 @intrinsic(bool)
 def is_mutable(cx: Context, value: Value) -> Value:
-    return Const(isinstance(type_of(convert.present(cx, value)), t.Mutable))
+    type_ = type_of(value)
+    return Const(isinstance(type_.inner if isinstance(type_, t.Optional) else type_, t.Mutable))
 
 
 @intrinsic(bool)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any, NoReturn
 
-from searchcore.dispatch import NotLoaded
+from searchcore.dispatch import NotLoaded, OutOfMemory
 from searchcore.engines.paths import checked_estimate, checked_weight
 from searchcore.errors import NotCompilable
 from searchcore.native import machine, scratch
@@ -24,10 +24,6 @@ _LATE_SECONDS = 0.02
 _VARIANTS_KEPT = 16
 _CLASSES_KEPT = 256
 _compile_lock = threading.RLock()
-
-
-class OutOfMemory(MemoryError):
-    """The system refused a kernel more memory."""
 
 
 class _Variant:
@@ -57,7 +53,7 @@ class Kernel:
         self._variants: dict[Any, list[_Variant]] = {}
 
     def __call__(self, run: Run, *args: Any, **constants: Any) -> Any:
-        key = (type(run.problem), *constants.values())
+        key = (type(run.problem), len(args), *constants.values())
         keep: list[Any] = []
         variant, words = self._bound(key, keep, args) or self._compile(key, keep, run, args, constants, True)
         due = run.due
@@ -109,8 +105,7 @@ class Kernel:
     ) -> tuple[_Variant, tuple[int, ...]]:
         if not run.may_compile:
             raise NotLoaded
-        started = perf_counter()
-        with _compile_lock:
+        with run.compiling(), _compile_lock:
             known = self._variants.get(key, [])
             hopeful = hopeful and all(variant.hopeful for variant in known)
             limit = sys.getrecursionlimit()
@@ -121,7 +116,6 @@ class Kernel:
                 raise _located(error, run) from None
             finally:
                 sys.setrecursionlimit(limit)
-                run.compile_seconds += perf_counter() - started
             if len(self._variants) >= _CLASSES_KEPT:
                 del self._variants[next(iter(self._variants))]
             self._variants[key] = [variant, *known][:_VARIANTS_KEPT]
@@ -135,7 +129,7 @@ class Kernel:
 
 
 def _located(error: NotCompilable, run: Run) -> NotCompilable:
-    """An error that arose in the kernel's own code is about the states or the weights: point at their source."""
+    """An error in the kernel's own code is about the states or the weights: point at their source."""
     code = getattr(run.problem.successors, "__code__", None)
     if error.file is None and code is not None:
         error.file, error.line, error.code = code.co_filename, code.co_firstlineno, code.co_name

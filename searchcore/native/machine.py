@@ -11,8 +11,9 @@ import functools
 import hashlib
 import os
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import llvmlite
@@ -32,7 +33,9 @@ def load(ir: str) -> Callable[[bytes], Any]:
     if name not in _loaded:
         code = _read(name)
         if code is None:
-            _write(name, code := _generate(ir.replace("@kernel(", f"@kernel_{name}(")))
+            with _turn(name):
+                if (code := _read(name)) is None:
+                    _write(name, code := _generate(ir.replace("@kernel(", f"@kernel_{name}(")))
         for symbol in set(re.findall(r"^declare .*?@(Py\w+)", ir, re.MULTILINE)):
             llvm.add_symbol(symbol, ctypes.cast(getattr(ctypes.pythonapi, symbol), ctypes.c_void_p).value)
         engine = _engine()
@@ -84,13 +87,17 @@ def _generate(ir: str) -> bytes:
         return bytes(machine.emit_object(module))
 
 
+def _file(name: str) -> Path:
+    return storage.cache_dir() / "kernels" / name
+
+
 def _checksum(name: str, code: bytes) -> bytes:
     return _MAGIC + hashlib.sha256(name.encode() + code).digest()
 
 
 def _read(name: str) -> bytes | None:
     try:
-        data = (storage.cache_dir() / "kernels" / name).read_bytes()
+        data = _file(name).read_bytes()
     except OSError:
         return None
     size = len(_checksum(name, b""))
@@ -100,6 +107,19 @@ def _read(name: str) -> bytes | None:
 def _write(name: str, code: bytes) -> None:
     """Keep the code for later processes, if there is anywhere to keep it."""
     with suppress(OSError):
-        folder = storage.cache_dir() / "kernels"
-        folder.mkdir(parents=True, exist_ok=True)
-        storage.write_whole(folder / name, _checksum(name, code) + code)
+        _file(name).parent.mkdir(parents=True, exist_ok=True)
+        storage.write_whole(_file(name), _checksum(name, code) + code)
+
+
+@contextmanager
+def _turn(name: str) -> Iterator[None]:
+    """Wait for any other process that is compiling the same kernel. This only saves work, so it may fail."""
+    path = _file(name).with_suffix(".lock")
+    with ExitStack() as stack:
+        with suppress(OSError, ImportError):
+            import fcntl
+
+            path.parent.mkdir(parents=True, exist_ok=True)
+            fcntl.flock(stack.enter_context(path.open("ab")), fcntl.LOCK_EX)
+            stack.callback(path.unlink, missing_ok=True)
+        yield

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import enum
 import struct
+import sys
 from array import array
 from collections.abc import Callable, Sequence
 from itertools import accumulate, chain
@@ -16,6 +17,7 @@ from searchcore.native.types import Type
 
 Column = Sequence[int]
 _IMMUTABLE = {tuple, str, bytes, frozenset}
+_UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 _ARRAY_DATA = object.__basicsize__  # a NumPy array's data pointer follows the object header
 
 
@@ -94,6 +96,12 @@ class Heap:
         self.immutable &= classes <= _IMMUTABLE
         lengths = list(map(len, values))
         _require(type_.length is None or set(lengths) == {type_.length})
+        if type_.dtype:
+            text = type_.kind == "str"
+            data = "".join(values).encode(_UTF32, "surrogatepass") if text else b"".join(values)
+            self.blocks.append(data)
+            address = ctypes.cast(data, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
+            return [_starts(address, lengths, int(type_.dtype[1])), lengths]
         if type_.kind == "str":
             block = array("q", map(ord, "".join(values)))
         else:
@@ -163,11 +171,11 @@ def _scalars(values: Sequence[Any], classes: set[Any], type_: t.Scalar) -> list[
     except OverflowError:
         raise Mismatch from None
     bits = array("q", floats.tobytes())
-    if type_ == t.FLOAT:
+    if type_.kind == "float":
         return [bits]
-    whole = [not isinstance(value, float) for value in values]
+    whole = [hasattr(value, "__index__") for value in values]
     _require(all(abs(x) < 2**53 for x, is_int in zip(floats, whole, strict=True) if is_int))
-    return [bits, whole] if type_ == t.NUMBER else [bits]
+    return [bits, whole]
 
 
 def array_words(value: Any, type_: t.Array, keep: list[Any]) -> tuple[int, ...]:

@@ -49,6 +49,10 @@ def compares_by_fields(cls: Any) -> bool:
     return issubclass(cls, tuple) or all(field.compare for field in dataclasses.fields(cls))
 
 
+def is_ordered(cls: Any) -> bool:
+    return any("__lt__" in vars(base) for base in cls.__mro__[:-1])
+
+
 def parameters(cls: Any) -> dict[str, Any] | None:
     """Each argument of the class with its default (`attrs.NOTHING` if none), in field order.
 

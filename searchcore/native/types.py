@@ -52,11 +52,15 @@ class Tuple(Type):
 
 @frozen
 class Seq(Type):
-    """Read-only items in memory. A "frozenset" is kept sorted; a "sequence" is one of several kinds."""
+    """Read-only items in memory. A "frozenset" is kept sorted; a "sequence" is one of several kinds.
+
+    Strings and bytes that come from Python have a `dtype`: their items are narrower than a word.
+    """
 
     kind: str
     item: Type
     length: int | None = None
+    dtype: str = ""
 
 
 @frozen
@@ -153,7 +157,8 @@ def is_number(type_: Type) -> bool:
 
 
 def join_all(types: Any) -> Type:
-    return reduce(join, types, NEVER)
+    narrowest: Type = NEVER
+    return reduce(join, types, narrowest)
 
 
 def join(a: Type, b: Type, hopeful: bool = False) -> Type:
@@ -180,8 +185,9 @@ def join(a: Type, b: Type, hopeful: bool = False) -> Type:
         return a
     elif isinstance(b, Table) and isinstance(a, Mutable) and a.item == NEVER and a.kind in b.kind:
         return b
-    elif hopeful and isinstance(a, Tuple) and a.items and isinstance(b, Seq) and b.kind == kind_of(a):
-        if b.length in (None, len(a.items)):
+    elif hopeful and isinstance(a, Tuple) and a.items and isinstance(b, Seq):
+        fits = b.kind == kind_of(a) and b.length in (None, len(a.items))
+        if fits:
             return Tuple(tuple(join(item, b.item, True) for item in a.items), a.cls)
     return _join_sequences(a, b, hopeful)
 
@@ -194,10 +200,9 @@ def _present(type_: Type, absent: Scalar) -> Type:
 
 def _join_numbers(a: Scalar, b: Scalar) -> Type:
     floats = [x for x in (a, b) if x.kind in ("float", "number")]
-    if "f4" in (a.dtype, b.dtype):
-        return Scalar("float", "f4")
     if floats:
-        return FLOAT if len(floats) == 2 and NUMBER not in floats else NUMBER
+        dtype = "f4" if "f4" in (a.dtype, b.dtype) else max(x.dtype for x in floats)
+        return Scalar("float" if a.kind == b.kind == "float" else "number", dtype)
     dtype = max(a.dtype, b.dtype, key=lambda name: name[::-1])
     if a.kind == b.kind == "bool":
         return Scalar("bool", dtype)
@@ -226,7 +231,7 @@ def _join_sequences(a: Type, b: Type, hopeful: bool) -> Type:
         keep = x.length == y.length or (hopeful and y.length is None and x.length != 0)
         item = join(x.item, y.item, hopeful)
         if x.kind == y.kind:
-            return Seq(x.kind, item, x.length if keep else None)
+            return Seq(x.kind, item, x.length if keep else None, x.dtype if x.dtype == y.dtype else "")
         if not {x.kind, y.kind} & {"str", "bytes"}:
             return Seq("sequence", item)
     why = f"this is of type {kind_of(a)} at one time and {kind_of(b)} at another; give it one type"

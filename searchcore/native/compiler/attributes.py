@@ -113,7 +113,7 @@ def _from_class(cx: Context, receiver: Value, cls: Any, name: str) -> Value:
             )
         return calls.call(cx, function, [receiver])
     value = _from_namespace(cx, Const(cls), name)
-    binds = isinstance(found, FunctionType) or isinstance(found, type(functools.cache(id)))
+    binds = isinstance(found, (FunctionType, calls.CACHED))
     return Method(receiver, value) if binds else value
 
 

@@ -80,9 +80,8 @@ def _box_value(cx: Context, value: Val) -> str:
     boxed = cx.ir.call("ptr", "PyList_New" if is_list else "PyTuple_New", f"i64 {items.length}")
 
     def put(i: str) -> None:
-        cx.ir.do(
-            f"call void @put(ptr {boxed}, i64 {i}, ptr {box(cx, items.get(cx, i))}, i1 {str(is_list).lower()})"
-        )
+        item = box(cx, items.get(cx, i))
+        cx.ir.do(f"call void @put(ptr {boxed}, i64 {i}, ptr {item}, i1 {str(is_list).lower()})")
 
     if items.item != t.NEVER:
         flow.count(cx, lambda: items.length, put)

@@ -72,8 +72,8 @@ def _substitutes() -> dict[Any, str]:
             "dicts": "dict",
         },
         math: {
-            "maths": "acos asin atan atan2 ceil comb copysign cos dist exp fabs factorial floor fmod gcd hypot "
-            "isclose isfinite isinf isnan isqrt lcm log log10 log2 pow prod sin sqrt tan trunc"
+            "maths": "acos asin atan atan2 ceil comb copysign cos dist exp fabs factorial floor fmod gcd "
+            "hypot isclose isfinite isinf isnan isqrt lcm log log10 log2 pow prod sin sqrt tan trunc"
         },
         itertools: {
             "iteration": "accumulate chain combinations combinations_with_replacement count islice pairwise "
@@ -186,6 +186,8 @@ def is_instance(cx: Context, value: Value, classes: Value) -> Value:
         return compare.negate(cx, compare.is_none(cx, value)) if same(there, TRUE) else there
     kind = t.kind_of(type_)
     classes_of_kind = [c for c, kinds in _KINDS_OF_CLASS.items() if kind in kinds]
-    if kind != "None" and (not classes_of_kind or getattr(type_, "dtype", "") or bool in wanted):
+    if kind != "None" and (
+        not classes_of_kind or (isinstance(type_, t.Scalar) and type_.dtype) or bool in wanted
+    ):
         cx.refuse(f"isinstance of a {kind} does not compile; test its value")
     return Const(any(issubclass(c, wanted) for c in classes_of_kind))

@@ -14,7 +14,7 @@ from typing import Any, Generic, TypeVar
 from searchcore.native import records
 from searchcore.native.compiler import attributes, builtins, convert, flow, statements
 from searchcore.native.compiler.context import Context, Dead, Frame, Retry
-from searchcore.native.compiler.source import Function, function_of
+from searchcore.native.compiler.source import Function, function_of, is_foreign
 from searchcore.native.compiler.values import (
     NONE,
     TRUE,
@@ -32,7 +32,7 @@ from searchcore.native.compiler.values import (
 
 R = TypeVar("R")
 Keywords = Mapping[str, Value]
-_CACHED = type(functools.cache(id))
+CACHED = type(functools.cache(id))
 
 
 class Intrinsic(Generic[R]):
@@ -71,18 +71,18 @@ def call(cx: Context, callee: Value, args: Sequence[Value], kwargs: Keywords | N
         closure = callee
         bound = _bind(cx, callee.function, args, kwargs, lambda name, _: closure.defaults.get(name))
         return _invoke(cx, callee.function, callee.frame.owner, callee.frame, bound)
+    if isinstance(callee, Const | Ref) and isinstance(callee.obj, Intrinsic):
+        return callee.obj.lower(cx, *args, **kwargs) or NONE
     if method := attributes.special(cx, callee, "__call__"):
         return call(cx, method, args, kwargs)
     if not isinstance(callee, Const | Ref):
         cx.fail("this cannot be called")
     obj = callee.obj
-    if isinstance(obj, Intrinsic):
-        return obj.lower(cx, *args, **kwargs) or NONE
     if (result := builtins.call(cx, callee, args, kwargs)) is not None:
         return result
-    if isinstance(obj, FunctionType):
+    if isinstance(obj, FunctionType) and not is_foreign(obj):
         return _call_function(cx, callee, args, kwargs)
-    if isinstance(callee, Ref) and isinstance(obj, _CACHED):
+    if isinstance(callee, Ref) and isinstance(obj, CACHED):
         return call(cx, attributes.get(cx, callee, "__wrapped__"), args, kwargs)
     if isinstance(callee, Ref) and isinstance(obj, functools.partial):
         return _call_partial(cx, callee, args, kwargs)
@@ -193,12 +193,14 @@ def _bind(
 
 def _invoke(cx: Context, function: Function, owner: Value, outer: Frame | None, bound: Keywords) -> Value:
     caller, node, path = cx.frame, cx.node, cx.path(function)
-    if not function.internal and _depth(caller, function) > 1:
+    first = next(iter(bound.values()), None)
+    subject = first.obj if isinstance(first, Ref) else None
+    if not function.internal and _depth(caller, function, subject) > 1:
         cx.refuse(f"{function.name} is recursive; write it with a loop and a list as its stack")
 
     def frame() -> Frame:
         made = Frame(function, path, caller, node)
-        made.owner, made.outer = owner, outer
+        made.owner, made.outer, made.subject = owner, outer, subject
         return made
 
     if not function.is_generator:
@@ -235,10 +237,11 @@ def new_generator(cx: Context, run: Callable[[Callable[[Value], None]], None]) -
     return generator
 
 
-def _depth(frame: Frame | None, function: Function) -> int:
+def _depth(frame: Frame | None, function: Function, subject: object) -> int:
+    """How often the function is already being called on this object. On another, it is not recursion."""
     depth = 0
     while frame is not None:
-        depth, frame = depth + (frame.function is function), frame.caller
+        depth, frame = depth + (frame.function is function and frame.subject is subject), frame.caller
     return depth
 
 

@@ -185,7 +185,7 @@ def less(cx: Context, symbol: str, a: Value, b: Value, total: bool = False) -> V
             return truth(cx, calls.call(cx, method, [other]))
     a, b = convert.runtime(cx, a), convert.runtime(cx, b)
     kind = family(a)
-    ordered = kind == "record" and isinstance(a, Pack) and a.cls.__lt__ is not object.__lt__
+    ordered = kind == "record" and isinstance(a, Pack) and records.is_ordered(a.cls)
     if kind != family(b) or not (total or ordered or kind in ("str", "bytes", "tuple", "list", "set")):
         cx.fail(f"{kind} and {family(b)} cannot be ordered")
     if kind == "set" and not total:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from searchcore.native import types as t
 from searchcore.native.compiler import compare, expressions, flow, variables
 from searchcore.native.compiler.context import Context, Dead, Edge
-from searchcore.native.compiler.values import FALSE, TRUE, Val, Value, assemble
+from searchcore.native.compiler.values import FALSE, TRUE, Val, Value, assemble, type_of
 
 Ways = tuple[list[Edge], list[Edge]]
 
@@ -76,6 +76,9 @@ def comparison(cx: Context, node: ast.Compare) -> Value:
             operand = ast.List(operand.elts, ast.Load())
         right = (expressions.read_only if searched else expressions.evaluate)(cx, operand)
         holds = _relation(cx, op, left, right)
+        numpy = any(isinstance(x, t.Scalar) and x.dtype for x in (type_of(left), type_of(right)))
+        if numpy and not searched and isinstance(holds, Val):
+            holds = Val(t.Scalar("bool", "b1"), holds.parts)
         return (
             holds
             if i + 1 == len(node.ops)

@@ -73,8 +73,8 @@ class View(NamedTuple):
     def frozen(self, kind: str) -> Val:
         """These items as a read-only sequence."""
         if isinstance(self.length, int) and kind != "frozenset":
-            return Val(t.Seq(kind, self.item, self.length), (self.start,))
-        return Val(t.Seq(kind, self.item), (self.start, str(self.length)))
+            return Val(t.Seq(kind, self.item, self.length, self.dtype), (self.start,))
+        return Val(t.Seq(kind, self.item, None, self.dtype), (self.start, str(self.length)))
 
 
 def scratch(cx: Context, size: object) -> str:
@@ -120,8 +120,8 @@ def view(cx: Context, value: Value, item: Type | None = None) -> View:
     assert isinstance(value, Val)
     parts = value.parts
     match type_:
-        case t.Seq(_, held, length):
-            return View(parts[0], parts[1] if length is None else length, held)
+        case t.Seq(_, held, length, dtype):
+            return View(parts[0], parts[1] if length is None else length, held, dtype)
         case t.Table(_, held):
             return View(parts[0], parts[1], held)
         case t.Mutable(_, held):

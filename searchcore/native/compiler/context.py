@@ -34,6 +34,8 @@ class Frame:
         """The frame of the enclosing function, for a closure."""
         self.owner: Value = NONE
         """The outermost function, whose globals and cells this frame sees."""
+        self.subject: object = None
+        """The outside object that is its first argument, if any."""
         self.returns: list[Edge] = []
         self.loops: list[tuple[list[Edge], list[Edge]]] = []
         """The breaks and the continues of each open loop."""
@@ -139,7 +141,7 @@ class Context:
         frame: Frame | None = self.frame
         node = self.node
         while frame is not None and frame.function.internal:
-            frame, node = frame.caller, frame.call
+            node, frame = frame.call, frame.caller
         return (None, None) if frame is None else (frame.function.file, node)
 
     def refuse(self, cause: Any) -> NoReturn:

@@ -170,7 +170,8 @@ def _number(cx: Context, value: Value, type_: t.Scalar) -> tuple[str, ...]:
     if type_.dtype == "f4":
         rounded = cx.ir.op(f"fpext float {cx.ir.op(f'fptrunc double {number} to float')} to double")
         cx.guard(cx.ir.op(f"fcmp ueq double {rounded}, {number}"), "float32 meets float64; use float() on it")
-    return (number,) if type_.kind == "float" else (number, "false" if kind == "float" else "true")
+    is_int = value.parts[1] if kind == "number" else "false" if kind == "float" else "true"
+    return (number,) if type_.kind == "float" else (number, is_int)
 
 
 def _constant(cx: Context, value: Const, type_: Type) -> tuple[str, ...]:
@@ -183,10 +184,10 @@ def _constant(cx: Context, value: Const, type_: Type) -> tuple[str, ...]:
         text = {"bool": str(obj).lower(), "int": str(obj)}.get(own.kind) or ir.double(obj)
         return parts(cx, Val(own, (text,)), type_)
     if type_ == t.CHAR or isinstance(type_, t.Enum):
-        return (str(ord(obj) if type_ == t.CHAR else list(type(obj)).index(obj)),)
+        return (str(list(type_.cls).index(obj) if isinstance(type_, t.Enum) else ord(obj)),)
     if isinstance(type_, t.Tuple):
         return parts(cx, spread(cx, value), type_)
-    flat = isinstance(type_, t.Seq) and "ptr" not in t.leaves(type_.item)
+    flat = isinstance(type_, t.Seq) and not type_.dtype and "ptr" not in t.leaves(type_.item)
     heap = marshal.Heap()
     try:
         words = [column[0] for column in heap.columns([obj], type_)]
@@ -209,7 +210,7 @@ def _sequence(cx: Context, value: Value, type_: t.Seq) -> tuple[str, ...]:
     if type_.length is not None and source.length != type_.length:
         cx.guard(cx.ir.int_op("icmp eq", source.length, type_.length), RESHAPED)
         source = source._replace(length=type_.length)
-    if source.item not in (type_.item, t.NEVER):
+    if source.item not in (type_.item, t.NEVER) or source.dtype != type_.dtype:
         target = containers.allocate(cx, type_.item, source.length)
         containers.transfer(cx, source, target)
         source = target

@@ -54,7 +54,8 @@ def merge(cx: Context, edges: Iterable[Edge]) -> Value:
     result: Variable = (cx.frame, "<value>")
     for edge in live:
         edge.env[result] = edge.value
-    env, differing = dict(live[0].env), {}
+    env = dict(live[0].env)
+    differing: dict[Variable, None] = {}
     for edge in live[1:]:
         other = edge.env
         for variable in [v for v, value in env.items() if other.get(v) is not value]:

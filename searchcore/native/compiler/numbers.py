@@ -28,7 +28,7 @@ def _numpy_result(cx: Context, a: t.Scalar, b: t.Scalar) -> str:
     import numpy as np
 
     dtype: str = np.result_type(*dtypes).str[1:]
-    if dtype == "f8" and "float" not in (a.kind, b.kind):
+    if dtype == "f8" and a.kind == b.kind == "int":
         cx.refuse("NumPy makes a float of uint64 with a signed integer; use int() on both")
     return dtype
 
@@ -44,23 +44,24 @@ def binary(cx: Context, symbol: str, a: Value, b: Value, checked: bool) -> Value
     dtype, kinds = _numpy_result(cx, x, y), {x.kind, y.kind}
     if symbol in _BITWISE or symbol in ("<<", ">>") or (symbol != "/" and kinds <= {"int", "bool"}):
         whole = _whole(cx, symbol, a, b, checked)
-        if checked and dtype not in ("", "i8"):
+        if checked and dtype[:1] in ("i", "u") and dtype != "i8":
             for operand in (convert.index(cx, a), convert.index(cx, b), whole):
                 _fits(cx, operand, dtype)
-        return Val(t.Scalar("int", dtype), (whole,))
+        return Val(t.Scalar("int", "" if dtype[:1] == "f" else dtype), (whole,))
     exact = checked and "float" not in kinds
     p, q = (_rounded(cx, convert.real(cx, v, exact), dtype) for v in (a, b))
     result = _rounded(cx, _real(cx, symbol, p, q, checked), dtype)
+    dtype = dtype if dtype in ("", "f4") else "f8"
     if symbol == "/" or "float" in kinds:
-        return Val(t.Scalar("float", "f4" if dtype == "f4" else ""), (result,))
-    flags = [convert.parts(cx, v, t.NUMBER)[1] for v in (a, b)]
+        return Val(t.Scalar("float", dtype), (result,))
+    flags = [v.parts[1] if isinstance(v, Val) and _scalar(v).kind == "number" else "true" for v in (a, b)]
     is_int = cx.ir.op(f"and i1 {flags[0]}, {flags[1]}")
     if symbol == "**":
         is_int = cx.ir.op(f"and i1 {is_int}, {cx.ir.op(f'fcmp oge double {q}, 0.0')}")
     if checked:
         small = cx.ir.op(f"fcmp olt double {magnitude(cx, result)}, {ir.double(2.0**53)}")
         cx.guard(cx.ir.select(is_int, "i1", small, "true"), convert.INEXACT)
-    return Val(t.NUMBER, (result, is_int))
+    return Val(t.Scalar("number", dtype), (result, is_int))
 
 
 def magnitude(cx: Context, number: str) -> str:
@@ -154,7 +155,7 @@ def unary(cx: Context, symbol: str, value: Val) -> Value:
     if symbol == "+":
         return value
     negated = cx.ir.op(f"fneg double {value.parts[0]}")
-    if type_ == t.NUMBER:  # the integer 0 has no sign
+    if type_.kind == "number":  # the integer 0 has no sign
         negated = cx.ir.select(value.parts[1], "double", cx.ir.op(f"fadd double {negated}, 0.0"), negated)
     return Val(type_, (negated, *value.parts[1:]))
 

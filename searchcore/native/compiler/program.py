@@ -36,7 +36,7 @@ class Program(NamedTuple):
     bind: Callable[..., tuple[int, ...]]
     words: int
     layouts: list[t.Type]
-    faults: list[Callable[[], NotCompilable]]
+    faults: Sequence[Callable[[], NotCompilable]]
     hooks: list[str]
 
 

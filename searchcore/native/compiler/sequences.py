@@ -110,7 +110,8 @@ def _pick(cx: Context, items: tuple[Value, ...], index: Value) -> Value:
 def _array_row(cx: Context, array: Val, index: Value) -> tuple[Val, Value | None]:
     """Follow an index into an array: the part reached, and the index into that if an item is meant."""
     index = convert.spread(cx, convert.present(cx, index))
-    assert isinstance(type_ := array.type, t.Array)
+    type_ = array.type
+    assert isinstance(type_, t.Array)
     if not isinstance(index, Pack) and compare.family(index) == "tuple":
         index = Pack(tuple(unpack(cx, index, type_.ndim)))
     indexes = index.items if isinstance(index, Pack) else (index,)

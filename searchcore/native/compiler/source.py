@@ -6,6 +6,8 @@ import ast
 import dis
 import functools
 import linecache
+import os
+import sys
 import warnings
 from collections.abc import Iterator
 from types import CodeType, FunctionType
@@ -47,6 +49,13 @@ class Function:
     def mangled(self, name: str) -> str:
         private = self.owner and name.startswith("__") and not name.endswith("__")
         return f"_{self.owner.lstrip('_')}{name}" if private else name
+
+
+def is_foreign(function: FunctionType) -> bool:
+    """Whether it is part of Python's library or of NumPy, where an error would mean nothing to the user."""
+    package = (function.__module__ or "").partition(".")[0]
+    installed = function.__code__.co_filename.startswith((os.path.dirname(os.__file__), "<frozen"))
+    return package == "numpy" or (installed and package in sys.stdlib_module_names)
 
 
 def function_of(function: FunctionType) -> Function:

@@ -18,7 +18,7 @@ def disagreement(method: Any, what: str) -> NotCompilable:
         f"compiled code and Python disagree on {what}; make the methods pure, and independent of set order"
     )
     return NotCompilable(
-        cause, code and code.co_filename, code and code.co_firstlineno, code and code.co_name
+        cause, code and code.co_filename, code and code.co_firstlineno, code.co_name if code else ""
     )
 
 

@@ -32,7 +32,7 @@ def beam(problem: Any, starts: Any, key_range: int | None, width: int, cap: Any)
         """Keep the best candidates, or only the goal. False if a limit was hit."""
         nonlocal dropped
         while ranking:
-            candidate = ranking.pop()[1] if goal < 0 else goal
+            candidate = -ranking.pop()[1] if goal < 0 else goal
             p.scratch_rewind(nodes.mark)
             nodes.steps.clear()
             nodes.steps.append((candidates[candidate], space.zero))
@@ -65,7 +65,7 @@ def beam(problem: Any, starts: Any, key_range: int | None, width: int, cap: Any)
                 continue
             if space.is_goal(child) and (goal < 0 or total < origins[goal][1]):
                 goal = len(candidates)
-            ranking.push(p.amount("priority", space.add(total, estimate)), len(candidates))
+            ranking.push(p.amount("priority", space.add(total, estimate)), -len(candidates))
             candidates.append(child)
             origins.append((node, total))
 

@@ -19,7 +19,7 @@ _WHOLE = 2**62
 
 
 class Nodes:
-    """A node never changes: a better path to a state makes a new node, so every path stays made of real moves.
+    """A node never changes: a better path to a state makes a new node, so paths stay made of real moves.
 
     `steps` holds the `(state, weight)` pairs waiting to be looked up; at first, the start states.
     """

@@ -1,4 +1,4 @@
-"""What kernels can do and users' code cannot: raw memory, calls into Python, and settling a problem's types."""
+"""What kernels can do and users' code cannot: raw memory, calls into Python, settling types."""
 
 from __future__ import annotations
 
@@ -29,7 +29,9 @@ from searchcore.problem import hook
 
 _ADDRESS = t.Pointer(t.NONE)
 
-kind, fault, refuse, bits = intrinsics.kind, intrinsics.fault, intrinsics.refuse, intrinsics.bits
+fault, refuse, bits = intrinsics.fault, intrinsics.refuse, intrinsics.bits
+kind: Intrinsic[str] = Intrinsic(lambda cx, value: Const(t.kind_of(type_of(value))))
+"""The name of a value's type, such as "int", "float", "tuple" or "optional". Tests on it cost nothing."""
 out_of_memory: Intrinsic[NoReturn] = Intrinsic(lambda cx: cx.fail(OUT_OF_MEMORY))
 hash_of: Intrinsic[int] = Intrinsic(lambda cx, value: integer(compare.hash_of(cx, value)))
 add: Intrinsic[Any] = Intrinsic(lambda cx, a, b: numbers.binary(cx, "+", a, b, checked=True))

@@ -47,7 +47,7 @@ class Space:
             yield p.settle("state", child), p.amount("cost", weight)
 
     def steps(self, state: Any, backward: bool = False) -> Iterator[tuple[Any, Any]]:
-        """The same for the path engines: a negative or NaN weight is an error, and an infinite one no step."""
+        """The same for the path engines: a negative or NaN weight is an error, an infinite one no step."""
         for child, weight in self.signed_steps(state, backward):
             if not weight >= 0:
                 p.blame("predecessors" if backward else "successors", state)
