@@ -51,7 +51,7 @@ def exact_cover(grid):
 
 @pytest.mark.parametrize(("name", "target"), [("top95.txt", 50), ("top1465.txt", None)])
 def test_sudokus(race, name, target):
-    """Ours is `solve_many`, from lists to lists. "xcover" is its public `covers`, on options built beforehand.
+    """Ours is `solve_many`, lists to lists. "xcover" is its public `covers`, on options built beforehand.
 
     "xcover, arrays" is its compiled inner solver alone, on arrays built beforehand, and has no target.
     """

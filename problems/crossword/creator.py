@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
-from functools import cached_property, partial
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from functools import cached_property
 from itertools import permutations
 
 import searchcore
@@ -53,8 +55,18 @@ class Crossword:
         return {slot for pair in self._crossings if var in pair for slot in pair} - {var}
 
 
-def _fits(letters: str, word: str) -> bool:
-    return len(word) == len(letters) and all(a in (EMPTY, b) for a, b in zip(letters, word, strict=True))
+class _Fits(csp.Constraint):
+    """A word has its slot's length and placed letters."""
+
+    def __init__(self, slot: Variable, letters: str) -> None:
+        super().__init__([slot])
+        self.length, self.shape = slot.length, re.compile(letters.replace(EMPTY, "."))
+
+    def holds(self, *words: str) -> bool:
+        return bool(self.shape.fullmatch(words[0]))
+
+    def prune(self, domains: Sequence[AbstractSet[str]]) -> list[set[str]]:
+        return [{word for word in domains[0] if len(word) == self.length and self.shape.fullmatch(word)}]
 
 
 class CrosswordCreator:
@@ -82,7 +94,7 @@ class CrosswordCreator:
         rules = csp.CSP()
         for slot in self.crossword._slots:
             rules.add_variable(slot, ())
-            rules.add(csp.Predicate(partial(_fits, letters_of(self.crossword._pattern, slot)), [slot]))
+            rules.add(_Fits(slot, letters_of(self.crossword._pattern, slot)))
         for (across, down), (i, j) in self.crossword._crossings.items():
             rules.add(csp.Agree(across, i, down, j))
         return rules
@@ -138,8 +150,10 @@ class CrosswordCreator:
         return self.backtrack({}, backend=backend, limits=limits)
 
     def _has_own_words(self) -> bool:
-        """Whether the caller has had the chance to change the words."""
-        return "domains" in vars(self) or "words" in vars(self.crossword)
+        """Whether the caller may have changed the domains, or has changed the words."""
+        crossword = self.crossword
+        edited = "words" in vars(crossword) and crossword.words != crossword._list.scores.keys()
+        return edited or "domains" in vars(self)
 
     def letter_grid(self, assignment: Assignment) -> list[list[str | None]]:
         """Each cell's letter, or `None` for a block or an empty cell."""

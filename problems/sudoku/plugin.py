@@ -12,7 +12,7 @@ from problems.sudoku.rules import BOXES, Sudoku, board_of, clash
 from problems.sudoku.solving import solve_digits
 from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, SearchStopped, Source, Status
 
-_EXAMPLE = "800000000003600000070090200050007000000045700000100030001000068008500010090000400\n"
+_EXAMPLE = ".9.73..1............4.1...89..2..5...725...61..1.....9......7....3.546...5.82....\n"
 _FEWEST_IN_A_CHUNK = 12
 _MOST_IN_A_CHUNK = 800
 _CHARACTERS = b"0123456789".ljust(256)

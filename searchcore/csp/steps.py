@@ -11,7 +11,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, MutableMapp
 from typing import Any
 
 from searchcore.csp import ordering
-from searchcore.csp.constraints import Constraint, Predicate, in_order, supported
+from searchcore.csp.constraints import Constraint, in_order, supported
 from searchcore.csp.inference import pruned
 from searchcore.csp.problem import CSP
 
@@ -23,7 +23,7 @@ def node_consistency(csp: CSP, domains: NamedDomains) -> bool:
     for constraint in csp._model.constraints:
         if len(constraint.variables) == 1:
             (name,) = constraint.variables
-            _keep(domains, name, supported(constraint, [domains[name]], 0))
+            _keep(domains, name, _viable(constraint, domains, name))
     return all(domains.values())
 
 
@@ -41,7 +41,7 @@ def _viable(constraint: Constraint, domains: NamedDomains, x: Hashable) -> Colle
     local, place = [frozenset(domains[name]) for name in constraint.variables], constraint.variables.index(x)
     if not all(local):
         return ()
-    if len(local) == 2 and type(constraint).prune is Predicate.prune:
+    if len(local) <= 2 and type(constraint).prune is Constraint.prune:
         return supported(constraint, local, place)
     kept = pruned(constraint, local)
     return () if kept is None else kept[place]

@@ -86,6 +86,11 @@ def test_backtrack_extends_an_assignment_within_the_callers_domains(creator, bac
     assert creator.solve(backend=backend) == {TOP: "CAT", LEFT: "COW", RIGHT: "TEN", BOTTOM: "WAN"}
 
 
+def test_a_change_to_the_words_counts(creator):
+    creator.crossword.words.remove("TEN")
+    assert creator.solve() is None
+
+
 def test_solve_leaves_the_domains_consistent(creator):
     assert creator.solve()
     assert creator.domains[TOP] == {"CAT", "COW"}

@@ -359,6 +359,22 @@ def test_a_limit_holds_inside_one_long_propagation(backend):
     assert backtrack(csp, backend=backend, limits=Limits(seconds=0.1)).status is Status.LIMIT
 
 
+def test_an_iterator_does_not_look_far_ahead(backend):
+    csp = model({"easy": [True, False], **dict.fromkeys(range(15), range(14))}, variable_order="input")
+    csp.add(Predicate(lambda easy, last: not easy or last < 2, ["easy", 14]))
+    for a, b in itertools.combinations(range(15), 2):
+        csp.add(Predicate(lambda easy, x, y: x == 0 if easy else x != y, ["easy", a, b]))
+    solutions = iter_solutions(csp, backend=backend, limits=Limits(nodes=20_000))
+    assert [next(solutions)[14] for _ in range(2)] == [0, 1]
+
+
+def test_a_search_as_deep_as_the_model_is_long(backend):
+    length = 1200 if backend == "python" else 20_000
+    chain = [AllDifferent([v, v + 1]) for v in range(length - 1)]
+    csp = model(dict.fromkeys(range(length), "rgb"), *chain, variable_order="input")
+    assert "".join(backtrack(csp, backend=backend).solution.values()) == "rg" * (length // 2)
+
+
 def test_counting_stops_at_most(backend):
     result = count_solutions(model(dict.fromkeys(range(40), range(9))), 1000, backend=backend)
     assert (result.status, result.value, result.optimal) == (Status.SOLVED, 1000, False)

@@ -192,9 +192,9 @@ def test_a_chunk_reports_what_single_puzzles_do(tmp_path, capsys, options):
 
 
 def test_the_picture(tmp_path):
-    assert main(["solve", "sudoku", "--backend", "python", "--png", str(tmp_path / "s.png")]) == 0
+    assert main(["solve", "sudoku", "--png", str(tmp_path / "s.png")]) == 0
     image = Image.open(io.BytesIO((tmp_path / "s.png").read_bytes()))
-    assert image.getpixel((18, 18)) != image.getpixel((66, 18)) == (255, 255, 255)
+    assert image.getpixel((66, 18)) != image.getpixel((18, 18)) == (255, 255, 255)
 
 
 def test_an_easy_puzzle_imports_nothing_heavy():

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from time import perf_counter
 from typing import Any
 
+import attrs
 import numpy as np
 
 from searchcore.csp import CSP, INFERENCES, VALUE_ORDERS, VARIABLE_ORDERS, Batch, ordering
@@ -33,6 +34,7 @@ _GOALS = {"min": network.MINIMISE, "max": network.MAXIMISE}
 _LANE_SETTINGS = Settings(variable_order="mrv")
 _FEWEST_FOR_LANES = 4
 _MOST_VALUES_AT_ONCE = 100_000
+_PAUSE_NODES = 5000
 _ANY_MODEL = CSP()
 _NOTHING = np.zeros(0, np.int64)
 
@@ -59,7 +61,7 @@ class _Clock:
 
     def most_nodes(self) -> int:
         run = self.run
-        if run.due == 0 and run.stopped(self.before):
+        if (run.due == 0 or self.before) and run.stopped(self.before):
             return 0
         nodes = run.limits.nodes
         return network.UNBOUNDED if nodes is None else math.ceil(min(nodes, network.UNBOUNDED)) - self.before
@@ -84,7 +86,7 @@ class _Call:
 
     def __init__(self, csp: CSP, run: Run, before: int = 0) -> None:
         self.csp, self.run, self.clock = csp, run, _Clock(run, before)
-        self.deepest = np.zeros(len(csp._model.pools), np.int32)
+        self.reached = np.zeros(len(csp._model.pools), np.int32)
         self.resume = _NOTHING
 
     def _look(self) -> None:
@@ -93,21 +95,21 @@ class _Call:
 
     def solve(self, givens: Array, goal: str, at_most: int, kept: int, resume: Array = _NOTHING) -> Batch:
         """Search each row of givens, and write down the first `kept` solutions of each."""
-        csp, rows, n = self.csp, len(givens), len(self.deepest)
+        csp, rows, n = self.csp, len(givens), len(self.reached)
         found = Batch(
             np.zeros(rows, np.int64), np.zeros((rows * kept, n), np.int32), np.zeros(rows, np.int64), "native"
         )
         try:
-            self.model = lowered(csp._model, self._look)
+            model = lowered(csp._model, self._look)
         except _Stopped:
             self.clock.tally[STOPPED] = 1
             return found
-        net, words = self.model.net, len(self.model.start)
-        if self.model.impossible:
+        if model is None:
             return found
+        self.model, net, words = model, model.net, len(model.start)
         if goal in _GOALS and net.objective < 0:
             raise NotCompilable("the objective does not fit in 61 bits; use smaller weights or values")
-        self.cells = np.zeros(words + 3 * len(net.length) + len(net.variable), np.int64)
+        self.cells = np.zeros(words + 3 * len(net.length) + 1 + len(net.variable), np.int64)
         self.cells[:words] = self.model.start
         self.verdict = np.empty(words, np.int64)
         for v, domain in csp._narrowed.items():
@@ -116,14 +118,14 @@ class _Call:
                 givens[0, v] = position[next(iter(domain))] + 1
             else:
                 self.cells[self._words(v)] &= bit_set(list(map(position.__getitem__, domain)), len(position))
-        arrays = givens.ravel(), resume, found.counts, found.expanded, found.solutions.ravel(), self.deepest
+        arrays = givens.ravel(), resume, found.counts, found.expanded, found.solutions.ravel(), self.reached
         sheet = kernel.Sheet(self.cells, self.verdict, *arrays, self.clock.tally)
         job = _job(csp._settings, goal, at_most, kept, self.clock.most_nodes(), resumed=len(resume) > 0)
         self.resume = np.array(_call(_SEARCH, self.run, net, job, sheet, Callback(self._host)), np.int64)
         return found
 
     def _words(self, v: int) -> slice:
-        return slice(*self.model.net.word_start[v : v + 2].tolist())
+        return slice(self.model.net.word_start[v], self.model.net.word_start[v + 1])
 
     def _host(self, c: int) -> int:
         """Propagate a constraint that has no native form."""
@@ -141,7 +143,7 @@ class _Call:
         return True
 
     def free(self) -> Array:
-        return np.zeros((1, len(self.deepest)), np.int32)
+        return np.zeros((1, len(self.reached)), np.int32)
 
     def values(self, row: Sequence[int]) -> list[Any]:
         return [pool.values[k - 1] for pool, k in zip(self.csp._model.pools, row, strict=True)]
@@ -149,7 +151,7 @@ class _Call:
     def stopped_at(self) -> Choices | None:
         if not self.clock.stopped():
             return None
-        sides = zip(self.csp._domains(), self.csp._model.pools, self.deepest.tolist(), strict=True)
+        sides = zip(self.csp._domains(), self.csp._model.pools, self.reached.tolist(), strict=True)
         return Choices(tuple(frozenset([pool.values[k - 1]]) if k else whole for whole, pool, k in sides), 0)
 
 
@@ -165,6 +167,7 @@ def _job(
         at_most=min(at_most, network.UNBOUNDED),
         kept=kept,
         most_nodes=most_nodes,
+        pause_nodes=_PAUSE_NODES if goal == "each" else network.UNBOUNDED,
         seeded=seeded,
         seed=random.Random(settings.seed).getrandbits(62) if seeded else 0,
         patience=float(ordering.FIRST_PATIENCE) if settings.restarts and not resumed else math.inf,
@@ -198,7 +201,7 @@ def each(csp: CSP, run: Run, counts: list[int], stopped_at: list[Choices]) -> It
         stopped_at += [stop] if stop else []
         if stop or not len(call.resume):
             return
-        wanted, resume = min(2 * wanted, 1 + _MOST_VALUES_AT_ONCE // len(call.deepest)), call.resume
+        wanted, resume = min(2 * wanted, 1 + _MOST_VALUES_AT_ONCE // len(call.reached)), call.resume
 
 
 def solve_rows(csp: CSP, run: Run, rows: Array, at_most: int) -> Batch:
@@ -220,7 +223,7 @@ def _in_lanes(call: _Call, groups: batch.Groups, rows: Array, at_most: int) -> B
     if csp._narrowed:
         position = csp._model.pools[0].position
         start = [sum(1 << position[value] for value in domain) for domain in csp._domains()]
-        groups = groups._replace(start=np.array(start, np.uint16))
+        groups = attrs.evolve(groups, start=np.array(start, np.uint16))
     found = Batch(
         np.zeros(len(rows), np.int64), np.zeros(rows.shape, np.int32), np.zeros(len(rows), np.int64), "native"
     )

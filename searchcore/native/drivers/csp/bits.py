@@ -29,14 +29,14 @@ def bit_set(numbers: Any, count: int) -> Array:
 
 
 def numbers_in(words: Array) -> list[int]:
-    return np.unpackbits(words.view(np.uint8), bitorder="little").nonzero()[0].tolist()  # type: ignore[no-any-return]
+    return np.unpackbits(words.view(np.uint8), bitorder="little").nonzero()[0].tolist()
 
 
 def by_code(codes: Array, count: int) -> Array:
-    """For each code below `count`, the bit set of the places that hold it. Negative codes are in none."""
-    width, places = words_for(len(codes)), np.flatnonzero(codes >= 0)
+    """For each code below `count`, the bit set of the places that hold it."""
+    width, places = words_for(len(codes)), np.arange(len(codes))
     words = np.zeros(count * width, np.int64)
-    np.add.at(words, codes[places].astype(np.int64) * width + (places >> 6), np.int64(1) << (places & 63))
+    np.add.at(words, codes.astype(np.int64) * width + (places >> 6), np.int64(1) << (places & 63))
     return words
 
 

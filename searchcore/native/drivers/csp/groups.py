@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import accumulate, chain, combinations
+from itertools import chain, combinations
 
 import numpy as np
 
 from searchcore.csp.constraints import AllDifferent
 from searchcore.csp.model import Model
 from searchcore.native.drivers.csp.bits import Array
+from searchcore.native.drivers.csp.builder import starts
 from searchcore.native.kernels.csp.batch import LANES, MOST_VALUES, Groups
 
 MOST_VARIABLES = 1024
@@ -46,5 +47,4 @@ def _lower(model: Model) -> Groups:
 
 
 def _runs(lists: list[tuple[int, ...]] | list[list[int]]) -> tuple[Array, Array]:
-    starts = np.array([0, *accumulate(map(len, lists))], np.int64)
-    return starts, np.array(list(chain.from_iterable(lists)), np.int64) * LANES
+    return starts(map(len, lists)), np.array(list(chain.from_iterable(lists)), np.int64) * LANES

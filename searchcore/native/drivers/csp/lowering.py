@@ -1,18 +1,21 @@
-"""From a model to the arrays that the constraint kernel reads."""
+"""From a model to the arrays that the constraint kernel reads.
+
+The function for each kind of constraint gives False if it must leave that constraint to Python.
+"""
 
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from itertools import accumulate, product
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from searchcore.csp.constraints import Agree, AllDifferent, Constraint, Linear, Predicate, Table, exact
 from searchcore.csp.model import Model, Pool
-from searchcore.native.drivers.csp.bits import Array, Heap, bit_set, by_code, packed, words_for
+from searchcore.native.drivers.csp.bits import Array, bit_set, by_code, packed, words_for
+from searchcore.native.drivers.csp.builder import Builder, Member, Record, word_of
 from searchcore.native.kernels.csp import network as kinds
 from searchcore.native.kernels.csp.network import UNBOUNDED, Network
 
@@ -20,367 +23,265 @@ MOST_TABULATED = 250_000
 """A rule in Python with no more combinations than this becomes a table; a larger one is called as needed."""
 MOST_SUPPORT_WORDS = 1 << 24
 
+Scope = Sequence[int]
+
 
 class Lowered(NamedTuple):
     net: Network
     start: Array
-    """The words of every domain, less the values that a constraint on its own rules out."""
+    """The words of every domain, less the values that one constraint alone rules out."""
     sources: list[Constraint]
-    impossible: bool
 
 
-class _Member(NamedTuple):
-    variable: int
-    code_start: int = -1
-    support_start: int = 0
-    residue_start: int = 0
-    factor: int = 0
+def lowered(model: Model, look: Callable[[], None]) -> Lowered | None:
+    """The model's arrays, or `None` if it plainly has no solution. `look` is called now and then.
 
-
-def lowered(model: Model, look: Callable[[], None]) -> Lowered:
-    """The model's arrays. They are kept, unless making them ran a user's function, which might change."""
+    They are kept for the next search, unless making them ran a user's function, whose answers might change.
+    """
     if "network" in model.lowered:
         return model.lowered["network"]  # type: ignore[no-any-return]
-    lowering = _Lowering(model)
+    built = Builder(model)
+    if not all(built.lengths):
+        return None
     for constraint, scope in zip(model.constraints, model.scopes, strict=True):
         look()
-        lowering.add(constraint, scope)
-    result = lowering.finish()
-    if not lowering.ran_user_code:
+        if not scope:
+            built.ran_user_code = True
+            if not constraint.holds():
+                return None
+        elif not _LOWERINGS.get(type(constraint), _rule)(built, constraint, scope, _pools(built, scope)):
+            built.emit(Record(constraint, kinds.HOSTED, list(map(Member, scope))))
+    objective = -1
+    if model.objective is not None:
+        scope = model.scope(model.objective)
+        if _linear(built, model.objective, scope, _pools(built, scope)):
+            objective = len(built.records) - 1
+    start = np.concatenate([np.zeros(0, np.int64), *built.start])
+    result = Lowered(built.network(objective), start, [record.source for record in built.records])
+    if not built.ran_user_code:
         model.lowered["network"] = result
     return result
 
 
-class _Lowering:
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.lengths = [len(pool.values) for pool in model.pools]
-        full = {length: packed(np.ones(length, bool)) for length in set(self.lengths)}
-        self.start = [full[length] for length in self.lengths]
-        self.sources: list[Constraint] = []
-        self.records: list[tuple[int, int, int, int]] = []
-        """Each constraint's kind, extra, low and high."""
-        self.members: list[Sequence[_Member]] = []
-        self.key_spaces: dict[int, Hashable] = {}
-        """For each all-different within a word, what its keys stand for."""
-        self.codes, self.supports, self.numbers = Heap(np.int32), Heap(np.int64), Heap(np.int64)
-        self.residues = 0
-        self.labels: dict[Hashable, int] = {}
-        self.impossible = self.ran_user_code = False
-        self._made: dict[Hashable, Any] = {}
+def _pools(built: Builder, scope: Scope) -> list[Pool]:
+    return [built.model.pools[v] for v in scope]
 
-    def once(self, key: Hashable, make: Callable[[], Any]) -> Any:
-        """What many variables and constraints have in common is made one time."""
-        if key not in self._made:
-            self._made[key] = make()
-        return self._made[key]
 
-    def emit(
-        self,
-        source: Constraint,
-        kind: int,
-        members: Sequence[_Member],
-        extra: int = 0,
-        low: int = 0,
-        high: int = 0,
-    ) -> bool:
-        self.sources.append(source)
-        self.records.append((kind, extra, low, high))
-        self.members.append(members)
+def _different(built: Builder, source: AllDifferent, scope: Scope, pools: list[Pool]) -> bool:
+    if len(scope) == 1:
         return True
-
-    def allow(self, variable: int, flags: Array) -> None:
-        self.start[variable] = self.start[variable] & packed(flags)
-
-    def new_residues(self, count: int) -> int:
-        self.residues += count
-        return self.residues - count
-
-    def add(self, constraint: Any, scope: Sequence[int]) -> None:
-        pools, kind = [self.model.pools[v] for v in scope], type(constraint)
-        built_in = {AllDifferent: self.different, Agree: self.agree, Table: self.table, Linear: self.linear}
-        if not scope:
-            self.ran_user_code = True
-            self.impossible |= not constraint.holds()
-        elif not all(len(pool.values) for pool in pools):
-            self.impossible = True
-        elif not built_in.get(kind, self.rule)(constraint, scope, pools):
-            self.emit(constraint, kinds.HOSTED, list(map(_Member, scope)))
-
-    # Each of these gives False to leave the constraint to Python.
-
-    def different(self, source: AllDifferent, scope: Sequence[int], pools: list[Pool]) -> bool:
-        if len(scope) == 1:
-            return True
-        offsets = source.offsets or [0] * len(scope)
-        lows = [self.once(("run", pool), lambda pool=pool: _start_of_run(pool.values)) for pool in pools]  # type: ignore[misc]
-        if None not in lows:
-            firsts = [low + offset for low, offset in zip(lows, offsets, strict=True)]
-            lowest = min(firsts)
-            members = [_Member(v, factor=first - lowest) for v, first in zip(scope, firsts, strict=True)]
-            keys = max(member.factor + self.lengths[member.variable] for member in members)
-            space: Hashable = None if source.offsets else lowest
-        elif len(set(pools)) == 1 and not source.offsets:
-            members, keys, space = list(map(_Member, scope)), len(pools[0].values), pools[0]
-        else:
-            keys = UNBOUNDED
-        if keys >= UNBOUNDED:
-            members, keys = self.mapped_keys(source, scope, pools)
-        if len(scope) == 2 or keys >= 2 * len(scope) - (1 if source.offsets else -8):
-            return self.emit(source, kinds.DIFFERENT, members, keys)
-        if keys > 64 or members[0].code_start >= 0:
-            return self.emit(source, kinds.DIFFERENT_WIDE, members, keys)
-        if space is not None and len(scope) <= 64:
-            self.key_spaces[len(self.records)] = space
-        return self.emit(source, kinds.DIFFERENT_WORD, members, keys)
-
-    def mapped_keys(
-        self, source: AllDifferent, scope: Sequence[int], pools: list[Pool]
-    ) -> tuple[list[_Member], int]:
-        numbers: dict[Hashable, int] = {}
-        sides = list(zip(pools, source.offsets or [0] * len(scope), strict=True))
-        keys = {
-            side: [numbers.setdefault(source.key(place, value), len(numbers)) for value in side[0].values]
-            for side, place in dict(zip(sides, range(len(sides)), strict=True)).items()
-        }
-        starts = {}
-        for side, forward in keys.items():
-            backward = np.full(len(numbers), -1)
-            backward[forward] = np.arange(len(forward))
-            starts[side] = self.codes.add(forward), self.codes.add(backward)
-        return [_Member(v, *starts[side]) for v, side in zip(scope, sides, strict=True)], len(numbers)
-
-    def agree(self, source: Agree, scope: Sequence[int], pools: list[Pool]) -> bool:
-        self.ran_user_code |= any(map(callable, source.features))
-        names = [
-            (pool, f if isinstance(f, int) else (id(f),))
-            for pool, f in zip(pools, source.features, strict=True)
-        ]
-        sides = [self.once(names[p], lambda p=p: self.feature(source, p, pools[p])) for p in (0, 1)]  # type: ignore[misc]
-        for v, (codes, _) in zip(scope, sides, strict=True):
-            if codes.min() < 0:
-                self.allow(v, codes >= 0)
-        used = sides[0][1] | sides[1][1]
-        if max(used, default=0) >= 64:
-            return self.agree_widely(source, scope, [codes for codes, _ in sides])
-        members = []
-        for v, name, (codes, _) in zip(scope, names, sides, strict=True):
-            rows = max(used, default=0) + 1
-            code_start = self.once(("codes", name), lambda codes=codes: self.codes.add(codes))  # type: ignore[misc]
-            support_start = self.once(
-                ("supports", name, rows), lambda c=codes, n=rows: self.supports.add(by_code(c, n))
-            )  # type: ignore[misc]
-            members.append(_Member(v, code_start, support_start, self.new_residues(rows)))
-        return self.emit(source, kinds.AGREE, members, _signed(sum(1 << label for label in used)))
-
-    def feature(self, source: Agree, place: int, pool: Pool) -> tuple[Array, set[int]]:
-        """The code of each value's label, or -1, and the codes that occur."""
-        index, labels = source.features[place], self.labels
-        letters = self.once(("letters", pool), lambda: self.letters(pool.values))
-        if letters is not None and isinstance(index, int) and -letters.shape[1] <= index < letters.shape[1]:
-            codes = np.ascontiguousarray(letters[:, index])
-        else:
-            found = source.labels(place, pool.values)
-            codes = np.array(
-                [labels.setdefault(found[v], len(labels)) if v in found else -1 for v in pool.values]
-            )
-        return codes, set(np.bincount(codes[codes >= 0]).nonzero()[0].tolist())
-
-    def letters(self, values: Sequence[Any]) -> Array | None:
-        """A row of label codes for each value, if all are strings of one length."""
-        if set(map(type, values)) != {str} or len(set(map(len, values))) != 1 or not values[0]:
-            return None
-        points = np.frombuffer("".join(values).encode("utf-32-le", "surrogatepass"), "<u4")
-        table = np.bincount(points)
-        for point in table.nonzero()[0].tolist():
-            table[point] = self.labels.setdefault(chr(point), len(self.labels))
-        return table.astype(np.int32)[points].reshape(len(values), -1)
-
-    def agree_widely(self, source: Agree, scope: Sequence[int], sides: list[Array]) -> bool:
-        """Too many labels for a word: a binary relation with a row for each label."""
-        labels = np.unique(np.concatenate(sides).clip(0))
-        if len(labels) * sum(words_for(len(side)) for side in sides) > MOST_SUPPORT_WORDS:
-            return False
-        sides = [np.searchsorted(labels, side) for side in sides]
-        members = [
-            _Member(v, self.codes.add(mine), self.supports.add(by_code(theirs, len(labels))))
-            for v, mine, theirs in zip(scope, sides, sides[::-1], strict=True)
-        ]
-        return self.emit(source, kinds.BINARY, members)
-
-    def rule(self, source: Constraint, scope: Sequence[int], pools: list[Pool]) -> bool:
-        """Tabulate a rule that has no propagator of its own."""
-        shape = [len(pool.values) for pool in pools]
-        if type(source).prune is not Constraint.prune or math.prod(shape) > MOST_TABULATED:
-            return False
-        test = source.function if type(source) is Predicate else source.holds
-        self.ran_user_code = True
-
-        def tabulate() -> Array:
-            verdicts = (bool(test(*row)) for row in product(*(pool.values for pool in pools)))
-            return np.flatnonzero(np.fromiter(verdicts, bool))
-
-        name = id(test if type(source) is Predicate else source), *pools
-        try:
-            allowed = self.once(name, tabulate)
-        except Exception:
-            return False  # the search may never ask about the values that it fails on
-        strides = [math.prod(shape[place + 1 :]) for place in range(len(shape))]
-        return self.rows(source, scope, [allowed // s % n for s, n in zip(strides, shape, strict=True)], name)
-
-    def table(self, source: Table, scope: Sequence[int], pools: list[Pool]) -> bool:
-        columns = np.array(
-            [[pool.position.get(row[place], -1) for row in source.rows] for place, pool in enumerate(pools)],
-            np.int64,
-        )
-        return self.rows(source, scope, list(columns[:, (columns >= 0).all(axis=0)]), (id(source), *pools))
-
-    def rows(self, source: Constraint, scope: Sequence[int], columns: list[Array], name: Hashable) -> bool:
-        """A relation, given as a column of value numbers for each variable."""
-        lengths = [self.lengths[v] for v in scope]
-        for v, column in zip(scope, columns, strict=True):
-            self.start[v] = self.start[v] & bit_set(column, self.lengths[v])
-        if len(scope) == 1 or not len(columns[0]):
-            return True
-
-        def matrix(place: int) -> tuple[int, int]:
-            flags = np.zeros((lengths[place], lengths[1 - place]), bool)
-            flags[columns[place], columns[1 - place]] = True
-            return self.codes.add(np.arange(lengths[place])), self.supports.add(packed(flags))
-
-        if len(scope) == 2 and math.prod(lengths) <= MOST_SUPPORT_WORDS:
-            starts = self.once(("matrix", name), lambda: (matrix(0), matrix(1)))
-            return self.emit(source, kinds.BINARY, [_Member(v, *starts[p]) for p, v in enumerate(scope)])
-        distinct = [np.unique(column, return_inverse=True) for column in columns]
-        if sum(len(values) for values, _ in distinct) * words_for(len(columns[0])) > MOST_SUPPORT_WORDS:
-            return False
-        members = []
-        for v, (values, codes) in zip(scope, distinct, strict=True):
-            code_start = self.codes.add(np.searchsorted(values, np.arange(self.lengths[v])))
-            support_start = self.supports.add(by_code(codes, len(values)))
-            members.append(_Member(v, code_start, support_start, self.new_residues(len(values))))
-        self.lengths.append(len(columns[0]))
-        self.start.append(packed(np.ones(len(columns[0]), bool)))
-        return self.emit(source, kinds.TABLE, members, len(self.lengths) - 1)
-
-    def linear(self, source: Linear, scope: Sequence[int], pools: list[Pool]) -> bool:
-        """Scale the sum to whole numbers, if it then fits in a word."""
-        sides = [self.once(("numbers", pool), lambda pool=pool: self.whole_numbers(pool)) for pool in pools]  # type: ignore[misc]
-        if None in sides:
-            return False
-        pairs = list(zip(source.weights, sides, strict=True))
-        scale = math.lcm(source.total.denominator, *(weight.denominator * side[0] for weight, side in pairs))
-        factors = [int(weight * scale) // side[0] for weight, side in pairs]
-        if sum(abs(factor) * side[1] for factor, side in zip(factors, sides, strict=True)) >= UNBOUNDED // 2:
-            return False
-        members = [_Member(v, s[2], s[3], factor=f) for v, s, f in zip(scope, sides, factors, strict=True)]
-        total, relation = max(-UNBOUNDED, min(UNBOUNDED, int(source.total * scale))), source.relation
-        low = -UNBOUNDED if "<" in relation else total + (relation == ">")
-        high = UNBOUNDED if ">" in relation else total - (relation == "<")
-        return self.emit(source, kinds.UNEQUAL if relation == "!=" else kinds.LINEAR, members, 0, low, high)
-
-    def whole_numbers(self, pool: Pool) -> tuple[int, int, int, bool] | None:
-        """The values times a scale: that scale, the largest size, where they start, and whether sorted."""
-        values, scale = pool.values, 1
-        if not isinstance(values, range):
-            ratios = list(map(exact, values))
-            scale = math.lcm(*(ratio.denominator for ratio in ratios))
-            values = [int(ratio * scale) for ratio in ratios]
-        ends = (values[0], values[-1]) if isinstance(values, range) else values
-        if (largest := max(1, *map(abs, ends))) >= UNBOUNDED // 2:
-            return None
-        if isinstance(values, range) and len(values) > 1:
-            numbers = values[0] + values.step * np.arange(len(values), dtype=np.int64)
-        else:
-            numbers = np.array(values, np.int64)
-        steps = np.diff(numbers)
-        return scale, largest, self.numbers.add(numbers), bool((steps > 0).all() or (steps < 0).all())
-
-    def overlaps(self) -> list[list[tuple[int, int, int]]]:
-        """For each all-different within a word, those that share two variables or more with it."""
-        places = {c: {m.variable: p for p, m in enumerate(self.members[c])} for c in self.key_spaces}
-        groups: dict[Hashable, list[int]] = {}
-        for c, scope in places.items():
-            for v in scope:
-                groups.setdefault((v, self.key_spaces[c]), []).append(c)
-        found: list[list[tuple[int, int, int]]] = [[] for _ in self.records]
-        for c, scope in places.items():
-            for other, count in Counter(o for v in scope for o in groups[v, self.key_spaces[c]][:64]).items():
-                if 1 < count < len(places[other]) and other != c:
-                    shared = scope.keys() & places[other].keys()
-                    here, there = (_signed(sum(1 << places[g][v] for v in shared)) for g in (c, other))
-                    found[c].append((other, here, there))
-        return found
-
-    def finish(self) -> Lowered:
-        model, objective = self.model, -1
-        if (goal := model.objective) is not None and not self.impossible and all(self.lengths):
-            scope = model.scope(goal)
-            objective = (
-                len(self.records) - 1 if self.linear(goal, scope, [model.pools[v] for v in scope]) else -1
-            )
-        flat = [(c, *member) for c, members in enumerate(self.members) for member in members]
-        constraint, variable, code_start, support_start, residue_start, factor = _columns(flat, 6)
-        kind, extra, low, high = _columns(self.records, 4)
-        watched = np.bincount(variable, minlength=len(self.lengths))
-        cost = np.full(len(self.lengths), -1, np.int64)
-        cost[variable[constraint == objective]] = np.flatnonzero(constraint == objective)
-        scores, overlaps = Heap(np.float64), self.overlaps()
-        rated = {pool: scores.add(_spread(pool.scores)) for pool in dict.fromkeys(model.pools) if pool.scores}
-        net = Network(
-            len(model.pools),
-            objective,
-            _starts(map(len, self.start)),
-            np.array(self.lengths, np.int64),
-            _starts(watched.tolist()),
-            np.array([rated.get(pool, -1) for pool in model.pools], np.int64),
-            cost,
-            np.argsort(variable, kind="stable").astype(np.int64),
-            kind,
-            _starts(map(len, self.members)),
-            extra,
-            low,
-            high,
-            _starts(map(len, overlaps)),
-            constraint,
-            variable,
-            code_start,
-            support_start,
-            residue_start,
-            factor,
-            *_columns([overlap for each in overlaps for overlap in each], 3),
-            codes=self.codes.whole(),
-            supports=self.supports.whole(),
-            numbers=self.numbers.whole(),
-            scores=scores.whole(),
-            residues=self.residues,
-        )  # type: ignore[misc]
-        start = np.concatenate([np.zeros(0, np.int64), *self.start])
-        return Lowered(net, start, self.sources, self.impossible or not all(self.lengths))
+    space: Hashable = None
+    runs = [built.once(pool, _start_of_run, pool.values) for pool in pools]
+    offsets = source.offsets or [0] * len(scope)
+    firsts = [run + offset for run, offset in zip(runs, offsets, strict=True) if run is not None]
+    if len(firsts) == len(scope) and max(firsts) - (lowest := min(firsts)) < UNBOUNDED:
+        members = [Member(v, factor=first - lowest) for v, first in zip(scope, firsts, strict=True)]
+        keys = max(member.factor + built.lengths[member.variable] for member in members)
+        space = None if source.offsets else lowest
+    elif len(set(pools)) == 1 and not source.offsets:
+        members, keys, space = list(map(Member, scope)), len(pools[0].values), pools[0]
+    else:
+        members, keys = _mapped_keys(built, source, scope, pools)
+    # With this many keys to spare, counting them would hardly ever find one that is needed.
+    if len(scope) == 2 or keys >= 2 * len(scope) + (-1 if source.offsets else 8):
+        return built.emit(Record(source, kinds.DIFFERENT, members, keys))
+    if max(keys, len(scope)) > 64 or members[0].code_start >= 0:
+        return built.emit(Record(source, kinds.DIFFERENT_WIDE, members, keys))
+    return built.emit(Record(source, kinds.DIFFERENT_WORD, members, keys, key_space=space))
 
 
 def _start_of_run(values: Sequence[Any]) -> int | None:
     """The first value, if they are consecutive ints."""
     if isinstance(values, range):
         return values[0] if values.step == 1 else None
-    if set(map(type, values)) != {int}:
+    if type(values[0]) is not int or set(map(type, values)) != {int}:
         return None
     return values[0] if values == tuple(range(values[0], values[0] + len(values))) else None
 
 
-def _signed(word: int) -> int:
-    return word - (word >> 63 << 64)
+def _mapped_keys(
+    built: Builder, source: AllDifferent, scope: Scope, pools: list[Pool]
+) -> tuple[list[Member], int]:
+    numbers: dict[Hashable, int] = {}
+    sides = list(zip(pools, source.offsets or [0] * len(scope), strict=True))
+    keys = {
+        side: [numbers.setdefault(source.key(place, value), len(numbers)) for value in side[0].values]
+        for side, place in dict(zip(sides, range(len(sides)), strict=True)).items()
+    }
+    starts = {}
+    for side, forward in keys.items():
+        backward = np.full(len(numbers), -1)
+        backward[forward] = np.arange(len(forward))
+        starts[side] = built.codes.add(forward), built.codes.add(backward)
+    return [Member(v, *starts[side]) for v, side in zip(scope, sides, strict=True)], len(numbers)
 
 
-def _starts(lengths: Any) -> Array:
-    return np.array([0, *accumulate(lengths)], np.int64)
+def _agree(built: Builder, source: Agree, scope: Scope, pools: list[Pool]) -> bool:
+    built.ran_user_code |= any(map(callable, source.features))
+    features = [feature if isinstance(feature, int) else (id(feature),) for feature in source.features]
+    names = list(zip(pools, features, strict=True))
+    sides = [built.once(names[place], _feature, built, source, place, pools[place]) for place in (0, 1)]
+    for v, (_, _, labelled) in zip(scope, sides, strict=True):
+        built.allow(v, labelled)
+    used = sides[0][1] | sides[1][1]
+    rows = max(used, default=0) + 1
+    if rows > 64:
+        return _agree_widely(built, source, scope, [side[0] for side in sides])
+    members = [
+        Member(v, *built.once((name, rows), _label_supports, built, side[0], rows), built.new_residues(rows))
+        for v, name, side in zip(scope, names, sides, strict=True)
+    ]
+    return built.emit(Record(source, kinds.AGREE, members, word_of(used)))
 
 
-def _columns(rows: Sequence[Sequence[int]], width: int) -> list[Array]:
-    return list(np.ascontiguousarray(np.array(rows, np.int64).reshape(-1, width).T))
+def _feature(built: Builder, source: Agree, place: int, pool: Pool) -> tuple[Array, set[int], Array]:
+    """The code of each value's label, or -1; the codes that occur; the bit set of values that have one."""
+    index, labels = source.features[place], built.labels
+    letters = built.once(pool, _letters, built, pool.values)
+    if letters is not None and isinstance(index, int) and -len(letters) <= index < len(letters):
+        codes = letters[index]
+    else:
+        found = source.labels(place, pool.values)
+        codes = np.array(
+            [labels.setdefault(found[v], len(labels)) if v in found else -1 for v in pool.values]
+        )
+    return codes, set(np.bincount(codes + 1)[1:].nonzero()[0].tolist()), packed(codes >= 0)
 
 
-def _spread(scores: Sequence[float]) -> Array:
-    """Scores from 0 to 1."""
-    above = np.array(scores, np.float64) - min(scores)
-    return above / (above.max() or 1.0)  # type: ignore[no-any-return]
+def _letters(built: Builder, values: Sequence[Any]) -> Array | None:
+    """For each index, the code of each value's letter there, if all are strings of one length."""
+    if set(map(type, values)) != {str} or len(set(map(len, values))) != 1 or not values[0]:
+        return None
+    points = np.frombuffer("".join(values).encode("utf-32-le", "surrogatepass"), "<u4")
+    table = np.bincount(points).astype(np.int32)
+    for point in table.nonzero()[0].tolist():
+        table[point] = built.labels.setdefault(chr(point), len(built.labels))
+    return np.ascontiguousarray(table[points].reshape(len(values), -1).T)
+
+
+def _label_supports(built: Builder, codes: Array, rows: int) -> tuple[int, int]:
+    supports = packed(codes.astype(np.int8) == np.arange(rows, dtype=np.int8)[:, None])
+    return built.codes.add(codes), built.supports.add(supports)
+
+
+def _agree_widely(built: Builder, source: Agree, scope: Scope, sides: list[Array]) -> bool:
+    """Too many labels for a word: a binary relation with a row for each label."""
+    labels = np.unique(np.concatenate(sides))
+    if len(labels) * sum(words_for(len(side)) for side in sides) > MOST_SUPPORT_WORDS:
+        return False
+    sides = [np.searchsorted(labels, side) for side in sides]
+    members = [
+        Member(v, built.codes.add(mine), built.supports.add(by_code(theirs, len(labels))))
+        for v, mine, theirs in zip(scope, sides, sides[::-1], strict=True)
+    ]
+    return built.emit(Record(source, kinds.BINARY, members))
+
+
+def _rule(built: Builder, source: Constraint, scope: Scope, pools: list[Pool]) -> bool:
+    """Tabulate a rule that has no propagator of its own."""
+    shape = [len(pool.values) for pool in pools]
+    if type(source).prune is not Constraint.prune or math.prod(shape) > MOST_TABULATED:
+        return False
+    built.ran_user_code = True
+    test = source.function if type(source) is Predicate else source.holds
+    name = id(test if type(source) is Predicate else source), *pools
+    try:
+        allowed = built.once(name, _tabulated, test, pools)
+    except Exception:
+        return False  # the search may never ask about the values that it fails on
+    columns = [allowed // math.prod(shape[place + 1 :]) % length for place, length in enumerate(shape)]
+    return _relation(built, source, scope, columns, name)
+
+
+def _tabulated(test: Callable[..., object], pools: list[Pool]) -> Array:
+    verdicts = [bool(test(*row)) for row in product(*(pool.values for pool in pools))]
+    return np.flatnonzero(verdicts)
+
+
+def _table(built: Builder, source: Table, scope: Scope, pools: list[Pool]) -> bool:
+    numbers = [[pool.position.get(row[place], -1) for row in source.rows] for place, pool in enumerate(pools)]
+    columns = np.array(numbers, np.int64)
+    return _relation(built, source, scope, list(columns[:, (columns >= 0).all(axis=0)]), id(source))
+
+
+def _relation(built: Builder, source: Constraint, scope: Scope, columns: list[Array], name: Hashable) -> bool:
+    """A relation that is given as a column of value numbers for each variable."""
+    lengths, rows = [built.lengths[v] for v in scope], len(columns[0])
+    for v, column, length in zip(scope, columns, lengths, strict=True):
+        built.allow(v, bit_set(column, length))
+    if len(scope) == 1 or not rows:
+        return True
+    if len(scope) == 2 and math.prod(lengths) <= MOST_SUPPORT_WORDS:
+        starts = built.once((name, *lengths), _matrices, built, columns, lengths)
+        members = [Member(v, *pair) for v, pair in zip(scope, starts, strict=True)]
+        return built.emit(Record(source, kinds.BINARY, members))
+    distinct = [np.unique(column, return_inverse=True) for column in columns]
+    if sum(len(values) for values, _ in distinct) * words_for(rows) > MOST_SUPPORT_WORDS:
+        return False
+    members = []
+    for v, length, (values, codes) in zip(scope, lengths, distinct, strict=True):
+        code_start = built.codes.add(np.searchsorted(values, np.arange(length)))
+        support_start = built.supports.add(by_code(codes, len(values)))
+        members.append(Member(v, code_start, support_start, built.new_residues(len(values))))
+    return built.emit(Record(source, kinds.TABLE, members, built.new_variable(rows)))
+
+
+def _matrices(built: Builder, columns: list[Array], lengths: list[int]) -> list[tuple[int, int]]:
+    flags = np.zeros(lengths, bool)
+    flags[columns[0], columns[1]] = True
+    return [
+        (built.codes.add(np.arange(len(way))), built.supports.add(packed(way))) for way in (flags, flags.T)
+    ]
+
+
+class _Numbers(NamedTuple):
+    """A pool's values, times `scale` to make them whole."""
+
+    scale: int
+    largest: int
+    start: int
+    is_sorted: bool
+
+
+def _linear(built: Builder, source: Linear, scope: Scope, pools: list[Pool]) -> bool:
+    """Scale the sum to whole numbers, if it then fits in a word."""
+    sides = [side for pool in pools if (side := built.once(pool, _whole_numbers, built, pool.values))]
+    if len(sides) < len(scope):
+        return False
+    pairs = list(zip(source.weights, sides, strict=True))
+    scale = math.lcm(source.total.denominator, *(weight.denominator * side.scale for weight, side in pairs))
+    terms = [(int(weight * scale) // side.scale, side) for weight, side in pairs]
+    if sum(abs(factor) * side.largest for factor, side in terms) >= UNBOUNDED // 2:
+        return False
+    members = [Member(v, s.start, s.is_sorted, factor=f) for v, (f, s) in zip(scope, terms, strict=True)]
+    total, relation = max(-UNBOUNDED, min(UNBOUNDED, int(source.total * scale))), source.relation
+    low = -UNBOUNDED if "<" in relation else total + (relation == ">")
+    high = UNBOUNDED if ">" in relation else total - (relation == "<")
+    return built.emit(
+        Record(source, kinds.UNEQUAL if relation == "!=" else kinds.LINEAR, members, 0, low, high)
+    )
+
+
+def _whole_numbers(built: Builder, values: Sequence[Any]) -> _Numbers | None:
+    scale = 1
+    if not isinstance(values, range):
+        ratios = list(map(exact, values))
+        scale = math.lcm(*(ratio.denominator for ratio in ratios))
+        values = [int(ratio * scale) for ratio in ratios]
+    ends = (values[0], values[-1]) if isinstance(values, range) else values
+    if (largest := max(1, *map(abs, ends))) >= UNBOUNDED // 2:
+        return None
+    if isinstance(values, range) and len(values) > 1:
+        numbers = values[0] + values.step * np.arange(len(values), dtype=np.int64)
+    else:
+        numbers = np.array(values, np.int64)
+    steps = np.diff(numbers)
+    return _Numbers(scale, largest, built.numbers.add(numbers), bool((steps > 0).all() or (steps < 0).all()))
+
+
+_LOWERINGS: dict[type, Callable[..., bool]] = {
+    AllDifferent: _different,
+    Agree: _agree,
+    Table: _table,
+    Linear: _linear,
+}

@@ -7,7 +7,9 @@ has failed backtracks, each that has stopped changing branches, and each that is
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
+
+import attrs
 
 from searchcore.native.kernels import primitives as p
 from searchcore.native.kernels.csp.network import LOOK, Array
@@ -24,7 +26,8 @@ _NO_RANK = (1 << 62) - 1
 _WORK_BETWEEN_LOOKS = 500_000
 
 
-class Groups(NamedTuple):
+@attrs.define
+class Groups:
     """A model as lists of variables. Each variable is given as its offset, `LANES` times its number."""
 
     start: Array
@@ -38,7 +41,8 @@ class Groups(NamedTuple):
     overlaps: Array
 
 
-class Sheet(NamedTuple):
+@attrs.define
+class Sheet:
     """A call's input and output, as in `search`, and its working space."""
 
     givens: Array
@@ -94,7 +98,7 @@ def _confined(groups: Groups, domains: Array) -> int:
         both = these & those
         for k in range(starts[o], starts[o + 2]):
             store(domains, groups.overlaps[k], load(domains, groups.overlaps[k], LANES) & both)
-    return lane_bits(changed)
+    return int(lane_bits(changed))
 
 
 def _choose(groups: Groups, domains: Array, ranks: Array, lane: int) -> tuple[int, int]:

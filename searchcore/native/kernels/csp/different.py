@@ -8,15 +8,15 @@ from searchcore.native.kernels.csp.words import lowest_bit, popcount
 
 
 def key_of(net: Network, m: int, value: int) -> int:
-    return value + net.factor[m] if net.code_start[m] < 0 else net.codes[net.code_start[m] + value]  # type: ignore[no-any-return]
+    return value + net.factor[m] if net.code_start[m] < 0 else net.codes[net.code_start[m] + value]
 
 
 def value_of(net: Network, m: int, key: int) -> int:
     """The member's value that has this key, or -1."""
     if net.code_start[m] >= 0:
-        return net.codes[net.support_start[m] + key]  # type: ignore[no-any-return]
+        return net.codes[net.support_start[m] + key]
     value = key - net.factor[m]
-    return value if 0 <= value < net.length[net.variable[m]] else -1  # type: ignore[no-any-return]
+    return value if 0 <= value < net.length[net.variable[m]] else -1
 
 
 def naked_single(net: Network, store: Store, m: int, assigned_only: bool) -> None:
@@ -30,7 +30,7 @@ def naked_single(net: Network, store: Store, m: int, assigned_only: bool) -> Non
 
 
 def _keys(net: Network, store: Store, m: int) -> int:
-    return store.cells[net.word_start[net.variable[m]]] << net.factor[m]  # type: ignore[no-any-return]
+    return store.cells[net.word_start[net.variable[m]]] << net.factor[m]
 
 
 def _drop_keys(net: Network, store: Store, m: int, keys: int) -> None:

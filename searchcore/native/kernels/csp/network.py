@@ -7,9 +7,20 @@ letter, its key, or its row of a matrix. The *supports* of a code are a bit set 
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, Protocol
 
-Array = Any
+import attrs
+
+
+class Array(Protocol):
+    """Whole numbers, in a NumPy array or a `Vec`."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int, /) -> int: ...
+
+    def __setitem__(self, index: int, item: int, /) -> None: ...
+
 
 DIFFERENT = 0
 """All different, by naked singles alone: there are too many keys for one to be needed."""
@@ -35,7 +46,8 @@ LOOK = -1
 """What a kernel passes to its host, in place of a constraint's number, to ask whether it must stop."""
 
 
-class Network(NamedTuple):
+@attrs.define
+class Network:
     """What no search changes. The variables from `variables` on are hidden: each is a table's live rows."""
 
     variables: int
@@ -68,7 +80,7 @@ class Network(NamedTuple):
     code_start: Array
     """Into `codes`, or for a sum into `numbers`. -1 where a key is the value's number plus `factor`."""
     support_start: Array
-    """Into `supports`; for a key, into `codes`, which maps it back. For a sum, 1 if its numbers are sorted."""
+    """Into `supports`; for a key, into `codes`, which maps it back. For a sum, 1 if they are sorted."""
     residue_start: Array
     factor: Array
 
@@ -80,11 +92,12 @@ class Network(NamedTuple):
     codes: Array
     supports: Array
     numbers: Array
-    scores: Array
+    scores: Any
     residues: int
 
 
-class Job(NamedTuple):
+@attrs.define
+class Job:
     """What one call asks for."""
 
     inference: int
@@ -95,6 +108,8 @@ class Job(NamedTuple):
     kept: int
     """How many of each row's solutions to write down. Under an objective, each overwrites the last."""
     most_nodes: int
+    pause_nodes: int
+    """After this many nodes, return as soon as there is a solution to show."""
     seeded: bool
     seed: int
     patience: float

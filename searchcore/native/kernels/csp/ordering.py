@@ -63,8 +63,13 @@ class Ordering:
     def variable(self, store: Store, weights: Array) -> int:
         """The most urgent variable, or -1 at a solution."""
         order, best, least = self.job.variable_order, -1, math.inf
-        store.work += self.net.variables
-        for v in range(self.net.variables):
+        first = store.cells[store.settled]
+        while first < self.net.variables and not self._is_free(store, first):
+            first += 1
+        if first != store.cells[store.settled]:
+            store.set(store.settled, first)
+        store.work += 1 if order == INPUT else self.net.variables - first
+        for v in range(first, self.net.variables):
             if not self._is_free(store, v):
                 continue
             if order == INPUT:

@@ -56,7 +56,7 @@ class Propagation:
         c = self.queue[self.head]
         self.head = self.head + 1 if self.head + 1 < len(self.queue) else 0
         self.is_queued[c] = 0
-        return c  # type: ignore[no-any-return]
+        return c
 
     def run(self, store: Store, chosen: int, host: p.Callback) -> bool:
         """Whether a solution may remain. Short of arc consistency, only the `chosen` variable is followed."""

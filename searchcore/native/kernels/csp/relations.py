@@ -11,16 +11,16 @@ _FEW_VALUES = 48
 
 def partner(net: Network, m: int) -> int:
     """The other member of a binary constraint."""
-    return 2 * net.member_start[net.constraint[m]] + 1 - m  # type: ignore[no-any-return]
+    return 2 * net.member_start[net.constraint[m]] + 1 - m
 
 
 def code_of(net: Network, m: int, value: int) -> int:
-    return net.codes[net.code_start[m] + value]  # type: ignore[no-any-return]
+    return net.codes[net.code_start[m] + value]
 
 
 def supports_of(net: Network, m: int, code: int, over: int) -> int:
     """Where a code's supports begin. They are values of the variable `over`."""
-    return net.support_start[m] + code * (net.word_start[over + 1] - net.word_start[over])  # type: ignore[no-any-return]
+    return net.support_start[m] + code * (net.word_start[over + 1] - net.word_start[over])
 
 
 def _is_supported(net: Network, store: Store, residues: Array, m: int, code: int, over: int) -> bool:
@@ -38,7 +38,7 @@ def _is_supported(net: Network, store: Store, residues: Array, m: int, code: int
 
 def labels_left(net: Network, store: Store, c: int) -> int:
     """The labels of an agreement that both variables may still have. Its note holds those that are gone."""
-    return net.extra[c] & ~store.cells[store.notes + net.member_start[c]]  # type: ignore[no-any-return]
+    return net.extra[c] & ~store.cells[store.notes + net.member_start[c]]
 
 
 def agree(net: Network, store: Store, residues: Array, m: int) -> None:

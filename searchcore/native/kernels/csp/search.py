@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
+
+import attrs
 
 from searchcore.native.kernels.csp import sums
 from searchcore.native.kernels.csp.network import ARC, FIRST, MINIMISE, Array, Job, Network
@@ -17,7 +19,8 @@ ROW, EXPANDED, GENERATED, STORED, PRUNED, RESTARTS, STOPPED = range(7)
 """The items of `Sheet.tally`, all for the current row."""
 
 
-class Sheet(NamedTuple):
+@attrs.define
+class Sheet:
     """A call's input and output. Values are numbered from 1 here, with 0 for none."""
 
     cells: Array
@@ -28,7 +31,8 @@ class Sheet(NamedTuple):
     counts: Array
     expanded: Array
     solutions: Array
-    deepest: Array
+    reached: Array
+    """The values at the node where a limit stopped the search."""
     tally: Array
 
 
@@ -59,6 +63,7 @@ def search(net: Network, job: Job, sheet: Sheet, host: Callback) -> Any:
         _walk(net, job, sheet, host, store, propagation, order, decisions, marks)
         sheet.expanded[row] = sheet.tally[EXPANDED]
         if sheet.tally[STOPPED]:
+            _write(net, store, sheet.reached, 0)
             break
     return decisions.as_list()
 
@@ -89,9 +94,7 @@ def _walk(
         elif replayed < len(sheet.resume):
             v, value, replayed = sheet.resume[replayed], sheet.resume[replayed + 1], replayed + 2
         elif (v := order.variable(store, propagation.weights)) >= 0:
-            if len(marks) >= tally[STORED]:
-                tally[STORED] = len(marks) + 1
-                _write(net, store, sheet.deepest, 0)
+            tally[STORED] = max(tally[STORED], len(marks) + 1)
             if tally[EXPANDED] >= job.most_nodes:
                 tally[STOPPED] = 1
                 return
@@ -130,7 +133,7 @@ def _walk(
 
         decisions.append(v)
         decisions.append(value)
-        if sheet.counts[row] >= job.at_most:
+        if sheet.counts[row] >= (job.at_most if tally[EXPANDED] < job.pause_nodes else 1):
             return
         if value >= 0:
             marks.append(len(store.trail))

@@ -25,7 +25,9 @@ class Store:
         self.sizes = words
         self.spans = words + every
         self.assigned = words + 2 * every
-        self.notes = words + 3 * every
+        self.settled = words + 3 * every
+        """The cell that counts the leading variables which need no more branching."""
+        self.notes = self.settled + 1
         """A cell for each member, for its propagator's own use."""
         self.live = zeros(words, 0)
         self.trail = Vec((0, 0))
@@ -43,13 +45,13 @@ class Store:
             cells[self.spans + v] = net.word_start[v + 1]
 
     def size(self, v: int) -> int:
-        return self.cells[self.sizes + v]  # type: ignore[no-any-return]
+        return self.cells[self.sizes + v]
 
     def is_assigned(self, v: int) -> bool:
-        return self.cells[self.assigned + v] != 0  # type: ignore[no-any-return]
+        return self.cells[self.assigned + v] != 0
 
     def live_words(self, v: int) -> int:
-        return self.cells[self.spans + v] - self.net.word_start[v]  # type: ignore[no-any-return]
+        return self.cells[self.spans + v] - self.net.word_start[v]
 
     def words(self, v: int) -> Iterator[tuple[int, int]]:
         """`(number within the variable, bits)` for each word that may hold values."""
@@ -72,10 +74,10 @@ class Store:
         for w, bits in self.words(v):
             if bits:
                 lowest = min(lowest, 64 * w + lowest_bit(bits))
-        return lowest  # type: ignore[no-any-return]
+        return lowest
 
     def has(self, v: int, value: int) -> bool:
-        return self.cells[self.net.word_start[v] + (value >> 6)] >> (value & 63) & 1 != 0  # type: ignore[no-any-return]
+        return self.cells[self.net.word_start[v] + (value >> 6)] >> (value & 63) & 1 != 0
 
     def shared(self, v: int, start: int) -> int:
         """How many values are left among the supports that begin at `start`."""
@@ -154,7 +156,7 @@ class Store:
         v = self.changed[best]
         self.changed[best] = self.changed[self.changes]
         self.is_changed[v] = 0
-        return v  # type: ignore[no-any-return]
+        return v
 
     def forget_changes(self) -> None:
         for k in range(self.changes):

@@ -8,7 +8,7 @@ from searchcore.native.kernels.csp.words import highest_bit, lowest_bit
 
 
 def term(net: Network, m: int, value: int) -> int:
-    return net.factor[m] * net.numbers[net.code_start[m] + value]  # type: ignore[no-any-return]
+    return net.factor[m] * net.numbers[net.code_start[m] + value]
 
 
 def _word_extent(net: Network, m: int, w: int, bits: int) -> tuple[int, int]:
