@@ -20,13 +20,11 @@ if TYPE_CHECKING:
 __all__ = ["PUZZLE", "count_solutions", "problem", "solve"]
 
 LARGEST = 5_000
-_LARGEST_IN_BITS = 19
-_BITS = 5
-_ROWS_IN_A_WORD = 10
+_LARGEST_IN_BITS = 19  # 19! fits 64 bits, and from 20 on the first solution is slow to find
 
-Attacks = tuple[int, int, int, int, int]
+Attacks = tuple[int, int, int, int]
 """The next row's squares attacked from above, upper left and upper right, a bit for each column; then the
-placement, five bits a row, in two words: the latest ten rows, and those before."""
+placement as one number, whose digit for each row says which of the columns still unused it took."""
 
 
 @attrs.frozen
@@ -36,35 +34,32 @@ class Queens(Problem[Attacks, int]):
     n: int
 
     def initial(self) -> Attacks:
-        return 0, 0, 0, 0, 0
+        return 0, 0, 0, 0
 
     def is_goal(self, state: Attacks) -> bool:
         return state[0] == self.whole_row
 
     def successors(self, state: Attacks) -> Iterator[tuple[int, Attacks, int]]:
-        above, left, right, latest, earlier = state
-        earlier = earlier << _BITS | latest >> _BITS * (_ROWS_IN_A_WORD - 1)
-        latest = (latest & (1 << _BITS * (_ROWS_IN_A_WORD - 1)) - 1) << _BITS
+        above, left, right, placement = state
+        placement *= self.n - above.bit_count()
         safe = self.safe_squares(state)
         while safe:
             queen = safe & -safe
             safe ^= queen
-            column = queen.bit_length() - 1
-            yield (
-                column,
-                (above | queen, (left | queen) << 1, (right | queen) >> 1, latest | column, earlier),
-                1,
-            )
+            digit = (~above & queen - 1).bit_count()
+            after = above | queen, (left | queen) << 1, (right | queen) >> 1, placement + digit
+            yield queen.bit_length() - 1, after, 1
 
     def propagate(self, state: Attacks) -> Attacks | None:
         return state if self.safe_squares(state) or self.is_goal(state) else None
 
-    def key(self, state: Attacks) -> tuple[int, int, int]:
-        return state[0], state[1], state[2]
-
     def solution(self, state: Attacks) -> list[int]:
-        packed = state[4] << _BITS * _ROWS_IN_A_WORD | state[3]
-        return [packed >> _BITS * row & 2**_BITS - 1 for row in reversed(range(state[0].bit_count()))]
+        placement, digits = state[3], []
+        for row in reversed(range(state[0].bit_count())):
+            placement, digit = divmod(placement, self.n - row)
+            digits.append(digit)
+        unused = list(range(self.n))
+        return [unused.pop(digit) for digit in reversed(digits)]
 
     @property
     def whole_row(self) -> int:

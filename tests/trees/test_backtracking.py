@@ -5,10 +5,12 @@ import threading
 import attrs
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from searchcore import (
     InputError,
     Limits,
+    NotCompilable,
     Problem,
     SearchStopped,
     Status,
@@ -16,6 +18,7 @@ from searchcore import (
     count_solutions,
     iter_solutions,
 )
+from searchcore.engines import each
 from tests.trees.graphs import Grid, Line, Necklace, Network, networks
 
 SELF_AVOIDING = {3: 12, 4: 184, 5: 8_512, 6: 1_262_816}
@@ -55,7 +58,7 @@ def test_counting_and_iterating_give_every_simple_path(backend, network):
     expected, result = network.simple_paths(), count_solutions(network, backend=backend)
     assert (result.value, result.optimal) == (len(expected), True)
     assert result.status is (Status.SOLVED if expected else Status.UNSOLVABLE)
-    assert [path_of(each) for each in iter_solutions(network, paths=True, backend=backend)] == expected
+    assert [path_of(path) for path in iter_solutions(network, paths=True, backend=backend)] == expected
     assert list(iter_solutions(network, backend=backend)) == [states[-1] for _, states, _ in expected]
 
 
@@ -203,3 +206,105 @@ def test_an_observer_sees_place_check_and_undo():
         ("generate", 3, 1),
         ("goal", 3, 1),
     ]
+
+
+@attrs.frozen
+class Numerals(Problem):
+    """Five digits in base 3, which outgrow 64 bits or raise part of the way through the tree."""
+
+    scale: int
+    bad: int
+
+    def initial(self):
+        return 0, 0
+
+    def is_goal(self, state):
+        return state[0] == 5
+
+    def successors(self, state):
+        length, number = state
+        for digit in range(3):
+            yield digit, (length + 1, 3 * number + digit * self.scale), 1
+
+    def propagate(self, state):
+        if state[1] == self.bad:
+            raise KeyError(state)
+        return state
+
+
+@pytest.fixture
+def early_switch(monkeypatch):
+    monkeypatch.setattr(each, "SWITCH_NODES", 2)
+    monkeypatch.setattr(each, "_NODES_A_PATH", 0)
+
+
+@many
+@given(network=networks())
+def test_auto_changes_back_end_without_losing_its_place(early_switch, network):
+    expected = network.simple_paths()
+    assert [path_of(result) for result in iter_solutions(network, paths=True)] == expected
+    assert list(iter_solutions(network)) == [states[-1] for _, states, _ in expected]
+
+
+@pytest.mark.parametrize("paths", [False, True])
+def test_auto_goes_back_to_python_when_numbers_outgrow_64_bits(early_switch, paths):
+    found = list(iter_solutions(Numerals(2**56, -1), paths=paths))
+    assert [item.solution if paths else item for item in found] == [(5, n << 56) for n in range(3**5)]
+    if paths:
+        assert (found[0].backend, found[-1].backend, found[-1].actions) == ("native", "python", (2,) * 5)
+    with pytest.raises(NotCompilable, match="64"):
+        list(iter_solutions(Numerals(2**56, -1), paths=paths, backend="native"))
+
+
+def test_an_exception_comes_after_the_solutions_before_it(backend):
+    found = []
+    with pytest.raises(KeyError):
+        found.extend(iter_solutions(Numerals(1, 100), backend=backend))
+    assert found == [(5, n) for n in range(100)]
+
+
+def test_auto_stays_lazy_over_endless_successors(early_switch):
+    def steps(state):
+        for n in itertools.count() if state == (0, 0) else [state[1]]:
+            yield n, (state[0] + 1, n), 1
+
+    solutions = iter_solutions(Problem.of((0, 0), steps, lambda state: state[0] == 2))
+    assert list(itertools.islice(solutions, 5)) == [(2, n) for n in range(5)]
+
+
+class Spelled(Line):
+    def path_solution(self, actions):
+        return " ".join(actions)
+
+
+def test_a_solution_may_be_decoded_from_the_path(backend):
+    assert list(iter_solutions(Spelled(2), backend=backend)) == ["on on"]
+
+
+def test_no_start_means_no_solution(backend):
+    network = Network(((0, 1, 1),), (), 2, 0, (0.0,) * 2, (0.0,) * 2)
+    assert backtrack(network, backend=backend).status is Status.UNSOLVABLE
+    assert count_solutions(network, backend=backend).value == 0
+    assert list(iter_solutions(network, backend=backend)) == []
+
+
+@many
+@given(network=networks(), at_most=st.none() | st.integers(1, 4), nodes=st.none() | st.integers(0, 9))
+def test_a_count_that_ends_early_is_the_same_on_both_back_ends(network, at_most, nodes):
+    limits = None if nodes is None else Limits(nodes=nodes)
+    python, native = (
+        count_solutions(network, at_most, backend=b, limits=limits) for b in ("python", "native")
+    )
+    assert attrs.evolve(native, stats=python.stats, backend="python") == python
+    assert attrs.astuple(native.stats)[:4] == attrs.astuple(python.stats)[:4]
+
+
+def test_a_goal_is_not_counted_again_by_way_of_a_cycle(backend):
+    network = Network(((0, 2, 1), (0, 1, 1), (1, 0, 1)), (0,), 1 << 2, 0, (0.0,) * 3, (0.0,) * 3)
+    assert count_solutions(network, 2, backend=backend).value == 1
+
+
+def test_counting_a_deep_tree_and_one_that_raises(backend):
+    assert count_solutions(Line(1_000), backend=backend).value == 1
+    with pytest.raises(KeyError):
+        count_solutions(Numerals(1, 100), backend=backend)

@@ -29,7 +29,7 @@ _LOOK_UP = Kernel(kernels.look_up)
 _ALL_SHORTEST = Kernel(kernels.all_shortest)
 
 _CHUNK = 4096
-_NO_PROBLEM = of(None, lambda _: (), bool)
+_NO_PROBLEM: Problem[None, None] = of(None, lambda _: (), bool)
 """Stands in for the problem in kernels that only read packed states, so that all classes share them."""
 
 

@@ -4,23 +4,28 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from searchcore.engines import tree
 from searchcore.engines.paths import Path
 from searchcore.engines.position import Level
 from searchcore.engines.tree import Query
+from searchcore.errors import NotCompilable
 from searchcore.native.drivers.replay import disagreement, replay
 from searchcore.native.infer import States
 from searchcore.native.kernel import Kernel
 from searchcore.native.kernels import tree as kernels
 from searchcore.native.kernels.nodes import SOLVED, STOPPED
+from searchcore.native.kernels.primitives import Callback
+from searchcore.native.kernels.tally import GAVE_UP, tally
 from searchcore.problem import Problem, hook
 from searchcore.result import Result
 from searchcore.run import Run
 
 _FIND = Kernel(kernels.find)
 _GOALS = Kernel(kernels.goals)
+_TALLY = Kernel(tally)
 _NEVER = 2**63 - 1
 
 AnyProblem = Problem[Any, Any]
@@ -54,14 +59,35 @@ def _count(problem: AnyProblem, run: Run, query: Query) -> Result[Any, Any]:
     above, starts = query.branch or ((), tuple(problem.initial_states()))
     if not starts:
         return tree.counted(run, query, (), 0, False, None)
-    places = array("q", [0, 0] * len(above) + [0, len(starts)])
     wanted = min(query.at_most or _NEVER, _NEVER)
-    ending, counts, count, _, placed, _ = _GOALS(
-        run, problem, States([*above, *starts]), places, (0, 0, 0, 0), wanted, _NEVER, keep=False
-    )
+    if not (outcome := _quick_count(problem, run, above, starts, wanted)):
+        states, places = States([*above, *starts]), array("q", [0, 0] * len(above) + [0, len(starts)])
+        ending, counts, count, _, placed, _ = _GOALS(
+            run, problem, states, places, (0, 0, 0, 0), wanted, _NEVER, keep=False
+        )
+    else:
+        ending, counts, count, placed = outcome
     stopped = ending == STOPPED
     partial = [*above, *map(problem.propagate, placed)] if stopped else None
     return tree.counted(run, query, counts, count, stopped, partial)
+
+
+def _quick_count(
+    problem: AnyProblem, run: Run, above: Sequence[Any], starts: Sequence[Any], wanted: int
+) -> Any:
+    """The outcome of `tally`, or `None` if the careful walk is needed."""
+    if hook(problem, "key"):  # states can go on changing while their keys repeat
+        return None
+
+    def repeats(placed: list[Any]) -> int:
+        return int(len({*above, *map(problem.propagate, placed)}) < len(above) + len(placed))
+
+    with suppress(NotCompilable):
+        outcome = _TALLY(run, problem, States(starts), wanted, Callback(repeats))
+        if outcome[0] != GAVE_UP:
+            return outcome
+    run.due = 0
+    return None
 
 
 class Batch(NamedTuple):
