@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 from problems.crossword.grid import CrosswordError
@@ -19,6 +20,7 @@ UNSCORED = 50
 
 _COLUMNS = {"word": ["words", "entry", "answer"], "score": ["rating", "points"]}
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_SCORED = re.compile(r"[^;,\t]+[;,\t]\s*\"?[-+]?\d.*")
 _CLEAR_SEPARATOR = re.compile(r" *[;\t] *")
 _SEPARATOR = re.compile(r"\s*,\s*(?=\"?[-+\d]|,|$)|\s+(?=[-+]?\d[\d.,]*$)")
 
@@ -96,8 +98,17 @@ def _table_entries(source: Source) -> Iterator[tuple[str, float]]:
         yield word, _score(source, score, line)
 
 
+def _title_lines(source: Source) -> int:
+    """How many lines come before the list: a spreadsheet's `sep=`, or unscored phrases above scored words."""
+    top = [text for _, text in islice(source.lines(), 10)]
+    count = next((k for k, text in enumerate(top) if _SCORED.fullmatch(text)), 0)
+    if all(" " in text or "=" in text for text in top[:count]):
+        return count or int("".join(top[:1]).lower().startswith("sep="))
+    return 0
+
+
 def _line_entries(source: Source) -> Iterator[tuple[str, float]]:
-    for line, text in source.lines():
+    for line, text in islice(source.lines(), _title_lines(source), None):
         word, _, score = text.partition(";")
         if score.isdecimal() and len(score) < 10:
             yield word, int(score)

@@ -257,6 +257,8 @@ def _cells(text: str) -> list[str]:
         spreadsheet = len(cells) in (*BOXES, 81) and "" in cells and all(len(cell) < 3 for cell in cells)
         if spreadsheet and (separator != "\t" or sum(map(bool, cells)) != 9 or len(cells) == 9):
             return cells
+        if len(cells) > 8 and len(cells) in BOXES and sum(0 < len(c) < 3 for c in cells) == len(cells) - 1:
+            return cells  # one cell is spoiled, and the error will name it
     fields = [field for field in _DECORATION.split(text) if field]
     joined = "".join(fields)
     if len(joined) in (16, 25) and set(map(len, fields)) <= {len(joined), BOXES[len(joined)][1]}:

@@ -91,6 +91,7 @@ def test_errors_name_the_cause(content, cause):
         "# scored\nICE-CREAM,60\r\ncafe\u0301,25.5\r\n\r\nzoo,50  # fine",
         "ice cream\t60\tA cold treat\nCAF\u00c9\t25,5\nzoo\t",
         'My list\nScore;Word;Clue\n60;"ice cream";x\n25,5;caf\u00e9;y\n50;zoo;z',
+        "sep=;\nMy list of words;\nice cream;60\ncaf\u00e9;25.5\nzoo;50",
         "icecream 60\ncaf\u00e9 25.5\nzoo",
     ],
 )

@@ -104,6 +104,7 @@ def test_a_spreadsheets_empty_rows_and_columns():
         ("\n".join(LINES[:8]), 1, "8 rows"),
         ("\n".join([*LINES[:4], "1234", *LINES[5:]]), 5, "4 cells"),
         ("\n".join([*LINES[:4], "12345678q", *LINES[5:]]), 5, "'q'"),
+        ("NaN" + spelled(GRID, ",", 0)[1:], 1, "'NaN'"),
         ("1234\n0000\n0050\n0000", 3, "'5'"),
         (f"{HARD}\n{HARD}", None, "more than one"),
     ],
