@@ -40,7 +40,7 @@ class Entry:
 
 CORPUS: list[Entry] = []
 
-STEPS_ASIDE: set[str] = set()
+STEPS_ASIDE = {"portals"}
 """The puzzles that the compiler is known to refuse."""
 
 

@@ -22,6 +22,7 @@ from searchcore import (
     dijkstra,
     explore,
 )
+from tests.corpus import CORPUS
 from tests.trees.graphs import Grid, Line, Necklace, networks
 
 
@@ -87,6 +88,16 @@ def test_the_back_ends_explore_in_the_same_order(network):
     assert list(python) == list(native)
     assert [python.path_to(node).actions for node in python] == [
         native.path_to(node).actions for node in native
+    ]
+
+
+@pytest.mark.parametrize("name", ["frogs", "taxi", "vault"])
+def test_strings_records_and_sets_are_found_again_when_packed(name):
+    problem = next(entry for entry in CORPUS if entry.name == name).problem()
+    python, native = (explore(problem, 9, backend=backend) for backend in ("python", "native"))
+    assert list(native.items()) == list(python.items())
+    assert [native.get(state) for state in explore(problem, 10, backend="python")] == [
+        python.get(state) for state in explore(problem, 10, backend="python")
     ]
 
 
