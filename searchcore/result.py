@@ -23,7 +23,7 @@ class Status(enum.Enum):
     CANCELLED = "cancelled"
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)  # several times quicker to build than with slots, which a tiny search notices
 class Stats:
     """The work that a search did. `seconds` leaves out `compile_seconds`; `stored` is the peak."""
 
@@ -37,7 +37,7 @@ class Stats:
     compile_seconds: float = 0.0
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Result(Generic[S, A]):
     """The answer of any engine. Its numbers are Python's own, never NumPy's."""
 

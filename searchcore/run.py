@@ -18,6 +18,8 @@ PARTIAL_STATES = 10_000
 FEW_NODES = 64
 """A search without limits is not looked at before it has expanded this many nodes."""
 
+_NO_COUNTS = (0,) * 6
+_STOPS = (Status.LIMIT, Status.CANCELLED)
 _NO_LIMITS = Limits()
 _LOOK_SECONDS = 0.01
 _LONGEST_STRIDE = 1 << 18
@@ -46,6 +48,7 @@ class Run:
         self.problem = problem
         self.limits = limits or _NO_LIMITS
         self.observer = observer
+        self.unlimited = limits is None
         self.due = FEW_NODES if limits is None else 0
         if limits is not None and limits.memory_mb is not None:
             self._resident = memory.resident()
@@ -113,9 +116,9 @@ class Run:
     def _next_stride(self, now: float) -> int:
         """How many nodes to expand before the next look, aiming at one look every few milliseconds."""
         limits = self.limits
-        if limits is not _NO_LIMITS and self.backend == "python":
+        if not self.unlimited and self.backend == "python":
             return 1
-        if not self._looked and limits is not _NO_LIMITS:
+        if not self._looked and not self.unlimited:
             self._stride = 1
         aim = _LOOK_SECONDS if limits.memory_mb is None else _LOOK_SECONDS / 10
         growth = min(16.0, aim / max(now - self._looked, 1e-9))
@@ -145,9 +148,12 @@ class Run:
                 solution = decode(actions)
             else:
                 solution = decode(states[-1]) if callable(decode := self.problem.solution) else states[-1]
-        stats = Stats(*counts, seconds=self.seconds(), compile_seconds=self.compile_seconds)  # type: ignore[misc]
+        compiling = self.compile_seconds
+        stats = Stats(
+            *counts, *_NO_COUNTS[len(counts) :], perf_counter() - self.started - compiling, compiling
+        )  # type: ignore[call-arg]
         reason = self.reason
-        if status is Status.LIMIT or status is Status.CANCELLED:
+        if status in _STOPS:
             reason = self.stop_reason if reason is None else f"{self.stop_reason}; in Python: {reason}"
         path = None if partial is None else tuple(partial[:PARTIAL_STATES])
         return Result(

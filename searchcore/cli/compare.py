@@ -64,6 +64,8 @@ def main(argv: list[str]) -> int:
     title = f"Engines compared: {job.puzzle.name}"
     with workers.executor(args) as pool, _progress() as advance:
         comparison = plan.run(islice(_trials(plan, job, source), args.first), pool, title, advance)
+    if all(row.engine == NO_ENGINE and row.status == "error" for row in comparison.rows):
+        return common.BAD_INPUT  # nothing could be read, and each error has had its line
 
     if args.html is not None:
         common.save(args.html, comparison.to_html().encode())

@@ -18,8 +18,9 @@ from searchcore.native.compiler import context
 from searchcore.native.compiler.program import Fault, Program, translate
 from searchcore.native.layout import Layout
 from searchcore.native.marshal import Mismatch
-from searchcore.run import Run
+from searchcore.run import FEW_NODES, Run
 
+_FIRST_LOOK = 512
 _LATE_SECONDS = 0.02
 _VARIANTS_KEPT = 16
 _CLASSES_KEPT = 256
@@ -56,7 +57,7 @@ class Kernel:
         key = (type(run.problem), len(args), *constants.values())
         keep: list[Any] = []
         variant, words = self._bound(key, keep, args) or self._compile(key, keep, run, args, constants, True)
-        due = run.due
+        due = _FIRST_LOOK if run.due == FEW_NODES and run.unlimited else run.due
         while True:
             layouts = variant.layouts
             started = perf_counter()

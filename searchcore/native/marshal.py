@@ -17,6 +17,7 @@ from searchcore.native.types import Type
 
 Column = Sequence[int]
 _IMMUTABLE = {tuple, str, bytes, frozenset}
+_LISTS, _INTEGERS = (list, infer.States), {int, bool}
 _UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 _ARRAY_DATA = object.__basicsize__  # a NumPy array's data pointer follows the object header
 
@@ -216,20 +217,18 @@ def converter(type_: Type) -> Converter:
     def real(value: Any, keep: list[Any]) -> Sequence[int]:
         return struct.unpack("q", struct.pack("d", value)) if type(value) is float else general(value, keep)
 
-    def one_integer(value: Any, keep: list[Any]) -> Sequence[int]:
-        if (
-            type(value) is infer.States
-            and len(value) == 1
-            and type(value[0]) is int
-            and abs(value[0]) < 2**63
-        ):
+    def integers(value: Any, keep: list[Any]) -> Sequence[int]:
+        if type(value) not in _LISTS or not _INTEGERS.issuperset(map(type, value)):
+            return general(value, keep)
+        try:
             keep.append(block := array("q", value))
-            return block.buffer_info()
-        return general(value, keep)
+        except OverflowError:
+            raise Mismatch from None
+        return block.buffer_info()
 
     if isinstance(type_, t.Array) and type_.numpy:
         return _ndarray_converter(type_)
-    quick: dict[Type, Converter] = {t.INT: integer, t.FLOAT: real, t.Seq("list", t.INT): one_integer}
+    quick: dict[Type, Converter] = {t.INT: integer, t.FLOAT: real, t.Seq("list", t.INT): integers}
     return quick.get(type_, general)
 
 

@@ -1,4 +1,4 @@
-"""Tuples, lists, strings, sets, dicts and itertools give Python's answers, and never step aside needlessly."""
+"""Tuples, lists, strings, sets, dicts and itertools give Python's answers, without stepping aside."""
 
 import itertools
 

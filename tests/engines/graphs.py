@@ -1,4 +1,4 @@
-"""An explicit graph as a problem, with types that are the same for every graph, so that one compile serves."""
+"""An explicit graph as a problem, with the same types for every graph, so that one compile serves."""
 
 import networkx as nx
 import numpy as np

@@ -218,3 +218,9 @@ def test_the_command_reports_the_puzzles_own_value(tmp_path, capsys):
     assert (tmp_path / "out.html").read_text().startswith("<!doctype html>")
     assert main(["compare", "knapsack", str(path), "--html", str(path)]) == 2
     assert path.read_text().startswith("2 1")
+
+
+def test_a_missing_file_gives_one_line_and_no_page(tmp_path, capsys):
+    assert main(["compare", "maze", str(tmp_path / "none.txt"), "--html", str(tmp_path / "out.html")]) == 2
+    out, err = capsys.readouterr()
+    assert (out, len(err.splitlines()), list(tmp_path.iterdir())) == ("", 1, [])

@@ -77,6 +77,10 @@ class Inputs:
         """The data at a path, as a value of this type that is read on entry."""
         if (path, type_) not in self._data:
             words = f"*{self.pin(marshal.converter(type_))}({path}, keep)"
+            if type_ == t.INT:  # the commonest inputs are spared a call
+                words = f"{path} if type({path}) is int and 0 <= {path} < 2**63 else {words[1:]}[0]"
+            elif type_ == t.NONE:
+                words = f"*(() if {path} is None else {words[1:]})"
             self._data[path, type_] = assemble(type_, self.words(words, t.leaves(type_)))
         return self._data[path, type_]
 
