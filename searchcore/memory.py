@@ -51,10 +51,10 @@ class Watch:
         """Why the search must stop rather than take `wanted` more bytes, if it must.
 
         Unless growth is `announced`, room is kept for the next doubling of Python's dicts and lists, which
-        comes with no warning.
+        comes with no warning. A kernel's arrays grow smoothly, but a few huge pages at a time.
         """
         grown = max(0, resident() - self._base)
-        wanted += grown // 16 if announced else grown * 2 // 5
+        wanted += max(grown // 16, min(grown // 2, 16 * _MB)) if announced else grown * 2 // 5
         allowed = self._allowed_mb
         if allowed is not None and grown + wanted + min(_MB, allowed * _MB / 2) >= allowed * _MB:
             return f"memory limit of {allowed:g} MB reached"

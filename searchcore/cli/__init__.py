@@ -71,7 +71,8 @@ def _run(argv: list[str]) -> int:
         return 0
     if command not in COMMANDS:
         raise InputError(f"there is no command {command!r}; choose from {', '.join(COMMANDS)}")
-    return int(importlib.import_module(f"searchcore.cli.{command}").main(argv[1:]))
+    module = "listing" if command == "list" else command  # a submodule `list` would hide the builtin here
+    return int(importlib.import_module(f"searchcore.cli.{module}").main(argv[1:]))
 
 
 def _message(error: Exception) -> str:

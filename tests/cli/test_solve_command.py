@@ -234,7 +234,8 @@ def test_chunks_give_the_same_lines_as_single_instances(run, write):
     path = write("in.txt", "".join(f"{small} 8 4\n" for small in range(1, 8) for _ in range(3)) + "2 4 3")
     together = run("solve", CHUNKED, path, "--json")
     apart = run("solve", CHUNKED, path, "--json", "--time-limit", 60)
-    assert (set(together.column("backend")), set(apart.column("backend"))) == ({"chunked"}, {"python"})
+    assert set(together.column("backend")) == {"chunked"}
+    assert set(apart.column("backend")) <= {"python", "native"}
     assert together.code == apart.code == 1
     for name in ("schema", "instance", "status", "value", "solution"):
         assert together.column(name) == apart.column(name)

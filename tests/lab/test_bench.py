@@ -74,3 +74,8 @@ def test_list_shows_the_engines_and_survives_broken_plugins(plugins, capsys):
     assert ["absent" in line or "unreadable" in line for line in err.splitlines()] == [True, True]
     assert cli.main(["list"]) == 0
     assert "up \\x1b[2J" in capsys.readouterr().out
+
+
+def test_a_command_still_runs_after_list(capsys):
+    assert [cli.main(argv) for argv in (["list"], ["solve", "triangle"])] == [0, 0]
+    assert "23" in capsys.readouterr().out

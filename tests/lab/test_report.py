@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import subprocess
 import sys
 
@@ -31,7 +32,8 @@ def test_a_file_that_pytest_benchmark_wrote(tmp_path, capsys):
     pytest.importorskip("pytest_benchmark")
     (tmp_path / "test_real.py").write_text(REAL)
     command = [sys.executable, "-m", "pytest", "-q", "--benchmark-json=out.json"]
-    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    subprocess.run(command, cwd=tmp_path, env=env, check=True, capture_output=True)
     path = str(tmp_path / "out.json")
     assert main(["report", path, "--baseline", path]) == 0
     row = capsys.readouterr().out.splitlines()[2].split()
