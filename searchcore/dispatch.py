@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import time
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Generic, TypeVar
@@ -14,6 +15,9 @@ from searchcore.result import Observer, Result, Status
 from searchcore.run import FEW_NODES, Run
 
 R = TypeVar("R")
+
+IMPORTED_NS = time.time_ns()
+"""When searchcore was imported: a file of it that is newer may not be the code that is running."""
 
 SWITCH_SECONDS = 0.25
 """How long "auto" searches in Python first: about what loading a cached kernel costs."""

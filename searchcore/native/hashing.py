@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from searchcore.native import infer
 from searchcore.native import types as t
@@ -43,8 +43,8 @@ def index(keys: Sequence[Any], type_: t.Type, lengths: list[int]) -> tuple[array
 def _positions(lengths: list[int]) -> NDArray[Any]:
     import numpy as np
 
-    starts: NDArray[Any] = np.repeat(np.cumsum(lengths) - lengths, lengths)
-    return np.arange(sum(lengths)) - starts
+    starts = np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return cast("NDArray[Any]", np.arange(sum(lengths)) - starts)
 
 
 def _mixed(hashes: NDArray[Any], position: Any) -> NDArray[Any]:

@@ -6,14 +6,15 @@ import struct
 import sys
 import threading
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from time import perf_counter
-from typing import Any, NoReturn
+from types import FunctionType
+from typing import Any, NoReturn, cast
 
 from searchcore.dispatch import NotLoaded, OutOfMemory
 from searchcore.engines.paths import checked_estimate, checked_weight
 from searchcore.errors import NotCompilable
-from searchcore.native import machine, scratch
+from searchcore.native import machine, scratch, translations
 from searchcore.native.compiler import context
 from searchcore.native.compiler.program import Fault, Program, translate
 from searchcore.native.layout import Layout
@@ -30,15 +31,18 @@ _compile_lock = threading.RLock()
 class _Variant:
     """A kernel compiled for one class and one set of types."""
 
-    def __init__(self, program: Program, hopeful: bool) -> None:
+    def __init__(self, program: Program, code: machine.Code, hopeful: bool) -> None:
         self.program, self.hopeful = program, hopeful
-        self.function = machine.load(program.ir)
+        self.function, self.bind = machine.functions[code.name], program.binder.function()
         self.pack = struct.Struct(f"{program.words}q").pack
         self.use_layouts([Layout(type_) for type_ in program.layouts])
 
     def use_layouts(self, layouts: list[Layout]) -> None:
         addresses = array("q", [layout.table.buffer_info()[0] for layout in layouts])
         self.layouts = layouts, addresses.buffer_info()[0], addresses  # one assignment, for other threads
+
+
+_Bound = tuple[_Variant, tuple[int, ...]]
 
 
 class Kernel:
@@ -50,13 +54,14 @@ class Kernel:
     """
 
     def __init__(self, function: Callable[..., Any], signed: bool = False) -> None:
-        self._function, self._signed = function, signed
+        self._function, self._signed = cast(FunctionType, function), signed
         self._variants: dict[Any, list[_Variant]] = {}
 
     def __call__(self, run: Run, *args: Any, **constants: Any) -> Any:
         key = (type(run.problem), len(args), *constants.values())
         keep: list[Any] = []
-        variant, words = self._bound(key, keep, args) or self._compile(key, keep, run, args, constants, True)
+        bound = _first_bound(self._variants.get(key, ()), keep, args)
+        variant, words = bound or self._compile(key, keep, run, args, constants, True)
         due = _FIRST_LOOK if run.due == FEW_NODES and run.unlimited else run.due
         while True:
             layouts = variant.layouts
@@ -85,16 +90,6 @@ class Kernel:
             else:
                 _explain(outcome, variant.program, run, self._signed)
 
-    def _bound(
-        self, key: Any, keep: list[Any], args: tuple[Any, ...]
-    ) -> tuple[_Variant, tuple[int, ...]] | None:
-        for variant in self._variants.get(key, ()):
-            try:
-                return variant, variant.program.bind(keep, *args)
-            except (Mismatch, AttributeError, LookupError, TypeError, ValueError):
-                continue  # compiling says what is wrong, if anything is
-        return None
-
     def _compile(
         self,
         key: Any,
@@ -103,30 +98,54 @@ class Kernel:
         args: tuple[Any, ...],
         constants: dict[str, Any],
         hopeful: bool,
-    ) -> tuple[_Variant, tuple[int, ...]]:
+    ) -> _Bound:
         if not run.may_compile:
             raise NotLoaded
         with run.compiling(), _compile_lock:
             known = self._variants.get(key, [])
             hopeful = hopeful and all(variant.hopeful for variant in known)
-            limit = sys.getrecursionlimit()
-            sys.setrecursionlimit(limit + 10_000)  # inlining nests the compiler's own calls
-            try:
-                variant = _Variant(translate(self._function, args, constants, hopeful), hopeful)  # type: ignore[arg-type]
-            except NotCompilable as error:
-                raise _located(error, run) from None
-            finally:
-                sys.setrecursionlimit(limit)
+            file = translations.file_name(self._function, run.problem, constants)
+            stored = translations.recalled(file, args) if file else ()
+            usable = (_Variant(*t) for t in stored if (hopeful or not t.hopeful) and machine.load(t.code))
+            if bound := _first_bound(usable, keep, args):
+                variant = bound[0]
+            else:
+                translation = self._translated(run, args, constants, hopeful)
+                variant = _Variant(*translation)
+                if file:
+                    translations.remember(file, translation)
             if len(self._variants) >= _CLASSES_KEPT:
                 del self._variants[next(iter(self._variants))]
             self._variants[key] = [variant, *known][:_VARIANTS_KEPT]
         try:
-            return variant, variant.program.bind(keep, *args)
+            return bound or (variant, variant.bind(keep, *args))
         except Mismatch:
             cause = (
                 "the problem's data mixes types that cannot be held together; give each container one type"
             )
             raise _located(NotCompilable(cause), run) from None
+
+    def _translated(
+        self, run: Run, args: tuple[Any, ...], constants: dict[str, Any], hopeful: bool
+    ) -> translations.Translation:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + 10_000)  # inlining nests the compiler's own calls
+        try:
+            ir, program = translate(self._function, args, constants, hopeful)
+        except NotCompilable as error:
+            raise _located(error, run) from None
+        finally:
+            sys.setrecursionlimit(limit)
+        return translations.Translation(program, machine.compiled(ir), hopeful)
+
+
+def _first_bound(variants: Iterable[_Variant], keep: list[Any], args: tuple[Any, ...]) -> _Bound | None:
+    for variant in variants:
+        try:
+            return variant, variant.bind(keep, *args)
+        except (Mismatch, AttributeError, LookupError, TypeError, ValueError):
+            continue  # compiling says what is wrong, if anything is
+    return None
 
 
 def _located(error: NotCompilable, run: Run) -> NotCompilable:
@@ -151,4 +170,4 @@ def _explain(fault: Fault, program: Program, run: Run, signed: bool) -> NoReturn
             checked_estimate(answer, fault.state)
     if fault.reason == context.RESHAPED:
         raise _located(NotCompilable("a tuple has an unexpected length"), run)
-    raise _located(program.faults[fault.reason](), run)
+    raise _located(NotCompilable(*program.faults[fault.reason]), run)

@@ -1,7 +1,7 @@
 """LLVM IR as callable machine code, through a disk cache.
 
 Numba's code generator optimises the IR for this CPU. A cached file is named by a hash of the IR and of
-everything else that shapes the code, so it cannot be stale; it carries a checksum, so damage is noticed.
+everything else that shapes the code, so it cannot be stale.
 """
 
 from __future__ import annotations
@@ -11,42 +11,61 @@ import functools
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import llvmlite
 import llvmlite.binding as llvm
 
 from searchcore import storage
+from searchcore.native import shelf
 
-_MAGIC = b"searchcore kernel 1\n"
+_FOLDER = "kernels"
 _SETTINGS = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_ENABLE_AVX", "NUMBA_OPT")
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_char_p)
-_loaded: dict[str, Callable[[bytes], Any]] = {}
+functions: dict[str, Callable[[bytes], Any]] = {}
 
 
-def load(ir: str) -> Callable[[bytes], Any]:
-    """The function `@kernel` of some IR. The caller holds the compile lock."""
-    name = hashlib.sha256(f"{_target()}\n{ir}".encode()).hexdigest()[:40]
-    if name not in _loaded:
-        code = _read(name)
-        if code is None:
-            with _turn(name):
-                if (code := _read(name)) is None:
-                    _write(name, code := _generate(ir.replace("@kernel(", f"@kernel_{name}(")))
-        for symbol in set(re.findall(r"^declare .*?@(Py\w+)", ir, re.MULTILINE)):
-            llvm.add_symbol(symbol, ctypes.cast(getattr(ctypes.pythonapi, symbol), ctypes.c_void_p).value)
-        engine = _engine()
-        engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        engine.finalize_object()
-        _loaded[name] = _PROTOTYPE(engine.get_function_address(f"kernel_{name}"))
-    return _loaded[name]
+class Code(NamedTuple):
+    """The name of some machine code, and the functions of Python's C API that it calls."""
+
+    name: str
+    symbols: tuple[str, ...]
+
+
+def compiled(ir: str) -> Code:
+    """Load the function `@kernel` of some IR, compiling it if need be. Hold the compile lock."""
+    name = hashlib.sha256(f"{target()}\n{ir}".encode()).hexdigest()[:40]
+    code = Code(name, tuple(re.findall(r"^declare .*?@(Py\w+)", ir, re.MULTILINE)))
+    if not load(code):
+        with shelf.turn(_FOLDER, name):
+            if not load(code):
+                binary = _generate(ir.replace("@kernel(", f"@kernel_{name}("))
+                shelf.write(_FOLDER, name, binary)
+                _link(code, binary)
+    return code
+
+
+def load(code: Code) -> bool:
+    """Put the code in `functions`, if it is in the cache."""
+    if code.name not in functions and (binary := shelf.read(_FOLDER, code.name)) is not None:
+        _link(code, binary)
+    return code.name in functions
+
+
+def _link(code: Code, binary: bytes) -> None:
+    for symbol in code.symbols:
+        llvm.add_symbol(symbol, ctypes.cast(getattr(ctypes.pythonapi, symbol), ctypes.c_void_p).value)
+    engine = _engine()
+    engine.add_object_file(llvm.ObjectFileRef.from_data(binary))
+    engine.finalize_object()
+    functions[code.name] = _PROTOTYPE(engine.get_function_address(f"kernel_{code.name}"))
 
 
 @functools.cache
-def _target() -> str:
+def target() -> str:
+    """All that shapes machine code, besides its IR."""
     features = ""
     with suppress(RuntimeError):
         features = llvm.get_host_cpu_features().flatten()
@@ -85,41 +104,3 @@ def _generate(ir: str) -> bytes:
         if dump := os.environ.get("SEARCHCORE_DUMP"):
             storage.write_whole(dump, f"{module}\n{machine.emit_assembly(module.clone())}".encode())
         return bytes(machine.emit_object(module))
-
-
-def _file(name: str) -> Path:
-    return storage.cache_dir() / "kernels" / name
-
-
-def _checksum(name: str, code: bytes) -> bytes:
-    return _MAGIC + hashlib.sha256(name.encode() + code).digest()
-
-
-def _read(name: str) -> bytes | None:
-    try:
-        data = _file(name).read_bytes()
-    except OSError:
-        return None
-    size = len(_checksum(name, b""))
-    return data[size:] if data[:size] == _checksum(name, data[size:]) else None
-
-
-def _write(name: str, code: bytes) -> None:
-    """Keep the code for later processes, if there is anywhere to keep it."""
-    with suppress(OSError):
-        _file(name).parent.mkdir(parents=True, exist_ok=True)
-        storage.write_whole(_file(name), _checksum(name, code) + code)
-
-
-@contextmanager
-def _turn(name: str) -> Iterator[None]:
-    """Wait for any other process that is compiling the same kernel. This only saves work, so it may fail."""
-    path = _file(name).with_suffix(".lock")
-    with ExitStack() as stack:
-        with suppress(OSError, ImportError):
-            import fcntl
-
-            path.parent.mkdir(parents=True, exist_ok=True)
-            fcntl.flock(stack.enter_context(path.open("ab")), fcntl.LOCK_EX)
-            stack.callback(path.unlink, missing_ok=True)
-        yield

@@ -190,6 +190,12 @@ def array_words(value: Any, type_: t.Array, keep: list[Any]) -> tuple[int, ...]:
     return (value.ctypes.data, *value.shape)
 
 
+def laid_out(value: Any, type_: Type) -> tuple[Sequence[int], Heap]:
+    """The words of one value, and the memory that they point to."""
+    heap = Heap()
+    return [column[0] for column in heap.columns([value], type_)], heap
+
+
 Converter = Callable[[Any, list[Any]], Sequence[int]]
 
 
@@ -204,8 +210,7 @@ def converter(type_: Type) -> Converter:
         nonlocal last
         known, words, heap = last
         if value is not known:
-            heap = Heap()
-            words = [column[0] for column in heap.columns([value], type_)]
+            words, heap = laid_out(value, type_)
             if heap.immutable:
                 last = value, words, heap
         keep.append(heap)

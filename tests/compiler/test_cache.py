@@ -134,3 +134,12 @@ def test_a_read_only_cache_is_still_read(script, tmp_path):
     folder.chmod(0o555)
     assert answer(script()) == (60, False)
     folder.chmod(0o755)
+
+
+def test_a_damaged_translation_is_made_again(script, tmp_path):
+    answer(script())
+    (file,) = (tmp_path / "cache" / "translations").iterdir()
+    good = file.read_bytes()
+    file.write_bytes(good.replace(b"Walk", b"Talk"))
+    assert answer(script()) == (60, False)
+    assert file.read_bytes() == good

@@ -132,8 +132,9 @@ def _from_member(cx: Context, member: Val, cls: Any, name: str) -> Value:
         return _from_class(cx, member, cls, name)
     if not all(hasattr(each, name) for each in cls) or callable(getattr(next(iter(cls)), name)):
         cx.refuse(f"{cls.__name__}.{name} does not compile; use the member's value")
-    table = Const(tuple(getattr(each, name) for each in cls))
-    return sequences.get_item(cx, table, integer(member.parts[0]))
+    table = tuple(getattr(each, name) for each in cls)
+    cx.inputs.found(f"tuple(getattr(each, {name!r}) for each in {cx.inputs.pin(cls)})", table)
+    return sequences.get_item(cx, Const(table), integer(member.parts[0]))
 
 
 def put(cx: Context, holder: Value, name: str, value: Value) -> None:

@@ -15,8 +15,18 @@ BLOB = t.Seq("blob", t.NONE)
 """Raw memory, counted in bytes, that is boxed as `bytes`."""
 
 _POINTER = t.Pointer(t.NONE)
+
+
+def _text(codes: tuple[int, ...]) -> str:
+    return "".join(map(chr, codes))
+
+
+def _member_at(cls: Any) -> Callable[[int], Any]:
+    return list(cls).__getitem__
+
+
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
-    "str": lambda codes: "".join(map(chr, codes)),
+    "str": _text,
     "bytes": bytes,
     "frozenset": frozenset,
     "set": set,
@@ -25,7 +35,8 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def _converted(cx: Context, function: Callable[[Any], Any], boxed: str) -> str:
+def _converted(cx: Context, function: str, boxed: str) -> str:
+    """The result of calling a pinned function on an object."""
     return cx.ir.op(f"call ptr @convert(ptr {cx.inputs.address(function)}, ptr {boxed})")
 
 
@@ -41,14 +52,16 @@ def _either(cx: Context, flag: str, yes: Callable[[], str], no: Callable[[], str
 def box(cx: Context, value: Value) -> str:
     """A new reference to the Python object that equals the value."""
     if isinstance(value, Const):
-        address = cx.inputs.address(value.obj)
+        address = cx.inputs.address(cx.inputs.pin(value.obj))
         cx.ir.call("void", "Py_IncRef", f"ptr {address}")
         return address
     if isinstance(value, Pack):
         boxed = cx.ir.call("ptr", "PyTuple_New", f"i64 {len(value.items)}")
         for i, item in enumerate(value.items):
             cx.ir.do(f"call void @put(ptr {boxed}, i64 {i}, ptr {box(cx, item)}, i1 false)")
-        return boxed if value.cls is None else _converted(cx, records.builder(value.cls), boxed)
+        return (
+            boxed if value.cls is None else _converted(cx, cx.inputs.made(records.builder, value.cls), boxed)
+        )
     if type_of(value) == t.NEVER:
         return box(cx, NONE)
     if isinstance(value, Val) and isinstance(value.type, t.Optional):
@@ -70,9 +83,9 @@ def _box_value(cx: Context, value: Val) -> str:
         whole = cx.ir.op(f"fptosi double {first} to i64")
         return _either(cx, value.parts[1], lambda: _whole(cx, whole), lambda: box(cx, Val(t.FLOAT, (first,))))
     if kind == "char":
-        return _converted(cx, chr, _whole(cx, first))
+        return _converted(cx, cx.inputs.pin(chr), _whole(cx, first))
     if isinstance(value.type, t.Enum):
-        return _converted(cx, list(value.type.cls).__getitem__, _whole(cx, first))
+        return _converted(cx, cx.inputs.made(_member_at, value.type.cls), _whole(cx, first))
     if kind == "blob":
         return cx.ir.call("ptr", "PyBytes_FromStringAndSize", f"ptr {first}", f"i64 {value.parts[1]}")
     items, is_list = containers.view(cx, value), kind in ("list", "deque", "array")
@@ -85,4 +98,4 @@ def _box_value(cx: Context, value: Val) -> str:
 
     if items.item != t.NEVER:
         flow.count(cx, lambda: items.length, put)
-    return _converted(cx, _CONVERTERS[kind], boxed) if kind in _CONVERTERS else boxed
+    return _converted(cx, cx.inputs.pin(_CONVERTERS[kind]), boxed) if kind in _CONVERTERS else boxed

@@ -108,7 +108,8 @@ def _call_function(cx: Context, callee: Const | Ref, args: Sequence[Value], kwar
     if isinstance(callee, Const):
         callee = convert.constant(cx, obj)  # type: ignore[assignment]
     if isinstance(callee, Ref):
-        cx.inputs.require(f"{callee.path}.__code__ is {cx.inputs.pin(obj.__code__)}")
+        code = f"{callee.path}.__code__"
+        cx.inputs.require(f"{code} is {cx.inputs.found(code, obj.__code__)}")
     function = function_of(obj)
 
     def default(name: str, from_end: int | None) -> Value | None:

@@ -219,7 +219,9 @@ def contains(cx: Context, container: Value, item: Value) -> Value:
     if kind == "str" and type_of(item) != t.CHAR:
         return calls.library(cx, "strings.contains", container, item)
     if isinstance(container, Const) and kind != "range" and len(container.obj) <= _CHAIN:
-        container = Pack(tuple(map(Const, container.obj)))
+        # A set's own order would give other code, and so another compile, under each hash seed.
+        items = sorted(container.obj, key=repr) if kind == "set" else container.obj
+        container = Pack(tuple(map(Const, items)))
     if isinstance(container, Pack) and family(container) == "tuple":
         return _combine(cx, "or", [equal(cx, item, each) for each in container.items])
     module = {"set": "sets.", "dict": "dicts.", "range": "sequences.range_"}.get(kind, "sequences.")

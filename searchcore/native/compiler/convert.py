@@ -188,9 +188,8 @@ def _constant(cx: Context, value: Const, type_: Type) -> tuple[str, ...]:
     if isinstance(type_, t.Tuple):
         return parts(cx, spread(cx, value), type_)
     flat = isinstance(type_, t.Seq) and not type_.dtype and "ptr" not in t.leaves(type_.item)
-    heap = marshal.Heap()
     try:
-        words = [column[0] for column in heap.columns([obj], type_)]
+        words, heap = marshal.laid_out(obj, type_)
     except marshal.Mismatch:
         return (
             parts(cx, to(cx, value, own), type_)
@@ -199,8 +198,7 @@ def _constant(cx: Context, value: Const, type_: Type) -> tuple[str, ...]:
         )
     if flat and len(heap.blocks[0]) <= 1024:
         return (cx.ir.constant(heap.blocks[0]), *map(str, words[1:]))
-    cx.inputs.pin(heap)
-    return tuple(cx.inputs.words(", ".join(map(str, words)), t.leaves(type_)))
+    return tuple(cx.inputs.words(f"*{cx.inputs.made(marshal.laid_out, obj, type_)}[0]", t.leaves(type_)))
 
 
 def _sequence(cx: Context, value: Value, type_: t.Seq) -> tuple[str, ...]:

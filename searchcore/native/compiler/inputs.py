@@ -14,6 +14,7 @@ from typing import Any
 
 from searchcore.native import infer, marshal, records
 from searchcore.native import types as t
+from searchcore.native.compiler.binder import Binder, Origin
 from searchcore.native.compiler.ir import Builder
 from searchcore.native.compiler.values import Const, Method, Pack, Ref, Value, assemble
 
@@ -21,6 +22,7 @@ HEADER_WORDS = 5
 """The words before the inputs: the poll function, the first look, the scratch memory, the layouts."""
 
 _SMALL = 32
+_NAMED = (type, ModuleType, BuiltinFunctionType)
 _ATOMS = (int, bool, float, str, bytes, range, type(None))
 
 
@@ -45,38 +47,54 @@ def _still(obj: Any, contents: list[Any]) -> bool:
 
 
 class Inputs:
-    """Builds `bind(keep, *arguments)`, which gives the kernel's input words or raises `Mismatch`."""
+    """Builds a `Binder`. A pin is an object that its lines can name."""
 
     def __init__(self, ir: Builder, count: int) -> None:
         self._ir = ir
         self.arguments = [f"a{i}" for i in range(count)]
-        self._names: dict[str, Any] = {"Mismatch": marshal.Mismatch, "still": _still}
+        self._objects: dict[str, Any] = {}
         self._pins: dict[int, str] = {}
         self._paths: dict[str, str] = {}
-        self._lines: dict[str, None] = {}
+        self._steps: dict[str | Origin, None] = {}
         self._words: list[str] = []
         self._data: dict[tuple[str, t.Type], Value] = {}
         self.size = HEADER_WORDS
 
     def pin(self, obj: Any) -> str:
         """The path of an object that is already in hand."""
-        name = self._pins.setdefault(id(obj), f"c{len(self._pins)}")
-        self._names[name] = obj
+        name = self._pins.setdefault(id(obj), f"c{len(self._objects)}")
+        self._objects[name] = obj
         return name
+
+    def found(self, expression: str, obj: Any) -> str:
+        """Pin code or a constant that is compiled in, and say where another process finds its own."""
+        if id(obj) not in self._pins and not isinstance(obj, _NAMED):
+            self._steps[Origin(self.pin(obj), expression, True)] = None
+        return self.pin(obj)
+
+    def made(self, function: Callable[..., Any], *args: Any) -> str:
+        """Pin `function(*args)`, which another process makes afresh."""
+        expression = f"{self.pin(function)}({', '.join(map(self.pin, args))})"
+        if expression not in self._paths:
+            name = self._paths[expression] = f"c{len(self._objects)}"
+            self._objects[name] = obj = function(*args)
+            self._pins.setdefault(id(obj), name)
+            self._steps[Origin(name, expression, False)] = None
+        return self._paths[expression]
 
     def path(self, expression: str) -> str:
         """The path of a Python expression over other paths."""
         name = self._paths.setdefault(expression, f"p{len(self._paths)}")
-        self._lines.setdefault(f"{name} = {expression}")
+        self._steps.setdefault(f"{name} = {expression}")
         return name
 
     def require(self, condition: str) -> None:
-        self._lines.setdefault(f"if not ({condition}): raise Mismatch")
+        self._steps.setdefault(f"if not ({condition}): raise Mismatch")
 
     def data(self, path: str, type_: t.Type) -> Value:
         """The data at a path, as a value of this type that is read on entry."""
         if (path, type_) not in self._data:
-            words = f"*{self.pin(marshal.converter(type_))}({path}, keep)"
+            words = f"*{self.made(marshal.converter, type_)}({path}, keep)"
             if type_ == t.INT:  # the commonest inputs are spared a call
                 words = f"{path} if type({path}) is int and 0 <= {path} < 2**63 else {words[1:]}[0]"
             elif type_ == t.NONE:
@@ -95,10 +113,9 @@ class Inputs:
             self.size += 1
         return parts
 
-    def address(self, obj: Any) -> str:
-        """A Python object as a pointer, for calling it."""
-        self.pin(obj)
-        return self.words(str(id(obj)), ("ptr",))[0]
+    def address(self, pin: str) -> str:
+        """A pinned object as a pointer."""
+        return self.words(self.made(id, self._objects[pin]), ("ptr",))[0]
 
     def reach(self, path: str, obj: Any, constant: bool = False) -> Value:
         """The value of the object at a path. Data that is likely `constant` is compiled in if small."""
@@ -107,14 +124,15 @@ class Inputs:
             return Method(self.reach(self.path(f"{path}.__self__"), obj.__self__), function)
         if isinstance(obj, FunctionType):
             return Ref(path, obj)
-        fixed = isinstance(obj, type | ModuleType | BuiltinFunctionType)
-        if fixed or (constant and is_constant(obj)):
-            equal = f" or (type({path}) is {type(obj).__name__} and {path} == {self.pin(obj)})"
-            self.require(f"{path} is {self.pin(obj)}{equal if type(obj) in (int, str) else ''}")
+        if isinstance(obj, _NAMED) or (constant and is_constant(obj)):
+            pin = self.found(path, obj)
+            equal = f" or (type({path}) is {type(obj).__name__} and {path} == {pin})"
+            self.require(f"{path} is {pin}{equal if type(obj) in (int, str) else ''}")
             return Const(obj)
         small = constant and type(obj) in (list, dict, set) and len(obj) <= _SMALL
-        if small and all(map(is_constant, contents := _contents(obj))):
-            self.require(f"{path} is {self.pin(obj)} and still({path}, {self.pin(contents)})")
+        if small and all(map(is_constant, _contents(obj))):
+            pin = self.found(path, obj)
+            self.require(f"{path} is {pin} and {self.pin(_still)}({path}, {self.made(_contents, obj)})")
             return Const(obj)
         if type(obj) in (tuple, list) and 0 < len(obj) <= _SMALL and any(map(_holds_function, obj)):
             self.require(f"type({path}) is {type(obj).__name__} and len({path}) == {len(obj)}")
@@ -126,10 +144,8 @@ class Inputs:
             return Ref(path, obj)
         return self.data(path, type_)
 
-    def binder(self) -> Callable[..., tuple[int, ...]]:
-        body = [*self._lines, f"return ({''.join(f'{word}, ' for word in self._words)})"]
-        exec("\n    ".join([f"def bind(keep, {', '.join(self.arguments)}):", *body]), self._names)
-        return self._names["bind"]  # type: ignore[no-any-return]
+    def binder(self) -> Binder:
+        return Binder(self.arguments, list(self._steps), self._words, self._objects)
 
 
 def _holds_function(obj: Any) -> bool:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from searchcore.errors import NotCompilable
 from searchcore.native import types as t
 from searchcore.native.compiler import boxing, calls
+from searchcore.native.compiler.binder import Binder
 from searchcore.native.compiler.context import Context, Dead, Hints, Retry, describe
 from searchcore.native.compiler.ir import Block
 from searchcore.native.compiler.source import function_of
@@ -32,11 +33,12 @@ class Fault(NamedTuple):
 
 
 class Program(NamedTuple):
-    ir: str
-    bind: Callable[..., tuple[int, ...]]
+    """All that is needed to call a kernel, besides its code. `faults` are arguments for `NotCompilable`."""
+
+    binder: Binder
     words: int
     layouts: list[t.Type]
-    faults: Sequence[Callable[[], NotCompilable]]
+    faults: list[tuple[str, str | None, int | None, str]]
     hooks: list[str]
 
 
@@ -47,7 +49,8 @@ def _runtime() -> str:
 
 def translate(
     kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any], hopeful: bool
-) -> Program:
+) -> tuple[str, Program]:
+    """The IR of `kernel(*args, **constants)`, and how to call it."""
     hints = Hints(hopeful)
     while True:
         cx = Context(function_of(kernel), len(args), hints)
@@ -55,10 +58,9 @@ def translate(
             _write(cx, kernel, args, constants)
             break
     text = cx.ir.text(f"ptr {SYMBOL}(ptr noalias readonly %inputs) nounwind")
-    faults = [functools.partial(describe, *fault) for fault in cx.faults]
-    return Program(
-        f"{_runtime()}\n{text}\n", cx.inputs.binder(), cx.inputs.size, list(cx.layouts), faults, cx.hooks
-    )
+    faults = [(e.cause, e.file, e.line, e.code) for e in itertools.starmap(describe, cx.faults)]
+    program = Program(cx.inputs.binder(), cx.inputs.size, list(cx.layouts), faults, cx.hooks)
+    return f"{_runtime()}\n{text}\n", program
 
 
 def _write(cx: Context, kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any]) -> None:
