@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
-from searchcore.errors import InputError, NotCompilable, ProblemError
+from searchcore.errors import InputError, NotCompilable, ProblemError, SearchStopped
 from searchcore.limits import Limits
 from searchcore.problem import Problem
 from searchcore.result import Observer, Result, Status
@@ -30,6 +30,12 @@ class OutOfMemory(MemoryError):
     """The system refused a kernel more memory."""
 
 
+def refused(run: Run) -> Result[Any, Any]:
+    """The result of a run that `OutOfMemory` ended."""
+    run.stop_reason = "the system refused the search more memory"
+    return run.result(Status.LIMIT, ())
+
+
 class NotLoaded(Exception):
     """A driver would have had to compile or load a kernel, and its run does not allow that."""
 
@@ -43,9 +49,13 @@ class Engine(Generic[R]):
 
     `driver` is "module.function" under `searchcore.native.drivers`, imported on first use. "auto" goes
     native by the clock; give `switch_nodes` instead where the back ends may break ties differently.
+    An engine whose answer is no `Result` is `raising`: a stop is then a `SearchStopped`.
     """
 
-    def __init__(self, search: Callable[..., R], driver: str, switch_nodes: int | None = None) -> None:
+    def __init__(
+        self, search: Callable[..., R], driver: str, switch_nodes: int | None = None, raising: bool = False
+    ) -> None:
+        self._raising = raising
         self._search = search
         self._driver_name = driver
         self._driver: Callable[..., R] | None = None
@@ -84,8 +94,10 @@ class Engine(Generic[R]):
         try:
             answer = self._driver(run.problem, run, *args)
         except OutOfMemory:
-            run.stop_reason = "the system refused the search more memory"
-            return run.result(Status.LIMIT, ())  # type: ignore[return-value]
+            stop = refused(run)
+            if self._raising:
+                raise SearchStopped(stop) from None
+            return stop  # type: ignore[return-value]
         self._compiled.add(type(run.problem))
         return answer
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from searchcore.csp.constraints import exact
 from searchcore.csp.model import Choices
 from searchcore.csp.walk import SWITCH_NOW, SWITCH_WORK, Walk
-from searchcore.dispatch import Engine
+from searchcore.dispatch import Engine, OutOfMemory, refused
 from searchcore.engines import tree
 from searchcore.errors import SearchStopped
 from searchcore.result import Result, Status
@@ -144,4 +144,7 @@ def _all_values(
     run.backend = "native"
     for part in parts:
         if not stopped_at:
-            yield from native.each(part, run, counts, stopped_at)
+            try:
+                yield from native.each(part, run, counts, stopped_at)
+            except OutOfMemory:
+                raise SearchStopped(refused(run)) from None

@@ -37,10 +37,7 @@ def all_shortest(
     It ignores `key`, since paths through symmetric states are different paths. A limit raises
     `SearchStopped`.
     """
-    answer = _ENGINE(problem, backend, limits, observer, paths.cost_cap(max_cost))
-    if isinstance(answer, Result):  # the system refused more memory
-        raise SearchStopped(answer)
-    return answer
+    return _ENGINE(problem, backend, limits, observer, paths.cost_cap(max_cost))
 
 
 @attrs.frozen(eq=False)
@@ -193,4 +190,4 @@ def _search(problem: Problem[Any, Any], run: Run, cap: Any) -> ShortestPaths[Any
     return summary(run, (expanded, generated, len(best), pruned), states, costs, ends, sources)
 
 
-_ENGINE = Engine(_search, "survey.all_shortest")
+_ENGINE = Engine(_search, "survey.all_shortest", raising=True)

@@ -7,7 +7,7 @@ from importlib import import_module
 from time import perf_counter
 from typing import Any
 
-from searchcore.dispatch import SWITCH_SECONDS
+from searchcore.dispatch import SWITCH_SECONDS, OutOfMemory, refused
 from searchcore.engines import paths, tree
 from searchcore.engines.paths import Node
 from searchcore.engines.position import Level, Route
@@ -89,6 +89,8 @@ class Solutions:
                     raise
                 run.reason = str(error)
                 return True
+            except OutOfMemory:
+                raise SearchStopped(refused(run)) from None
             except Exception:  # Python meets it too, after the solutions that come before it
                 return True
             self.position, self.counts = batch.position, batch.counts

@@ -32,10 +32,7 @@ def explore(
 
     A limit raises `SearchStopped`, whose `result.solution` is the mapping for the states settled so far.
     """
-    answer = _ENGINE(problem, backend, limits, observer, paths.cost_cap(max_cost))
-    if isinstance(answer, Result):  # the system refused more memory
-        raise SearchStopped(answer)
-    return answer
+    return _ENGINE(problem, backend, limits, observer, paths.cost_cap(max_cost))
 
 
 def decoded(problem: Problem[S, A], states: tuple[S, ...], actions: tuple[A, ...]) -> Any:
@@ -188,4 +185,4 @@ def _search(problem: Problem[Any, Any], run: Run, cap: Any) -> Distances[Any, An
         steps, depth = successors(state), depth + 1
 
 
-_ENGINE = Engine(_search, "survey.explore")
+_ENGINE = Engine(_search, "survey.explore", raising=True)

@@ -116,4 +116,4 @@ def _search(
     return table
 
 
-_ENGINE = Engine(_search, "patterns.backward")
+_ENGINE = Engine(_search, "patterns.backward", raising=True)
