@@ -59,6 +59,7 @@ def race(benchmark, request, record):
     return run
 
 
+@pytest.hookimpl(trylast=True)  # after pytest-benchmark's own long tables
 def pytest_terminal_summary(terminalreporter, config):
     if lines := config.stash.get(LINES, None):
         terminalreporter.section("ratios and targets")

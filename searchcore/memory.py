@@ -54,7 +54,7 @@ class Watch:
         comes with no warning. A kernel's arrays grow smoothly, but a few huge pages at a time.
         """
         grown = max(0, resident() - self._base)
-        wanted += max(grown // 16, min(grown // 2, 16 * _MB)) if announced else grown * 2 // 5
+        wanted += max(grown // 16, min(grown * 3 // 4, 16 * _MB)) if announced else grown * 2 // 5
         allowed = self._allowed_mb
         if allowed is not None and grown + wanted + min(_MB, allowed * _MB / 2) >= allowed * _MB:
             return f"memory limit of {allowed:g} MB reached"

@@ -92,6 +92,7 @@ class Context:
         self.faults: dict[tuple[Any, ...], int] = {}
         self.layouts: dict[Type, int] = {}
         self.blamed: tuple[Type, list[str]] | None = None
+        self.blame_store = "store volatile"
         self.hooks: list[str] = []
         self.blocks_owned = 0
         self._edges: list[Edge] = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +20,7 @@ from searchcore.native.compiler.source import function_of
 from searchcore.native.compiler.values import NONE, Const, Pack, Value, assemble, integer
 
 SYMBOL = "@kernel"
-DETAILS = ("%detail0", "%detail1", "%hook")
+_DETAILS = ("%reason", "%detail0", "%detail1")
 
 
 class Fault(NamedTuple):
@@ -44,7 +45,8 @@ class Program(NamedTuple):
 
 @functools.cache
 def _runtime() -> str:
-    return Path(__file__).with_name("runtime.ll").read_text(encoding="utf-8")
+    names = "runtime.ll", "blocks_linux.ll" if sys.platform == "linux" else "blocks.ll"
+    return "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
 
 
 def translate(
@@ -65,7 +67,7 @@ def translate(
 
 def _write(cx: Context, kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any]) -> None:
     entry = cx.ir.entry.lines
-    for name in ("%reason", "%thread", "%top", *DETAILS):
+    for name in ("%thread", "%top", "%hook", *_DETAILS):
         entry += [f"{name} = alloca i64", f"store i64 0, ptr {name}"]
     header = (
         ("%poll", "ptr"),
@@ -87,17 +89,16 @@ def _write(cx: Context, kernel: FunctionType, args: Sequence[Any], constants: Ma
 
     cx.frame, cx.node, cx.env, cx.ir.block = root, root.call, {}, Block("fault")
     cx.ir.blocks.append(cx.ir.block)
+    hook = cx.ir.op("load i64, ptr %hook")
     state: Value = NONE
     if cx.blamed is not None:
         type_, slots = cx.blamed
-        loaded = [
-            cx.ir.op(f"load volatile {x}, ptr {slot}") for x, slot in zip(t.leaves(type_), slots, strict=True)
-        ]
-        blamed = cx.ir.int_op("icmp ne", cx.ir.op("load volatile i64, ptr %hook"), 0)
+        loaded = [cx.ir.op(f"load {x}, ptr {slot}") for x, slot in zip(t.leaves(type_), slots, strict=True)]
+        blamed = cx.ir.int_op("icmp ne", hook, 0)
         state = assemble(t.Optional(type_), [blamed, *loaded])
-    numbers = [integer(cx.ir.op(f"load volatile i64, ptr {name}")) for name in ("%reason", *DETAILS)]
-    _return(cx, Pack((*numbers, state), Fault))
-    blocks = f"[{cx.blocks_owned} x ptr]"
+    numbers = [integer(cx.ir.op(f"load volatile i64, ptr {name}")) for name in _DETAILS]
+    _return(cx, Pack((*numbers, integer(hook), state), Fault))
+    blocks = f"[{cx.blocks_owned} x [2 x i64]]"
     entry += [f"%blocks = alloca {blocks}", f"store {blocks} zeroinitializer, ptr %blocks"]
     entry.append(f"%block_count = add i64 {cx.blocks_owned}, 0")
 

@@ -10,8 +10,6 @@ declare i64 @PyLong_AsLongLong(ptr)
 declare i32 @PyTuple_SetItem(ptr, i64, ptr)
 declare i32 @PyList_SetItem(ptr, i64, ptr)
 declare void @Py_DecRef(ptr)
-declare void @PyMem_RawFree(ptr)
-declare ptr @PyMem_RawRealloc(ptr, i64)
 
 define internal void @take_gil(ptr %thread) noinline {
   %saved = load ptr, ptr %thread
@@ -89,9 +87,8 @@ test:
   %more = icmp slt i64 %i, %count
   br i1 %more, label %free, label %check
 free:
-  %slot = getelementptr ptr, ptr %blocks, i64 %i
-  %block = load ptr, ptr %slot
-  call void @PyMem_RawFree(ptr %block)
+  %slot = getelementptr [2 x i64], ptr %blocks, i64 %i
+  call void @release(ptr %slot)
   %next = add i64 %i, 1
   br label %test
 check:
@@ -103,33 +100,4 @@ give:
 drop:
   call void @Py_DecRef(ptr %result)
   ret ptr null
-}
-
-; Resizes the block in a slot; null, and the block unchanged, if there is no memory.
-define internal ptr @resize(ptr %slot, i64 %bytes) noinline {
-  %old = load ptr, ptr %slot
-  %new = call ptr @PyMem_RawRealloc(ptr %old, i64 %bytes)
-  %failed = icmp eq ptr %new, null
-  %kept = select i1 %failed, ptr %old, ptr %new
-  store ptr %kept, ptr %slot
-  ret ptr %new
-}
-
-; On Linux: ask for huge pages under a large block, which saves most of its page faults and TLB misses.
-; The advice covers the whole mapping, since one that is split cannot be moved when the block next grows.
-declare i32 @madvise(ptr, i64, i32)
-
-define internal void @use_huge_pages(ptr %block, i64 %bytes, i64 %page) noinline {
-  %large = icmp sge i64 %bytes, 4194304
-  br i1 %large, label %advise, label %done
-advise:
-  %address = ptrtoint ptr %block to i64
-  %slack = urem i64 %address, %page
-  %first = sub i64 %address, %slack
-  %start = inttoptr i64 %first to ptr
-  %length = add i64 %bytes, %slack
-  call i32 @madvise(ptr %start, i64 %length, i32 14)
-  br label %done
-done:
-  ret void
 }

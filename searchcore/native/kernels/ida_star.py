@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from math import inf
 from typing import Any
 
 from searchcore.native.kernels import primitives as p
 from searchcore.native.kernels.nodes import EXHAUSTED, SOLVED, STOPPED
-from searchcore.native.kernels.space import Space, is_infinite
+from searchcore.native.kernels.space import Space
 from searchcore.native.kernels.trail import Trail
 from searchcore.native.kernels.vec import Vec
 from searchcore.native.kernels.watch import Watch
@@ -14,41 +15,38 @@ from searchcore.run import PARTIAL_STATES
 
 
 def ida_star(problem: Any, starts: Any, cap: Any) -> Any:
+    p.blame_in_registers()
     space, watch = Space(problem, starts), Watch()
+    spare = Vec((space.state, space.zero))
     children = Vec((space.state, space.zero))  # `(state, cost)` of the children of each state on the path
     levels = Vec((0, 0, p.scratch_mark()))  # for each of those: the next child, the end, the scratch in use
     trail, mark = Trail(space.key_like), p.scratch_mark()
-    generated = deepest = pruned = iterations = 0
+    kept = pruned = deepest = iterations = 0
     bound = beyond = p.amount("priority", 0)
-    ending, more = EXHAUSTED, True
+    ending, endless = EXHAUSTED, inf if p.kind(bound) == "float" else 2**63 - 1
 
-    while ending == EXHAUSTED and more and (cap is None or bound <= cap):
-        iterations, more = iterations + 1, False
+    def consider(child: Any, total: Any) -> None:
+        nonlocal pruned, beyond
+        estimate = max(space.heuristic(child), p.amount("estimate", 0))
+        priority = p.amount("priority", space.add(total, estimate))
+        if priority <= bound:
+            children.append((child, total))
+            return
+        if p.kind(priority) == "int" and priority == endless:
+            p.fault("a total outgrows 64 bits; scale the weights down")
+        pruned, beyond = pruned + 1, min(beyond, priority)
+
+    while ending == EXHAUSTED and bound != endless and (cap is None or bound <= cap):
+        iterations, beyond = iterations + 1, endless
         p.scratch_rewind(mark)
         children.clear()
         for start in starts:
-            children.append((p.settle("state", start), space.zero))
+            consider(p.settle("state", start), space.zero)
         first, cost = 0, space.zero
 
         while True:
-            # Of the new steps, which hold weights so far, keep those within the bound.
-            end, depth = first, len(trail)
-            for i in range(first, len(children)):
-                child, weight = children[i]
-                if depth and space.key(child) == trail[depth - 2 if depth > 1 else 0]:
-                    continue
-                generated += 1
-                total, estimate = space.add(cost, weight), space.heuristic(child)
-                priority = p.amount("priority", space.add(total, max(estimate, p.amount("estimate", 0))))
-                if priority <= bound:
-                    children[end] = child, total
-                    end += 1
-                    continue
-                pruned += 1
-                if not is_infinite(priority) and (not more or priority < beyond):
-                    beyond, more = priority, True
-
-            top, state = p.scratch_mark(), space.state
+            end, top, state = children.size, p.scratch_mark(), space.state
+            kept += end - first
             while True:
                 if first < end:
                     (state, cost), first = children[first], first + 1
@@ -74,10 +72,12 @@ def ida_star(problem: Any, starts: Any, cap: Any) -> Any:
                 break
             watch.expanded += 1
             first = children.size = end
-            for step in space.steps(state):
-                children.append(step)
+            came_from = trail[max(len(trail) - 2, 0)]
+            for child, weight in space.steps_from_one_place(state, spare):
+                if space.key(child) != came_from:
+                    consider(child, space.add(cost, weight))
 
     path = Vec((space.state, space.zero))
     for depth in range(len(levels) if ending == SOLVED else min(len(levels), PARTIAL_STATES)):
         path.append(children[levels[depth][0] - 1])
-    return ending, (watch.expanded, generated, deepest, pruned, 0, iterations), path.as_list(), bound
+    return ending, (watch.expanded, kept + pruned, deepest, pruned, 0, iterations), path.as_list(), bound

@@ -99,5 +99,16 @@ class Rows:
         at = self.extend_by_one()
         self.codec.pack(value, self.words.items, at)
 
+    def copy_row(self, to: int, source: Rows, row: int) -> None:
+        """`self[to] = source[row]`, without unpacking."""
+        words = self.codec.words
+        self.words[to * words] = source.words[row * words]
+        for k in range(1, words):
+            self.words[to * words + k] = source.words[row * words + k]
+
+    def append_row(self, source: Rows, row: int) -> None:
+        self.extend_by_one()
+        self.copy_row(self.size - 1, source, row)
+
     def clear(self) -> None:
         self.size = 0

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import mmap
-import sys
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from searchcore.native import intrinsics
@@ -21,7 +20,7 @@ from searchcore.native.compiler import (
     sequences,
 )
 from searchcore.native.compiler.calls import Intrinsic, intrinsic
-from searchcore.native.compiler.context import OUT_OF_MEMORY, OUTGROWN, PYTHON_ERROR, Context, Retry
+from searchcore.native.compiler.context import OUT_OF_MEMORY, OUTGROWN, PYTHON_ERROR, Context, Dead, Retry
 from searchcore.native.compiler.values import Const, Generator, Pack, Ref, Val, Value, integer, type_of
 from searchcore.native.intrinsics import known, untyped
 from searchcore.native.layout import fields
@@ -90,8 +89,14 @@ def blame(cx: Context, name: Value, state: Value) -> None:
     if known(name) not in cx.hooks:
         cx.hooks.append(known(name))
     for leaf, part, slot in zip(t.leaves(type_), convert.parts(cx, state, type_), cx.blamed[1], strict=True):
-        cx.ir.do(f"store volatile {leaf} {part}, ptr {slot}")
-    cx.ir.do(f"store volatile i64 {cx.hooks.index(known(name)) + 1}, ptr %hook")
+        cx.ir.do(f"{cx.blame_store} {leaf} {part}, ptr {slot}")
+    cx.ir.do(f"{cx.blame_store} i64 {cx.hooks.index(known(name)) + 1}, ptr %hook")
+
+
+@untyped
+def blame_in_registers(cx: Context) -> None:
+    """Before any `blame`: let its stores be put off until a fault. That pays in a small loop only."""
+    cx.blame_store = "store"
 
 
 @untyped
@@ -100,6 +105,18 @@ def without_actions(cx: Context, steps: Value) -> Value:
     if isinstance(steps, Generator):
         steps.keeps_actions = False
     return steps
+
+
+@intrinsic(bool)
+def yields_once(cx: Context, generator: Value) -> Value:
+    """Whether a loop over the generator would be written out only once. The generator does not run."""
+    assert isinstance(generator, Generator)
+    items: list[Value] = []
+    rollback = cx.checkpoint()
+    with suppress(Dead):
+        generator.run(items.append)
+    rollback()
+    return Const(len(items) <= 1)
 
 
 def _settled(cx: Context, name: str, type_: t.Type) -> t.Type:
@@ -235,10 +252,9 @@ def resize_block(cx: Context, block: Value, items: Value, count: Value, sparse: 
     size = cx.ir.int_op(
         "add", cx.ir.int_op("mul", convert.index(cx, count), containers.view(cx, items).size), 64
     )
-    start = cx.ir.op(f"call ptr @resize(ptr {cx.ir.offset('%blocks', convert.index(cx, block))}, i64 {size})")
+    slot = cx.ir.offset("%blocks", convert.index(cx, block), 16)
+    start = cx.ir.op(f"call ptr @resize(ptr {slot}, i64 {size}, i1 {int(known(sparse))})")
     cx.guard(cx.ir.op(f"icmp ne ptr {start}, null"), OUT_OF_MEMORY)
-    if sys.platform == "linux" and hasattr(mmap, "MADV_HUGEPAGE") and not known(sparse):
-        cx.ir.do(f"call void @use_huge_pages(ptr {start}, i64 {size}, i64 {mmap.PAGESIZE})")
     return Val(type_of(items), (start,))
 
 

@@ -7,6 +7,7 @@ from math import inf
 from typing import Any
 
 from searchcore.native.kernels import primitives as p
+from searchcore.native.kernels.vec import Vec
 
 
 class Space:
@@ -54,6 +55,18 @@ class Space:
                 p.fault("a weight is negative or NaN")
             if not is_infinite(weight):
                 yield child, weight
+
+    def steps_from_one_place(self, state: Any, spare: Vec[Any]) -> Iterator[tuple[Any, Any]]:
+        """`steps` for a long loop that calls hooks: by way of `spare`, if it would be written out twice."""
+        if p.yields_once(self.steps(state)):
+            for step in self.steps(state):
+                yield step
+                p.blame("successors", state)
+        else:
+            spare.clear()
+            for step in self.steps(state):
+                spare.append(step)
+            yield from spare
 
     def add(self, cost: Any, weight: Any) -> Any:
         return p.exact("cost", p.add(cost, weight))

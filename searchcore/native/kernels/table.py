@@ -11,9 +11,18 @@ from searchcore.native.kernels.vec import Vec
 from searchcore.native.kernels.watch import Watch
 
 _FIRST_BITS = 10
-_LOW = 2**32 - 1
 _MOST = 2**31 - 2
-_BETWEEN_LOOKS = 1 << 20
+_BETWEEN_LOOKS = 1 << 19
+_AHEAD = 16
+
+
+def _hash(rows: Rows, row: int) -> int:
+    """32 bits."""
+    at = row * rows.codec.words
+    hashed = rows.words[at] * MULTIPLIER
+    for k in range(1, rows.codec.words):
+        hashed = (hashed ^ p.shift_right(hashed, 29) ^ rows.words[at + k]) * MULTIPLIER
+    return p.shift_right((hashed ^ p.shift_right(hashed, 29)) * MULTIPLIER, 32)
 
 
 class StateTable:
@@ -21,9 +30,10 @@ class StateTable:
 
         table.stage(key) ...; table.make_room(watch); table.find(i); table.add(i); ...; table.unstage()
 
-    It is an open-addressed hash table, whose slots hold the top half of the hash and the key's number plus
-    one. With a `key_range`, each key has a slot of its own instead; those are never cleared, as a slot
-    counts only if the key that it points to points back. So a short search of a large space stays cheap.
+    It is an open-addressed hash table, at most half full. The top `bits` of a hash choose a slot, which
+    holds the rest of the hash above the key's number plus one. With a `key_range`, each key has a slot of
+    its own instead; those are never cleared, as a slot counts only if the key that it points to points
+    back. So a short search of a large space stays cheap.
     """
 
     def __init__(self, like: Any, key_range: int | None = None) -> None:
@@ -31,9 +41,8 @@ class StateTable:
         self.staged = Rows(like)
         self.hashes = Vec(0)
         self.dense = key_range is not None and p.kind(like) == "int"
-        self.slots = Vec(0, "u4" if self.dense else "", self.dense)
-        self.spare = Vec(0)
-        self.shift = 64 - _FIRST_BITS
+        self.slots = Vec(0, "u4", self.dense)
+        self.bits = _FIRST_BITS
         self.place = 0
         if key_range is not None and self.dense:
             self.slots.reserve(key_range)
@@ -44,21 +53,22 @@ class StateTable:
     def __len__(self) -> int:
         return self.keys.size
 
+    def _home(self, hashed: int) -> int:
+        return p.shift_right(hashed << self.bits, 32)
+
+    def _tag(self, hashed: int) -> int:
+        return hashed << self.bits & 0xFFFF_FFFF
+
     def stage(self, key: Any) -> None:
-        at = self.staged.size * self.staged.codec.words
         self.staged.append(key)
         if self.dense:
             if not p.is_below(key, self.slots.size):
                 p.fault("a key lies outside range(key_range()); correct key_range")
             p.prefetch(self.slots.items, key)
             return
-        hashed = 0
-        for k in range(self.staged.codec.words):
-            hashed = (hashed ^ self.staged.words[at + k]) * MULTIPLIER
-            hashed ^= p.shift_right(hashed, 29)
-        hashed *= MULTIPLIER
+        hashed = _hash(self.staged, self.staged.size - 1)
         self.hashes.append(hashed)
-        p.prefetch(self.slots.items, p.shift_right(hashed, self.shift))
+        p.prefetch(self.slots.items, self._home(hashed))
 
     def unstage(self) -> None:
         self.staged.clear()
@@ -69,32 +79,29 @@ class StateTable:
         needed = self.keys.size + self.staged.size
         if needed > _MOST:
             p.out_of_memory()
-        while not self.dense and p.unlikely(10 * needed > 7 * self.slots.size):
-            if not self._double(watch):
-                return False
-        return True
+        return self.dense or not p.unlikely(2 * needed > self.slots.size) or self._grow(needed, watch)
 
-    def _double(self, watch: Watch) -> bool:
-        size, shift = 2 * self.slots.size, self.shift - 1
-        if size >= _BETWEEN_LOOKS // 8 and not watch.allows(8 * size):
+    def _grow(self, needed: int, watch: Watch) -> bool:
+        """Fill the slots again from the keys: newest first, since that is the one to find among equals."""
+        bits = 64 - p.bits("ctlz", 2 * needed - 1)
+        size = 1 << bits
+        if size >= _BETWEEN_LOOKS and not watch.allows(4 * (size - self.slots.size)):
             return False
-        self.spare.clear()
-        for start in range(0, self.slots.size, _BETWEEN_LOOKS):
-            if start and not watch.allows(0):
+        self.bits, self.slots.size = bits, 0
+        self.slots.reserve(size)
+        while self.slots.size < size:
+            if self.slots.size and not watch.allows(0):
                 return False
-            self.spare.reserve(size)
-            self.spare.resize(min(size, 2 * (start + _BETWEEN_LOOKS)))
-        for i in range(self.slots.size):
-            if p.unlikely(i and not i % _BETWEEN_LOOKS) and not watch.allows(0):
+            self.slots.resize(min(size, self.slots.size + 16 * _BETWEEN_LOOKS))
+        for count in range(self.keys.size, 0, -1):
+            if p.unlikely(not count & _BETWEEN_LOOKS - 1) and not watch.allows(0):
                 return False
-            if slot := self.slots[i]:
-                place = p.shift_right(slot, shift)
-                while self.spare[place]:
-                    place = (place + 1) & (size - 1)
-                self.spare[place] = slot
-        self.slots.swap(self.spare)
-        self.spare.release()
-        self.shift = shift
+            p.prefetch(self.slots.items, self._home(_hash(self.keys, max(count - _AHEAD, 0))))
+            hashed = _hash(self.keys, count - 1)
+            place = self._home(hashed)
+            while self.slots[place]:
+                place = (place + 1) & (size - 1)
+            self.slots[place] = self._tag(hashed) | count
         return True
 
     def find(self, i: int) -> int:
@@ -103,32 +110,31 @@ class StateTable:
             self.place = self.staged.words[i]
             number = self.slots[self.place]
             return number if number < self.keys.size and self.keys.words[number] == self.place else -1
-        hashed = self.hashes[i]
-        self.place = p.shift_right(hashed, self.shift)
+        self.place, tag = self._home(self.hashes[i]), self._tag(self.hashes[i])
         while slot := self.slots[self.place]:
-            if (slot ^ hashed) & ~_LOW == 0 and self._is_staged(i, (slot & _LOW) - 1):
-                return (slot & _LOW) - 1
+            if slot ^ tag < self.slots.size and self._is_staged(i, (slot ^ tag) - 1):
+                return (slot ^ tag) - 1
             self.place = (self.place + 1) & (self.slots.size - 1)
         return -1
 
     def _is_staged(self, i: int, number: int) -> bool:
-        words, difference = self.keys.codec.words, 0
-        for k in range(words):
+        words = self.keys.codec.words
+        difference = self.staged.words[i * words] ^ self.keys.words[number * words]
+        for k in range(1, words):
             difference |= self.staged.words[i * words + k] ^ self.keys.words[number * words + k]
         return difference == 0
 
     def add(self, i: int) -> int:
         """Give staged key `i`, the last one looked for, the next number: even if it had one already."""
-        number, words = self.keys.size, self.keys.codec.words
-        at = self.keys.extend_by_one()
-        for k in range(words):
-            self.keys.words[at + k] = self.staged.words[i * words + k]
-        self.slots[self.place] = number if self.dense else self.hashes[i] & ~_LOW | number + 1
+        number = self.keys.size
+        self.keys.append_row(self.staged, i)
+        self.slots[self.place] = number if self.dense else self._tag(self.hashes[i]) | number + 1
         return number
 
     def clear(self) -> None:
-        self.keys.clear()
+        """Empty it. It keeps its size if it had use for that."""
         if not self.dense:
+            self.bits = self.bits if 8 * self.keys.size > self.slots.size else _FIRST_BITS
             self.slots.clear()
-            self.slots.resize(1 << _FIRST_BITS)
-            self.shift = 64 - _FIRST_BITS
+            self.slots.resize(1 << self.bits)
+        self.keys.clear()

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.native.kernels import primitives as p
-from searchcore.native.kernels.dp.recurrence import append_row, copy_row
 from searchcore.native.kernels.packed import Rows
 from searchcore.native.kernels.vec import Vec
 
@@ -32,11 +31,11 @@ class History:
     def add(self, states: Rows, row: int, parent: int) -> None:
         if p.unlikely(self.parents.size == _MOST):
             p.out_of_memory()
-        append_row(self.states, states, row)
+        self.states.append_row(states, row)
         self.parents.append(parent)
 
     def move(self, to: int, node: int, parent: int) -> None:
-        copy_row(self.states, to, self.states, node)
+        self.states.copy_row(to, self.states, node)
         self.parents[to] = parent
 
     def truncate(self, size: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from searchcore.native.kernels import primitives as p
-from searchcore.native.kernels.dp.recurrence import Recurrence, append_row
+from searchcore.native.kernels.dp.recurrence import Recurrence
 from searchcore.native.kernels.frontier import Heap
 from searchcore.native.kernels.packed import Rows
 from searchcore.native.kernels.table import StateTable
@@ -44,7 +44,7 @@ class Merged:
                 table.add(i)
                 origins.append((cost, parent))
                 if self.keyed:
-                    append_row(self.states, self.offered_states, i)
+                    self.states.append_row(self.offered_states, i)
                 continue
             old_cost, old_parent = origins[entry]
             if self.rules.adds:

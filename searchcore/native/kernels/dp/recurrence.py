@@ -96,15 +96,3 @@ class Recurrence:
     def object_to(self, state: Any) -> None:
         p.call_back(self.complain, state)
         p.fault("compiled code and Python disagree on the steps from a state; make the methods pure")
-
-
-def copy_row(target: Any, to: int, source: Any, row: int) -> None:
-    """`target[to] = source[row]` on `Rows`, without unpacking."""
-    words = source.codec.words
-    for k in range(words):
-        target.words[to * words + k] = source.words[row * words + k]
-
-
-def append_row(target: Any, source: Any, row: int) -> None:
-    target.extend_by_one()
-    copy_row(target, target.size - 1, source, row)
