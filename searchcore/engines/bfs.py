@@ -58,6 +58,8 @@ def search(problem: Problem[Any, Any], run: Run, cap: Any) -> Result[Any, Any]:
             # Under a cap, a longer but lighter path to a state may be the only one that fits.
             if name in seen and not (capped and cost + weight < seen[name][1]):
                 continue
+            if goal is not None:  # the layer is finished only for its weights
+                continue
             if capped and cost + weight > cap:
                 pruned += 1
                 continue
@@ -66,7 +68,7 @@ def search(problem: Problem[Any, Any], run: Run, cap: Any) -> Result[Any, Any]:
             stored += 1
             if observe:
                 observe(Event("generate", child, depth))
-            if goal is None and is_goal(child):
+            if is_goal(child):
                 goal = new
 
         layer_done = goal is not None and queue[0][2] == goal[2]

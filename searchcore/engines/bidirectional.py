@@ -76,13 +76,13 @@ def _search(problem: Problem[Any, Any], run: Run, cap: Any) -> Result[Any, Any]:
                     usual = weight
                     if len(weights) < 2:
                         weights.add(weight)
-                if child in mine:
+                if child in mine or met is not None:  # once met, the layer is finished only for its weights
                     continue
                 mine[child] = new = (child, weight if back else cost + weight, depth + 1, action, node)
                 layer.append(new)
                 if observe:
                     observe(Event("generate", child, depth + 1))
-                if met is None and child in theirs:
+                if child in theirs:
                     met = (theirs[child], new) if back else (new, theirs[child])
         layers[back], steps = layer, steps + 1
         if cap < inf and len(weights) > 1:

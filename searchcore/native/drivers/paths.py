@@ -19,7 +19,7 @@ from searchcore.native.kernels import bfs as bfs_kernel
 from searchcore.native.kernels import ida_star as ida_star_kernel
 from searchcore.native.kernels.nodes import EXHAUSTED, SOLVED
 from searchcore.problem import Problem, hook
-from searchcore.result import Result
+from searchcore.result import Result, Status
 from searchcore.run import Run
 
 _BEST_FIRST = Kernel(best_first_kernel.best_first)
@@ -118,22 +118,30 @@ def bidirectional(problem: AnyProblem, run: Run, cap: Any) -> AnyResult:
     if cap < inf and not equal:
         return bfs(problem, run, cap)
     if ending != SOLVED:
-        return _unsolved(run, ending, counts, head, cap)
+        return paths.unsolvable(run, counts, cap) if ending == EXHAUSTED else paths.stopped(run, counts, head)
 
-    # The side that moved last took the step between the two halves.
-    start = ends[ends.index(head[0][0])]
-    forward = walk(problem.successors, start, head[1:] if back else head[1:] + tail[-1:])
-    states = [start, *(step[1] for step in forward)]
+    if tail and back:  # the side that moved last took the step between the two halves
+        tail.append(head[-1])
+    elif tail:
+        head.append(tail[-1])
+    states, actions, weights = walk(problem.successors, ends[ends.index(head[0])], head[1:])
     if tail:
-        goal = ends[ends.index(tail[0][0], count)]
-        backward = walk(problem.predecessors, goal, tail[1:] + head[-1:] if back else tail[1:])
-        states += [goal, *(step[1] for step in backward)][-2::-1]
-        forward += reversed(backward)
+        later, moves, more = walk(problem.predecessors, ends[ends.index(tail[0], count)], tail[1:])
+        states += later[-2::-1]
+        actions += moves[::-1]
+        weights += more[::-1]
     cost = 0
-    for _, _, weight in forward:
+    for weight in weights:
         cost += weight if type(weight) is int else plain(weight)
     if cost > cap:
         return paths.unsolvable(run, counts, cap)
-    return paths.solved(
-        run, counts, Path(cost, tuple(states), tuple(step[0] for step in forward)), finished and equal
+    optimal = finished and equal
+    return run.result(
+        Status.SOLVED,
+        counts,
+        cost,
+        tuple(states),
+        tuple(actions),
+        optimal=optimal,
+        bound=cost if optimal else None,
     )

@@ -50,15 +50,16 @@ def _nearest(steps: Steps, state: Any, target: Any, cost: Any, reached: Any) -> 
     raise disagreement(steps, f"the steps from {state!r}")
 
 
-def walk(steps: Steps, state: Any, targets: Iterable[tuple[Any, Any]]) -> list[tuple[Any, Any, Any]]:
-    """The first step to each of the targets' states in turn, whatever it weighs."""
-    taken = []
-    for target, _ in targets:
-        for step in steps(state):
-            if step[1] == target and step[2] != inf:
+def walk(steps: Steps, state: Any, targets: Iterable[Any]) -> tuple[list[Any], list[Any], list[Any]]:
+    """The states, actions and weights of the first step to each target in turn, whatever it weighs."""
+    states, actions, weights = [state], [], []
+    for target in targets:
+        for action, child, weight in steps(state):  # noqa: B007
+            if child == target and weight != inf:
                 break
         else:
             raise disagreement(steps, f"the steps from {state!r}")
-        taken.append(step)
-        state = step[1]
-    return taken
+        states.append(state := child)
+        actions.append(action)
+        weights.append(weight)
+    return states, actions, weights

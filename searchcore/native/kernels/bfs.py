@@ -22,6 +22,13 @@ class Weights:
             self.least = weight if weight < self.least or self.least < 0 else self.least
             self.most = weight if weight > self.most else self.most
 
+    def skim(self, steps: Vec[Any]) -> int:
+        """Note these steps and drop them, since the answer is known. Gives their number."""
+        for _, weight in steps:
+            self.note(weight)
+        count, steps.size = steps.size, 0
+        return count
+
     def equal(self) -> bool:
         return bool(self.least == self.most)
 
@@ -40,7 +47,7 @@ def bfs(problem: Any, starts: Any, key_range: int | None, cap: Any) -> Any:
             if node >= 0:
                 weights.note(weight)
             known = nodes.table.find(i)
-            if known >= 0 and cap is None:
+            if (known >= 0 and cap is None) or goal >= 0:
                 continue
             total = space.add(cost, weight)
             if cap is not None and known >= 0 and not total < nodes.costs[known]:
@@ -49,7 +56,7 @@ def bfs(problem: Any, starts: Any, key_range: int | None, cap: Any) -> Any:
                 pruned += 1
                 continue
             new = nodes.add(i, node, total)
-            if goal < 0 and space.is_goal(child):
+            if space.is_goal(child):
                 goal = new
 
         node += 1
@@ -61,6 +68,8 @@ def bfs(problem: Any, starts: Any, key_range: int | None, cap: Any) -> Any:
         watch.expanded += 1
         cost = nodes.costs[node]
         nodes.expand(nodes.state(node))
+        if goal >= 0:
+            generated += weights.skim(nodes.steps)
 
     ending = SOLVED if goal >= 0 else EXHAUSTED if finished else STOPPED
     path = nodes.path(len(nodes) - 1 if ending == STOPPED else goal, ending == SOLVED)
@@ -121,8 +130,10 @@ def bidirectional(problem: Any, starts: Any, start_count: int, key_range: int | 
             nodes.expand(state, backward=True)
         else:
             nodes.expand(state)
+        if met_forward >= 0:
+            generated += weights.skim(nodes.steps)
 
     ending = SOLVED if met_forward >= 0 else EXHAUSTED if finished else STOPPED
-    head = nodes.path(newest if ending == STOPPED else met_forward, ending == SOLVED)
+    head = nodes.states_to(newest if ending == STOPPED else met_forward, ending == SOLVED)
     counts = watch.expanded, generated, len(nodes)
-    return ending, counts, head, nodes.path(met_back, True), back, finished, weights.equal()
+    return ending, counts, head, nodes.states_to(met_back, True), back, finished, weights.equal()

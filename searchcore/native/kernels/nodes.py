@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from searchcore.native.kernels import primitives as p
@@ -65,14 +66,22 @@ class Nodes:
 
     def path(self, node: int, whole: bool) -> Any:
         """The `(state, cost)` pairs from a start to the node, if there is one: all, or the first many."""
+        like = self.space.state, self.space.zero
+        return self._along(node, whole, like, lambda at: (self.states[at], abs(self.costs[at])))
+
+    def states_to(self, node: int, whole: bool) -> Any:
+        """The same without the costs."""
+        return self._along(node, whole, self.space.state, lambda at: self.states[at])
+
+    def _along(self, node: int, whole: bool, like: Any, item: Callable[[int], Any]) -> Any:
         length, at = 0, node
         while at >= 0:
             length, at = length + 1, self.parents[at]
-        pairs = Vec((self.space.state, self.space.zero))
-        pairs.resize(min(length, _WHOLE if whole else PARTIAL_STATES))
+        items = Vec(like)
+        items.resize(min(length, _WHOLE if whole else PARTIAL_STATES))
         while node >= 0:
             length -= 1
-            if length < pairs.size:
-                pairs[length] = self.states[node], abs(self.costs[node])
+            if length < items.size:
+                items[length] = item(node)
             node = self.parents[node]
-        return pairs.as_list()
+        return items.as_list()
