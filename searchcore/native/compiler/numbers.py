@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from searchcore.native import infer
 from searchcore.native import types as t
-from searchcore.native.compiler import calls, convert, ir
+from searchcore.native.compiler import calls, convert, flow, ir
 from searchcore.native.compiler.context import Context
-from searchcore.native.compiler.values import Const, Val, Value, integer, type_of
+from searchcore.native.compiler.values import Const, Val, Value, boolean, integer, type_of
 
 _CHECKED = {"+": "add", "-": "sub", "*": "mul"}
 _BITWISE = {"&": "and", "|": "or", "^": "xor"}
@@ -111,6 +111,17 @@ def _whole(cx: Context, symbol: str, a: Value, b: Value, checked: bool) -> str:
     if checked and known <= 0:
         cx.guard(build.int_op("icmp ne", y, 0), _BY_ZERO)
         cx.guard(build.int_op("icmp ne", x, -(2**63)), infer.TOO_BIG)
+    natural = boolean(build.int_op("icmp sge", build.int_op("or", x, y), 0))
+    usual, signed = flow.split(cx, natural, likely=True)
+    unsigned = flow.follow(
+        cx, usual, lambda: integer(build.int_op("urem" if symbol == "%" else "udiv", x, y))
+    )
+    floored = flow.follow(cx, signed, lambda: integer(_floor_division(cx, symbol, x, y)))
+    return convert.index(cx, flow.merge(cx, unsigned + floored))
+
+
+def _floor_division(cx: Context, symbol: str, x: str, y: str) -> str:
+    build = cx.ir
     rest = build.int_op("srem", x, y)
     differ = build.int_op("icmp slt", build.int_op("xor", rest, y), 0)
     below = build.op(f"and i1 {differ}, {build.int_op('icmp ne', rest, 0)}")

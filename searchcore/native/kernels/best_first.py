@@ -25,28 +25,29 @@ def best_first(problem: Any, starts: Any, key_range: int | None, greed: Any, cap
     generated = pruned = reopened = 0
     node, closest, least, cost, ending = -1, -1, p.amount("estimate", 0), space.zero, STOPPED
 
+    def relax(i: int, child: Any, weight: Any) -> None:
+        nonlocal generated, pruned, reopened, closest, least
+        generated += 1
+        total = space.add(cost, weight)
+        known = nodes.table.find(i)
+        if known >= 0 and not (reopens and total < nodes.costs[known]):
+            return
+        estimate = 0 if order == "cost" else space.heuristic(child)
+        if is_hopeless(space, total, estimate, cap):
+            pruned += 1
+            return
+        if known >= 0:
+            reopened += 1
+            nodes.costs[known] = -nodes.costs[known]
+        new = nodes.add(i, node, total)
+        share = p.multiply(greed, estimate) if order == "weighted" else estimate
+        frontier.push(p.amount("priority", share if order == "estimate" else space.add(total, share)), new)
+        if estimate <= least or closest < 0:
+            closest, least = new, p.amount("estimate", estimate)
+
     while nodes.stage(watch):
-        generated += len(nodes.steps)
         for i in range(len(nodes.steps)):
-            child, weight = nodes.steps[i]
-            total = space.add(cost, weight)
-            known = nodes.table.find(i)
-            if known >= 0 and not (reopens and total < nodes.costs[known]):
-                continue
-            estimate = 0 if order == "cost" else space.heuristic(child)
-            if is_hopeless(space, total, estimate, cap):
-                pruned += 1
-                continue
-            if known >= 0:
-                reopened += 1
-                nodes.costs[known] = -nodes.costs[known]
-            new = nodes.add(i, node, total)
-            share = p.multiply(greed, estimate) if order == "weighted" else estimate
-            frontier.push(
-                p.amount("priority", share if order == "estimate" else space.add(total, share)), new
-            )
-            if estimate <= least or closest < 0:
-                closest, least = new, p.amount("estimate", estimate)
+            relax(i, *nodes.steps[i])
 
         node = -1
         while node < 0 and frontier:
@@ -62,7 +63,8 @@ def best_first(problem: Any, starts: Any, key_range: int | None, greed: Any, cap
         if watch.stopped():
             break
         watch.expanded += 1
-        nodes.expand(state)
+        for child, weight in nodes.expand_at_once(state, watch):
+            relax(0, child, weight)
 
     path = nodes.path(closest if ending == STOPPED else node, ending == SOLVED)
     return ending, (watch.expanded, generated, len(nodes), pruned, reopened), path, priority

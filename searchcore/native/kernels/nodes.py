@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from searchcore.native.kernels import primitives as p
@@ -17,6 +17,7 @@ SOLVED, EXHAUSTED, STOPPED = range(3)
 """How a path kernel ended."""
 
 _WHOLE = 2**62
+_MOST_YIELDS = 4
 
 
 class Nodes:
@@ -48,6 +49,23 @@ class Nodes:
         self.steps.clear()
         for step in self.space.steps(state, backward):
             self.steps.append(step)
+
+    def expand_at_once(self, state: Any, watch: Watch) -> Iterator[tuple[Any, Any]]:
+        """`expand`, which hands out the steps as they come, each staged as number 0, where that is quicker.
+
+        That is where no slot has to be fetched early, and the loop would not be written out too often.
+        """
+        space, table = self.space, self.table
+        if not table.dense or space.keyed or p.yield_count(space.steps(state)) > _MOST_YIELDS:
+            self.expand(state)
+            return
+        self.steps.clear()
+        for child, weight in space.steps(state):
+            table.unstage()
+            table.stage(child)
+            table.make_room(watch)
+            yield child, weight
+            p.blame("successors", state)
 
     def stage(self, watch: Watch) -> bool:
         """Get ready to `find` and `add` the steps. If this gives False, stop at once."""

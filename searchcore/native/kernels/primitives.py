@@ -107,16 +107,16 @@ def without_actions(cx: Context, steps: Value) -> Value:
     return steps
 
 
-@intrinsic(bool)
-def yields_once(cx: Context, generator: Value) -> Value:
-    """Whether a loop over the generator would be written out only once. The generator does not run."""
+@intrinsic(int)
+def yield_count(cx: Context, generator: Value) -> Value:
+    """How many times a loop over the generator would be written out. The generator does not run."""
     assert isinstance(generator, Generator)
     items: list[Value] = []
     rollback = cx.checkpoint()
     with suppress(Dead):
         generator.run(items.append)
     rollback()
-    return Const(len(items) <= 1)
+    return Const(len(items))
 
 
 def _settled(cx: Context, name: str, type_: t.Type) -> t.Type:

@@ -58,7 +58,7 @@ class Space:
 
     def steps_from_one_place(self, state: Any, spare: Vec[Any]) -> Iterator[tuple[Any, Any]]:
         """`steps` for a long loop that calls hooks: by way of `spare`, if it would be written out twice."""
-        if p.yields_once(self.steps(state)):
+        if p.yield_count(self.steps(state)) <= 1:
             for step in self.steps(state):
                 yield step
                 p.blame("successors", state)

@@ -43,6 +43,9 @@ def float_(value: Any = 0.0) -> float:
 def abs_(value: Any) -> Any:
     if op.kind(value) == "float" and not op.is_numpy(value):
         return op.libm("fabs", value)
+    if op.kind(value) == "int" and not op.is_numpy(value):
+        negated = -value  # checked before the choice, which then needs no branch
+        return negated if value < 0 else value
     return -value if value < 0 else value + 0
 
 
