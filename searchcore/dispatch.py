@@ -22,6 +22,9 @@ IMPORTED_NS = time.time_ns()
 SWITCH_SECONDS = 0.25
 """How long "auto" searches in Python first: about what loading a cached kernel costs."""
 
+_QUICK_SECONDS = 0.002
+"""If a loaded kernel took longer than this to convert its data, "auto" gives Python that long first."""
+
 _MANY_SEARCHES = 4
 """Searches that are each too short to go native do so once they add up to this many that would."""
 
@@ -60,7 +63,8 @@ class Engine(Generic[R]):
         self._driver_name = driver
         self._driver: Callable[..., R] | None = None
         self._switch_nodes = switch_nodes
-        self._compiled: set[type] = set()
+        self._compiled: dict[type, float] = {}
+        """For each class with a loaded kernel, how long its last problem's data took to convert."""
         self._spent: dict[type, float] = {}
         """The Python work done on each class, in units of what makes one search go native."""
 
@@ -98,13 +102,16 @@ class Engine(Generic[R]):
             if self._raising:
                 raise SearchStopped(stop) from None
             return stop  # type: ignore[return-value]
-        self._compiled.add(type(run.problem))
+        self._compiled[type(run.problem)] = run.converting_seconds
         return answer
 
     def _auto(self, run: Run, args: tuple[Any, ...]) -> R:
         """Search in Python, and start again natively once that pays. Python goes on if that fails."""
-        cls = type(run.problem)
-        if cls in self._compiled:
+        cls, patience = type(run.problem), SWITCH_SECONDS
+        converting = self._compiled.get(cls)
+        if converting is not None and converting > _QUICK_SECONDS and not self._switch_nodes:
+            patience = converting
+        elif converting is not None:
             due, run.may_compile = run.due, False
             try:
                 return self._native(run, args)
@@ -117,11 +124,11 @@ class Engine(Generic[R]):
         earlier = self._spent.get(cls, 0)
 
         def switch(expanded: int) -> None:
-            if expanded < FEW_NODES and run.seconds() < SWITCH_SECONDS:
+            if expanded < FEW_NODES and run.seconds() < patience:
                 return
-            share = expanded / self._switch_nodes if self._switch_nodes else run.seconds() / SWITCH_SECONDS
+            share = expanded / self._switch_nodes if self._switch_nodes else run.seconds() / patience
             allowed = run.limits.seconds
-            in_time = allowed is None or allowed - run.seconds() >= 2 * SWITCH_SECONDS
+            in_time = allowed is None or allowed - run.seconds() >= 2 * patience
             if not (in_time and (share >= 1 or (earlier >= _MANY_SEARCHES and expanded >= FEW_NODES))):
                 return
             run.on_look, self._spent[cls] = None, 0
@@ -143,5 +150,5 @@ class Engine(Generic[R]):
             tried, run.on_look = run.on_look is None, None
         if not tried and isinstance(answer, Result) and (stats := answer.stats).expanded >= FEW_NODES:
             nodes = self._switch_nodes
-            self._spent[cls] = earlier + (stats.expanded / nodes if nodes else stats.seconds / SWITCH_SECONDS)
+            self._spent[cls] = earlier + (stats.expanded / nodes if nodes else stats.seconds / patience)
         return answer

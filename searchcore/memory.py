@@ -47,16 +47,18 @@ class Watch:
         self._allowed_mb = allowed_mb
         self._base = resident()
 
-    def shortage(self, wanted: int, announced: bool) -> str | None:
+    def shortage(self, wanted: int, announced: bool, copied: bool) -> str | None:
         """Why the search must stop rather than take `wanted` more bytes, if it must.
 
         Unless growth is `announced`, room is kept for the next doubling of Python's dicts and lists, which
-        comes with no warning. A kernel's arrays grow smoothly, but a few huge pages at a time.
+        comes with no warning. A kernel's arrays grow smoothly, but a few huge pages at a time. If what
+        the search holds will be `copied` into its answer, room is kept for that too.
         """
         grown = max(0, resident() - self._base)
         wanted += max(grown // 16, min(grown * 3 // 4, 16 * _MB)) if announced else grown * 2 // 5
+        wanted += grown * copied
         allowed = self._allowed_mb
-        if allowed is not None and grown + wanted + min(_MB, allowed * _MB / 2) >= allowed * _MB:
+        if allowed is not None and grown + wanted + min(4, allowed / 2) * _MB >= allowed * _MB:
             return f"memory limit of {allowed:g} MB reached"
         # A search that takes next to nothing is not the one to stop on a machine that others have filled.
         if grown + wanted > 8 * _MB and headroom() < wanted:

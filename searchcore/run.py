@@ -33,7 +33,11 @@ class Run:
     stop_status = Status.LIMIT
     stop_reason: str | None = None
     compile_seconds = 0.0
+    converting_seconds = 0.0
+    """The part of the search's time that went on laying out the problem's data for the last kernel."""
     may_compile = True
+    answer_is_a_copy = False
+    """Whether the kernel's tables will be copied out at the end, which the memory limit must allow for."""
     on_look: Callable[[int], None] | None = None
     """Called at each look at the limits, with the nodes expanded: "auto" changes back end here."""
     look_at = 0
@@ -110,7 +114,7 @@ class Run:
             return None
         self._weighed = now
         self._watch = self._watch or memory.Watch(None)
-        shortage = self._watch.shortage(wanted, announced=self.backend == "native")
+        shortage = self._watch.shortage(wanted, self.backend == "native", self.answer_is_a_copy)
         return f"memory limit of {allowed:g} MB reached" if shortage and "limit" in shortage else shortage
 
     def _next_stride(self, now: float) -> int:

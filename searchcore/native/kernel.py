@@ -60,7 +60,9 @@ class Kernel:
     def __call__(self, run: Run, *args: Any, **constants: Any) -> Any:
         key = (type(run.problem), len(args), *constants.values())
         keep: list[Any] = []
-        bound = _first_bound(self._variants.get(key, ()), keep, args)
+        entered = perf_counter()
+        if bound := _first_bound(self._variants.get(key, ()), keep, args):
+            run.converting_seconds = perf_counter() - entered
         variant, words = bound or self._compile(key, keep, run, args, constants, True)
         due = _FIRST_LOOK if run.due == FEW_NODES and run.unlimited else run.due
         while True:

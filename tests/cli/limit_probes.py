@@ -13,6 +13,7 @@ from searchcore import Limits, Problem, SearchStopped, catalog, memory
 
 MB = 1 << 20
 ALLOWED_MB = 24
+ROOMY_MB = 200
 CONTAINER_MB = 64
 
 
@@ -74,6 +75,11 @@ def limited(name, backend):
     return runaway(name, backend, Limits(memory_mb=ALLOWED_MB))
 
 
+def roomy(name, backend):
+    """Large enough that no fixed margin hides a table or a copy that was not allowed for."""
+    return runaway(name, backend, Limits(memory_mb=ROOMY_MB))
+
+
 def contained(name, backend):
     """As if in a container that has `CONTAINER_MB` left, and that kills a process far past it."""
     ceiling = memory.resident() + CONTAINER_MB * MB
@@ -100,11 +106,17 @@ def repeated(name, backend):
     return dict(zip(("bytes", "objects", "files"), map(int.__sub__, after, before), strict=True))
 
 
+def warm_up(name, backend):
+    """Compiling is outside every limit, and a deep search may need another kernel than a shallow one."""
+    ENGINES[name](Tree(3), backend=backend)
+    runaway(name, backend, Limits(nodes=1000))
+
+
 def in_a_child(probe, name, backend):
     reading, writing = os.pipe()
     if (child := os.fork()) == 0:
         try:
-            ENGINES[name](Tree(3), backend=backend)  # maps the code's pages, which a fork does not copy
+            warm_up(name, backend)  # maps the code's pages, which a fork does not copy
             os.write(writing, json.dumps(probe(name, backend)).encode())
         except BaseException as error:
             os.write(writing, json.dumps({"error": repr(error)}).encode())
@@ -119,9 +131,8 @@ def in_a_child(probe, name, backend):
 
 if __name__ == "__main__":
     backend, report = sys.argv[1], {}
+    probes = [limited, contained, repeated] + [roomy] * (backend == "native")
     for name in sys.argv[2:] or ENGINES:
-        ENGINES[name](Tree(3), backend=backend)
-        report[name] = {
-            probe.__name__: in_a_child(probe, name, backend) for probe in (limited, contained, repeated)
-        }
+        warm_up(name, backend)
+        report[name] = {probe.__name__: in_a_child(probe, name, backend) for probe in probes}
     print(json.dumps(report))

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.cli.limit_probes import ALLOWED_MB, CONTAINER_MB, ENGINES, MB, Tree
+from tests.cli.limit_probes import ALLOWED_MB, CONTAINER_MB, ENGINES, MB, ROOMY_MB, Tree
 from tests.data import ROOT
 
 each_engine = pytest.mark.parametrize("engine", ENGINES)
@@ -28,6 +28,8 @@ def test_peak_memory_stays_within_the_limit(measured):
         found = measured[engine]["limited"]
         assert found.get("status") == "limit" and "memory limit" in found["reason"], (engine, found)
         assert ALLOWED_MB / 5 < found["mb"] <= ALLOWED_MB, (engine, found)
+        if found := measured[engine].get("roomy"):
+            assert ROOMY_MB / 5 < found["mb"] <= ROOMY_MB, (engine, found)
 
 
 def test_a_runaway_search_stops_before_its_container_is_full(measured):

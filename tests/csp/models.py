@@ -104,3 +104,12 @@ def pigeons(holes, **settings):
     for pair in itertools.combinations(range(holes + 1), 2):
         csp.add(AllDifferent(pair))
     return csp
+
+
+def model(domains, *constraints, **settings):
+    csp = CSP(**settings)
+    for name, values in domains.items():
+        csp.add_variable(name, values)
+    for constraint in constraints:
+        csp.add(constraint)
+    return csp

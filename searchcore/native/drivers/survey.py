@@ -40,6 +40,7 @@ def _cap(cap: Any) -> Any:
 def explore(problem: Problem[S, A], run: Run, cap: Any) -> Distances[S, A]:
     if not (starts := States(problem.initial_states())):
         return Settled(run, (), {})
+    run.answer_is_a_copy = True
     stopped, counts, tree, states, keys = _EXPLORE(run, problem, starts, key_range(problem), _cap(cap))
     return finished(run, counts, _Packed(run, counts, starts, tree, states, keys), stopped)
 
