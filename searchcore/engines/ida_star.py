@@ -84,7 +84,9 @@ def _search(problem: Problem[Any, Any], run: Run, cap: Any) -> Result[Any, Any]:
                 return paths.solved(run, counts, paths.path_to(node), True)
             if expanded >= run.due and run.stopped(expanded):
                 counts = expanded, generated, deepest, pruned, 0, iterations
-                return paths.stopped(run, counts, paths.path_to(node).states, bound)
+                result = paths.stopped(run, counts, paths.path_to(node).states, bound)
+                paths.discard(trail, stack)
+                return result
             expanded += 1
             if observe:
                 observe(Event("expand", state, depth))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import dropwhile
 from math import inf
 from typing import Any
 
@@ -10,7 +11,7 @@ from searchcore.engines.paths import discard
 from searchcore.errors import ProblemError
 from searchcore.problem import Problem, hook
 from searchcore.result import Event, Result
-from searchcore.run import Run
+from searchcore.run import PARTIAL_STATES, Run
 
 TRIES = 3
 """How often a state is searched under a cutoff before it is solved outright, which caps repeated work."""
@@ -80,8 +81,9 @@ def optimise(problem: Problem[Any, Any], run: Run, maximise: bool) -> Result[Any
                 stack.append((state, steps, best, cutoff, floor, action, child, weight, name))
                 if expanded >= run.due and run.stopped(expanded):
                     counts = expanded, generated, len(plans) + len(floors), pruned, reopened
-                    discard(plans)
-                    return _stopped(problem, run, counts, maximise, stack)
+                    result = _stopped(problem, run, counts, maximise, stack)
+                    discard(plans, stack)
+                    return result
                 expanded += 1
                 if observe:
                     observe(Event("expand", child, len(stack) - 1))
@@ -141,13 +143,13 @@ def _stopped(
 ) -> Result[Any, Any]:
     """Unwind as if no step were left to try, which gives the best complete path so far."""
     plan = _DEAD
-    for _, _, best, _, _, action, child, weight, _ in reversed(stack):
+    for _, _, best, _, _, action, child, weight, _ in dropwhile(lambda f: f[2] is _DEAD, reversed(stack)):
         if plan is not _DEAD:
             plan = (plan[0] + (-weight if maximise else weight), action, child, weight, plan)
         if best[0] <= plan[0]:
             plan = best
     path = None if plan is _DEAD else _follow(problem, plan, hook(problem, "key"))
-    partial = [frame[-3] for frame in stack]
+    partial = [frame[-3] for frame in stack[:PARTIAL_STATES]]
     return common.best_result(run, counts, maximise, path, common.start_floor(problem, maximise), partial)
 
 
@@ -192,11 +194,11 @@ def add_up(problem: Problem[Any, Any], run: Run, weighted: bool) -> Result[Any, 
             else:
                 stack.append((state, steps, total, child, weight, name))
                 if expanded >= run.due and run.stopped(expanded):
-                    discard(totals)
                     total = 0
                     for _, _, so_far, _, weight, _ in reversed(stack):
                         total = so_far + weight * total
-                    partial = [frame[-3] for frame in stack]
+                    partial = [frame[-3] for frame in stack[:PARTIAL_STATES]]
+                    discard(totals, stack)
                     return common.total_result(run, (expanded, generated, expanded), total, reached, partial)
                 expanded += 1
                 if observe:
