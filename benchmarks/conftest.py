@@ -1,5 +1,7 @@
 """The `race` fixture: searchcore and its peers, timed side by side, with the ratio beside its target."""
 
+from time import perf_counter
+
 import pytest
 from pytest_benchmark.fixture import BenchmarkFixture
 
@@ -33,21 +35,26 @@ def record(request):
 def race(benchmark, request, record):
     """Time `ours` and each peer, and give back their answers by name.
 
-    Each side runs once to warm up, unless it is named in `once`, and the best of `rounds` counts. The
-    ratios (peer's time over ours) are left in `race.ratios`.
+    Each side runs once to warm up, and the best of `rounds` counts; one named in `once` just runs once.
+    The sides take turns, so that a slow spell of the machine falls on all of them. The ratios (peer's time
+    over ours) are left in `race.ratios`.
     """
     benchmark._mode = "race"  # marks the fixture as used
 
     def run(workload, ours, peers, target=None, rounds=5, nodes=None, once=()):
-        answers, best = {}, {}
-        for name, call in {OURS: ours, **peers}.items():
+        answers, timers, sides = {}, {}, {OURS: ours, **peers}
+        for name, call in sides.items():
             timer = _sibling(benchmark, f"{workload}: {name}", request)
             timer.group = workload
             timer.extra_info.update(solver=name, nodes=nodes if name == OURS else None)
-            slow = name in once
-            answers[name] = timer.pedantic(call, rounds=1 if slow else rounds, warmup_rounds=0 if slow else 1)
+            answers[name] = timer.pedantic(call, warmup_rounds=0 if name in once else 1)
             if not timer.disabled:
-                best[name] = timer.stats.stats.min
+                timers[name] = timer.stats
+        for name in [name for name in timers if name not in once] * (rounds - 1):
+            started = perf_counter()
+            sides[name]()
+            timers[name].update(perf_counter() - started)
+        best = {name: timer.stats.min for name, timer in timers.items()}
         run.ratios = {name: best[name] / best[OURS] for name in peers if best}
         for name, ratio in run.ratios.items():
             goal = target.get(name) if isinstance(target, dict) else target

@@ -85,7 +85,7 @@ def test_constant_memory(record, tmp_path):
 @pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="needs two cores")
 def test_two_cores(race, tmp_path):
     """Whole processes, so starting the workers and loading the kernel in each are included."""
-    puzzles = write_sudokus(tmp_path / "in.txt", "forum_hardest_1106.txt", 50_000)
+    puzzles = write_sudokus(tmp_path / "in.txt", "forum_hardest_1106.txt", 200_000)
 
     def with_jobs(jobs):
         out = tmp_path / f"{jobs}.jsonl"
@@ -94,5 +94,5 @@ def test_two_cores(race, tmp_path):
         return out
 
     peers = {"one process": lambda: with_jobs(1)}
-    answers = race("50,000 hard Sudokus, --jobs 2", lambda: with_jobs(2), peers, target=1.7, rounds=2)
+    answers = race("200,000 hard Sudokus, --jobs 2", lambda: with_jobs(2), peers, target=1.7, rounds=2)
     assert solutions(answers["searchcore"]) == solutions(answers["one process"])

@@ -181,7 +181,7 @@ def test_held_karp(race, kind):
         peers={"functools.cache": lambda: cached_held_karp(distance), name: solvers[fastest]},
         target={"functools.cache": 25, name: 10},
         nodes=result.stats.expanded,
-        once=["functools.cache", name],
+        once=[name],
     )
     assert set(answers.values()) == {result.value}
 

@@ -39,6 +39,7 @@ def test_weighted_maze(race):
         ours=lambda: mazes.solve(Maze.from_array(costs, *ends), backend="native"),
         peers={"pyastar2d": lambda: pyastar2d.astar_path(weights, *ends)},
         target=2,
+        rounds=15,
         nodes=searchcore.astar(mazes.problem(Maze.from_array(costs, *ends)), backend="native").stats.expanded,
     )
     cost, cells = answers["searchcore"]

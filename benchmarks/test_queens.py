@@ -36,6 +36,7 @@ def test_count_12_queens(race, mirrored):
         ours=partial(queens.count_solutions, 12, backend="native") if mirrored else whole_tree,
         peers={"xcover": lambda: sum(1 + mirrored for _ in xcover.covers(**model))},
         target=10,
+        rounds=15,
         nodes=None if mirrored else searchcore.count_solutions(board, backend="native").stats.expanded,
     )
     assert answers == {"searchcore": 14_200, "xcover": 14_200}

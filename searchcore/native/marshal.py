@@ -44,13 +44,7 @@ class Heap:
 
     def rows(self, values: Sequence[Any], type_: Type) -> array[int]:
         """The values, one after another."""
-        columns = self.columns(values, type_)
-        if len(columns) == 1:
-            return columns[0] if isinstance(columns[0], array) else array("q", columns[0])
-        block = array("q", bytes(8 * len(values) * len(columns)))
-        for i, column in enumerate(columns):
-            block[i :: len(columns)] = array("q", column)
-        return block
+        return _interleaved(self.columns(values, type_), len(values))
 
     def columns(self, values: Sequence[Any], type_: Type) -> list[Column]:
         """For each leaf of the type, its word in each of the values."""
@@ -117,14 +111,15 @@ class Heap:
         self.immutable &= classes == {frozenset}
         if type_.kind == "set":
             _require(classes <= {set, frozenset})
-            items, key_type = list(chain.from_iterable(values)), type_.item
+            key_type, columns = type_.item, []
         else:
             _require(classes <= set(infer.DICTS) and set(map(infer.dict_kind, values)) == {type_.kind})
-            items = [pair for mapping in values for pair in mapping.items()]
-            key_type = type_.item.items[0] if isinstance(type_.item, t.Tuple) else t.NEVER
-        lengths = list(map(len, values))
-        starts = _starts(self.keep(self.rows(items, type_.item)), lengths, 8 * len(t.leaves(type_.item)))
-        links, buckets, bits = hashing.index(list(chain.from_iterable(values)), key_type, lengths)
+            key_type, value_type = type_.item.items if isinstance(type_.item, t.Tuple) else (t.NEVER, t.NEVER)
+            columns = self.columns([value for mapping in values for value in mapping.values()], value_type)
+        keys, lengths = list(chain.from_iterable(values)), list(map(len, values))
+        block = _interleaved(self.columns(keys, key_type) + columns, len(keys))
+        starts = _starts(self.keep(block), lengths, 8 * len(t.leaves(type_.item)))
+        links, buckets, bits = hashing.index(keys, key_type, lengths)
         return [
             starts,
             lengths,
@@ -132,6 +127,15 @@ class Heap:
             _starts(self.keep(buckets), [1 << n for n in bits], 8),
             [64 - n for n in bits],
         ]
+
+
+def _interleaved(columns: list[Column], rows: int) -> array[int]:
+    if len(columns) == 1:
+        return columns[0] if isinstance(columns[0], array) else array("q", columns[0])
+    block = array("q", bytes(8 * rows * len(columns)))
+    for i, column in enumerate(columns):
+        block[i :: len(columns)] = array("q", column)
+    return block
 
 
 def _starts(address: int, lengths: Sequence[int], size: int) -> list[int]:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from searchcore import Problem, bfs
+from searchcore.native import hashing
 from tests.compiler.harness import load
 
 SOURCE = """
@@ -143,3 +144,35 @@ def test_a_damaged_translation_is_made_again(script, tmp_path):
     file.write_bytes(good.replace(b"Walk", b"Talk"))
     assert answer(script()) == (60, False)
     assert file.read_bytes() == good
+
+
+class Tolls(Problem):
+    def __init__(self, tolls):
+        self.tolls = tolls
+
+    def initial(self):
+        return 0
+
+    def is_goal(self, state):
+        return state not in self.tolls
+
+    def toll(self, state):
+        return self.tolls[state]
+
+    def successors(self, state):
+        yield None, state + 1, self.toll(state)
+
+
+def test_data_that_several_methods_read_is_converted_once(monkeypatch):
+    assert bfs(Tolls({0: 5}), backend="native").value == 5
+    indexed, index = [], hashing.index
+    monkeypatch.setattr(hashing, "index", lambda keys, *more: indexed.append(keys) or index(keys, *more))
+    assert bfs(Tolls({0: 2, 1: 3}), backend="native").value == 5
+    assert indexed == [[0, 1]]
+
+
+def test_a_method_borrowed_from_another_instance_reads_that_ones_data():
+    assert bfs(Tolls({0: 5}), backend="native").value == 5
+    borrower = Tolls({0: 5})
+    borrower.toll = Tolls({0: 7}).toll
+    assert bfs(borrower, backend="native").value == 7

@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 import functools
 import inspect
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 from searchcore.native import records
@@ -94,8 +94,13 @@ def _from_object(cx: Context, holder: Ref, name: str) -> Value:
     except AttributeError:
         cx.inputs.require(f"not hasattr({holder.path}, {name!r})")
         cx.fail(f"there is no attribute {name}")
+    path = cx.inputs.path(f"{holder.path}.{name}")
+    if isinstance(obj, MethodType) and obj.__self__ is holder.obj:
+        # With one path to the object, the data that several of its methods read is converted once.
+        cx.inputs.require(f"{path}.__self__ is {holder.path}")
+        return Method(holder, cx.inputs.reach(cx.inputs.path(f"{path}.__func__"), obj.__func__))
     shared = obj is found and name not in getattr(holder.obj, "__dict__", ())
-    return cx.inputs.reach(cx.inputs.path(f"{holder.path}.{name}"), obj, constant=shared)
+    return cx.inputs.reach(path, obj, constant=shared)
 
 
 def _from_class(cx: Context, receiver: Value, cls: Any, name: str) -> Value:
