@@ -56,6 +56,14 @@ def is_numpy(cx: Context, value: Value) -> Value:
     return Const(bool(getattr(type_of(value), "dtype", "")))
 
 
+@intrinsic(bool)
+def is_float(cx: Context, value: Value) -> Value:
+    """For a "number", which is an int or a float, that is known only at run time."""
+    if isinstance(value, Val) and t.kind_of(value.type) == "number":
+        return compare.negate(cx, Val(t.BOOL, value.parts[1:]))
+    return Const(t.kind_of(type_of(value)) == "float")
+
+
 fault: Intrinsic[NoReturn] = Intrinsic(lambda cx, reason: cx.fail(known(reason)))
 """Leave the kernel: Python repeats the user's call, and raises its own exception or steps aside."""
 

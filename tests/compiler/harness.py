@@ -75,6 +75,7 @@ def compare(functions, rows, labels=None):
                 ours = compiled(which, *row)
                 try:
                     with warnings.catch_warnings(action="error"):
+                        warnings.simplefilter("ignore", DeprecationWarning)  # `~True`, from Python 3.12
                         python = function(*row)
                 except Exception as error:
                     assert ours is STEPPED_ASIDE, f"{label} on {row}: {ours!r}, but Python raises {error!r}"

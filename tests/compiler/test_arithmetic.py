@@ -55,6 +55,7 @@ def test_float_operators(tmp_path, left, right):
         "min(a, b) * 3 - 1",
         "-max(a, b)",
         "sum((a, b, 0.1, -b))",
+        "sum((0.1, b, a, 1, -b), a)",
         "not b",
     ]
     aside = compare_expressions(tmp_path, "a, b", expressions, list(itertools.product(left, right)))

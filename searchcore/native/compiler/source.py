@@ -77,7 +77,7 @@ def _function_of(code: CodeType, file: str, module: str) -> Function:
             classes = [a for a, b in zip(scope, scope[1:], strict=False) if "<locals>" not in (a, b)]  # noqa: RUF007
             return Function(node, file, module, classes[-1] if classes else "")
         linecache.checkcache(file)
-    if text:
+    if text and file != "<string>":  # `exec` and `python -c` share that name
         cause = f"the source of {code.co_qualname} has changed since it was imported; reload the module"
     else:
         cause = f"{code.co_qualname} has no source to compile; define it in a file or a notebook cell"

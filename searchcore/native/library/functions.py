@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
 from searchcore.native import intrinsics as op
 from searchcore.native.library import lists, maths, sequences, strings
 
 MISSING: Any = object()
-_COMPENSATED_SUM = sys.version_info >= (3, 12)
+# From Python 3.12, sum() carries rounding errors along once its total is a plain float. Later, of ints too.
+_SUM_MENDS_FLOATS, _SUM_MENDS_INTS = (sum([2.0**53, one, -(2.0**53)]) == 1 for one in (1.0, 1))
 
 
 def len_(items: Any) -> int:
@@ -89,15 +89,20 @@ def any_(items: Any) -> bool:
     return False
 
 
+def _is_real(value: Any) -> bool:
+    return op.kind(value) in ("float", "number") and not op.is_numpy(value)
+
+
 def sum_(items: Any, start: Any = 0) -> Any:
     total, lost = start, 0.0
     for item in items:
         new = total + item
-        if _COMPENSATED_SUM and op.kind(item) in ("float", "number") and op.kind(new) in ("float", "number"):
-            # From Python 3.12, sum() carries the rounding errors of floats along.
-            lost += (total - new) + item if abs(total) >= abs(item) else (item - new) + total
+        if _SUM_MENDS_FLOATS and _is_real(new) and op.is_float(total):  # noqa: SIM102
+            if _SUM_MENDS_INTS or op.is_float(item):
+                part = float(item)
+                lost += (total - new) + part if abs(total) >= abs(part) else (part - new) + total
         total = new
-    if _COMPENSATED_SUM and op.kind(total) in ("float", "number") and lost and maths.isfinite_(lost):
+    if _SUM_MENDS_FLOATS and _is_real(total) and lost and maths.isfinite_(lost):
         return total + lost
     return total
 
