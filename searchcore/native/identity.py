@@ -18,7 +18,15 @@ _CODE_PARTS = (
     *("argcount", "posonlyargcount", "kwonlyargcount", "flags", "code", "consts", "names", "varnames"),
     *("freevars", "cellvars", "exceptiontable", "filename", "qualname", "firstlineno", "linetable"),
 )
-_NEVER_FOLDED = {"__init__", "__new__", "__post_init__", "__attrs_post_init__", "__repr__"}
+_ADDED_ON_FIRST_USE = {"__slotnames__", "__annotations__", "__annotations_cache__"}
+_NEVER_FOLDED = {
+    "__init__",
+    "__new__",
+    "__post_init__",
+    "__attrs_post_init__",
+    "__repr__",
+    "__annotate_func__",
+}
 
 
 class Nameless(Exception):
@@ -63,6 +71,8 @@ def _description(obj: Any) -> Any:
 
 def _code_constant(obj: Any) -> Any:
     """The compiler reads a set display from the source, so its order in the code does not count."""
+    if type(obj) is slice:  # from Python 3.14
+        return "slice", _description((obj.start, obj.stop, obj.step))
     return sorted(map(ascii, map(_description, obj))) if type(obj) is frozenset else _description(obj)
 
 
@@ -80,7 +90,7 @@ def _class(cls: Any) -> Any:
         for base in cls.__mro__
         if base.__module__ != "builtins"
         for name, member in vars(base).items()
-        if name not in ("__slotnames__", "__annotations__")  # Python adds these on first use
+        if name not in _ADDED_ON_FIRST_USE
     ]
     facts: list[Any] = [name_of(cls), [base.__qualname__ for base in cls.__mro__], members]
     if issubclass(cls, enum.Enum):
