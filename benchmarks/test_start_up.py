@@ -21,6 +21,12 @@ from tests.corpus.tuples.pancakes import Pancakes
 assert searchcore.astar(Pancakes((5, 3, 6, 1, 4, 2)), backend="native").value == 7
 """
 
+FIFTEEN = """
+from problems import sliding
+
+assert len(sliding.solve((14, 13, 15, 7, 11, 12, 9, 5, 6, 0, 2, 1, 4, 8, 10, 3), "blank-first")) == 57
+"""
+
 
 def python(*argv, cache=None):
     """Run a process with this cache folder, or else with an empty one."""
@@ -46,6 +52,12 @@ def test_a_built_in_puzzle(race, tmp_path, puzzle):
     argv = "-m", "searchcore", "solve", puzzle, "--backend", "native"
     later = {"a later process": lambda: python(*argv, cache=tmp_path)}
     race(f"solve {puzzle} natively, first process", lambda: python(*argv), later, rounds=2)
+
+
+def test_pattern_databases(race, tmp_path):
+    """The first of Korf's 15-puzzles: with its tables to build, and with them on disk."""
+    later = {"a later process": lambda: python("-c", FIFTEEN, cache=tmp_path)}
+    race("a hard 15-puzzle, first process", lambda: python("-c", FIFTEEN), later, once=["searchcore"])
 
 
 @pytest.mark.parametrize("backend", ["python", "native"])
