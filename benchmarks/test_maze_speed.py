@@ -94,7 +94,8 @@ def test_moving_ai(race, record):
         ratios += race.ratios.values()
     if ratios:
         verdict = "met" if geometric_mean(ratios) >= 10 and min(ratios) >= 1 else "MISSED"
-        record(f"Moving AI, geometric mean: {geometric_mean(ratios):.3g}x (target 10x: {verdict})")
+        maps, goal = ("Moving AI", f" (target 10x: {verdict})") if DATA.is_dir() else ("generated maps", "")
+        record(f"{maps}, geometric mean: {geometric_mean(ratios):.3g}x{goal}")
 
     grid = np.maximum(costs, 0)
     race("jump table, 512 x 512", lambda: mazes.problem(Maze.from_array(grid, *ends[0], diagonal=True)), {})
