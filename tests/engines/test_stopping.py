@@ -1,5 +1,6 @@
 """Limits, cancelling and Ctrl-C end a search of an infinite space."""
 
+import gc
 import signal
 import threading
 import time
@@ -68,8 +69,17 @@ def test_cancelling_from_another_thread(engine, backend):
     assert result.status is Status.CANCELLED
 
 
+@pytest.fixture
+def no_gc_callbacks():
+    """Python drops an interrupt that lands in a callback of the garbage collector, as Hypothesis has."""
+    callbacks = gc.callbacks[:]
+    gc.callbacks.clear()
+    yield
+    gc.callbacks[:] = callbacks
+
+
 @pytest.mark.parametrize("engine", ENGINES)
-def test_ctrl_c(engine, backend):
+def test_ctrl_c(engine, backend, no_gc_callbacks):
     engine(Endless(), backend=backend, limits=Limits(nodes=1))
     started = time.perf_counter()
     with pytest.raises(KeyboardInterrupt):
