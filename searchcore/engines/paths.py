@@ -69,7 +69,7 @@ def path_to(node: Node) -> Path:
 
 def solved(run: Run, counts: Sequence[int], path: Path, optimal: bool, bound: Any = None) -> Result[Any, Any]:
     bound = path.cost if optimal else bound
-    return run.result(Status.SOLVED, counts, path[0], path[1], path[2], optimal=optimal, bound=bound)
+    return run.result(Status.SOLVED, counts, *path, optimal=optimal, bound=bound)
 
 
 def unsolvable(run: Run, counts: Sequence[int], cap: Any) -> Result[Any, Any]:

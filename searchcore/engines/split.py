@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable
@@ -19,6 +18,7 @@ from searchcore.engines.paths import checked_weight
 from searchcore.engines.tree import Branch, Query
 from searchcore.errors import NotCompilable
 from searchcore.lab.batch import solve_all
+from searchcore.lab.pipeline import worker_count
 from searchcore.limits import Limits
 from searchcore.problem import Problem, hook
 from searchcore.result import Backend, Result, Status
@@ -61,7 +61,7 @@ def count(ask: Ask, run: Run, query: Query, executor: Any, backend: Backend) -> 
         # Workers that share this disk then load the kernel, and a refusal comes before any work.
         run.compile_seconds = ask(run.problem, query, backend, Limits(nodes=0), None).stats.compile_seconds
         run.backend = "native"
-    parts, total, counts = _cut(run, PARTS_PER_WORKER * _workers(executor))
+    parts, total, counts = _cut(run, PARTS_PER_WORKER * worker_count(executor))
 
     now, halt = time.time(), _Halt(run)
     deadline = None if limits.seconds is None else now + limits.seconds - run.seconds()
@@ -89,12 +89,6 @@ def count(ask: Ask, run: Run, query: Query, executor: Any, backend: Backend) -> 
     if query.at_most is not None and total >= query.at_most:
         return tree.counted(run, query, counts, query.at_most, False, None)
     return tree.counted(run, query, counts, total, unfinished > 0, stop.partial if stop else None)
-
-
-def _workers(executor: Any) -> int:
-    if hasattr(executor, "nthreads"):
-        return max(1, sum(executor.nthreads().values()))
-    return getattr(executor, "_max_workers", None) or os.cpu_count() or 1
 
 
 def _cut(run: Run, wanted: int) -> tuple[list[_Part], int, list[int]]:

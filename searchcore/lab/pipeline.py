@@ -76,7 +76,7 @@ class Pipeline:
 
     def results(self, until: Callable[[], bool] | None = None) -> Generator[Any, None, None]:
         """The results in order; `until` ends them early."""
-        workers = _workers(self._executor)
+        workers = worker_count(self._executor)
         try:
             while (self._tasks or not self._exhausted) and not (until and until()):
                 for future in [future for future in self._running if future.done()]:
@@ -181,8 +181,10 @@ def _unfolded(reply: _Reply) -> Iterator[Any]:
         raise reply.error
 
 
-def _workers(executor: Any) -> int:
-    """How many tasks an executor can run at once. `Executor` has no public way to ask."""
+def worker_count(executor: Any) -> int:
+    """How many tasks an executor or a Dask client can run at once. `Executor` has no public way to ask."""
+    if hasattr(executor, "nthreads"):
+        return max(1, int(sum(executor.nthreads().values())))
     if hasattr(executor, "_max_workers"):
         return int(executor._max_workers)
     cluster = sum(executor._client.nthreads().values()) if hasattr(executor, "_client") else 0

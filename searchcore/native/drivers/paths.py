@@ -19,7 +19,7 @@ from searchcore.native.kernels import bfs as bfs_kernel
 from searchcore.native.kernels import ida_star as ida_star_kernel
 from searchcore.native.kernels.nodes import EXHAUSTED, SOLVED
 from searchcore.problem import Problem, hook
-from searchcore.result import Result, Status
+from searchcore.result import Result
 from searchcore.run import Run
 
 _BEST_FIRST = Kernel(best_first_kernel.best_first)
@@ -40,7 +40,8 @@ def key_range(problem: AnyProblem) -> int | None:
     return int(size) if size is not None and 0 < size <= _WIDEST_RANGE else None
 
 
-def _cap(cap: Any) -> Any:
+def kernel_cap(cap: Any) -> Any:
+    """`max_cost` as a kernel takes it: `None` for no cap, and a float where an int would not fit."""
     return None if cap == inf else float(cap) if type(cap) is int and cap >= 2**63 else cap
 
 
@@ -65,7 +66,7 @@ def best_first(problem: AnyProblem, run: Run, greed: float, cap: Any) -> AnyResu
     order = _ORDERS.get(greed, "weighted")
     share = greed if order == "weighted" else None
     ending, counts, pairs, priority = _BEST_FIRST(
-        run, problem, starts, key_range(problem), share, _cap(cap), order=order
+        run, problem, starts, key_range(problem), share, kernel_cap(cap), order=order
     )
     if ending != SOLVED:
         return _unsolved(run, ending, counts, pairs, cap, proved_bound(priority, greed))
@@ -76,7 +77,7 @@ def best_first(problem: AnyProblem, run: Run, greed: float, cap: Any) -> AnyResu
 def bfs(problem: AnyProblem, run: Run, cap: Any) -> AnyResult:
     if not (starts := States(problem.initial_states())):
         return paths.unsolvable(run, (), cap)
-    ending, counts, pairs, optimal = _BFS(run, problem, starts, key_range(problem), _cap(cap))
+    ending, counts, pairs, optimal = _BFS(run, problem, starts, key_range(problem), kernel_cap(cap))
     if ending != SOLVED:
         return _unsolved(run, ending, counts, pairs, cap)
     return paths.solved(run, counts, _checked(problem, starts, pairs), optimal)
@@ -85,7 +86,7 @@ def bfs(problem: AnyProblem, run: Run, cap: Any) -> AnyResult:
 def ida_star(problem: AnyProblem, run: Run, cap: Any) -> AnyResult:
     if not (starts := States(problem.initial_states())):
         return paths.unsolvable(run, (), cap)
-    ending, counts, pairs, bound = _IDA_STAR(run, problem, starts, _cap(cap))
+    ending, counts, pairs, bound = _IDA_STAR(run, problem, starts, kernel_cap(cap))
     if ending != SOLVED:
         return _unsolved(run, ending, counts, pairs, cap, bound)
     return paths.solved(run, counts, _checked(problem, starts, pairs), True)
@@ -95,7 +96,7 @@ def beam(problem: AnyProblem, run: Run, width: int, cap: Any) -> AnyResult:
     if not (starts := States(problem.initial_states())):
         return paths.unsolvable(run, (), cap)
     ending, counts, pairs, dropped = _BEAM(
-        run, problem, starts, key_range(problem), min(width, 2**62), _cap(cap)
+        run, problem, starts, key_range(problem), min(width, 2**62), kernel_cap(cap)
     )
     if ending == SOLVED:
         return paths.solved(run, counts, _checked(problem, starts, pairs), False)
@@ -113,7 +114,7 @@ def bidirectional(problem: AnyProblem, run: Run, cap: Any) -> AnyResult:
         return paths.unsolvable(run, (), cap)
     dense = None if hook(problem, "key") else key_range(problem)
     ending, counts, head, tail, back, finished, equal = _BIDIRECTIONAL(
-        run, problem, ends, count, dense, _cap(cap)
+        run, problem, ends, count, dense, kernel_cap(cap)
     )
     if cap < inf and not equal:
         return bfs(problem, run, cap)
@@ -135,13 +136,4 @@ def bidirectional(problem: AnyProblem, run: Run, cap: Any) -> AnyResult:
         cost += weight if type(weight) is int else plain(weight)
     if cost > cap:
         return paths.unsolvable(run, counts, cap)
-    optimal = finished and equal
-    return run.result(
-        Status.SOLVED,
-        counts,
-        cost,
-        tuple(states),
-        tuple(actions),
-        optimal=optimal,
-        bound=cost if optimal else None,
-    )
+    return paths.solved(run, counts, Path(cost, tuple(states), tuple(actions)), finished and equal)

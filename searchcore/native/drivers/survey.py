@@ -6,7 +6,6 @@ from array import array
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
-from math import inf
 from typing import Any
 
 from searchcore.engines import all_shortest as shortest
@@ -14,7 +13,7 @@ from searchcore.engines import paths
 from searchcore.engines.explore import Distances, Settled, finished
 from searchcore.functional import of
 from searchcore.native import marshal
-from searchcore.native.drivers.paths import key_range
+from searchcore.native.drivers.paths import kernel_cap, key_range
 from searchcore.native.drivers.replay import replay
 from searchcore.native.infer import States
 from searchcore.native.kernel import Kernel
@@ -33,15 +32,11 @@ _NO_PROBLEM: Problem[None, None] = of(None, lambda _: (), bool)
 """Stands in for the problem in kernels that only read packed states, so that all classes share them."""
 
 
-def _cap(cap: Any) -> Any:
-    return None if cap == inf else float(cap) if cap >= 2**63 else cap
-
-
 def explore(problem: Problem[S, A], run: Run, cap: Any) -> Distances[S, A]:
     if not (starts := States(problem.initial_states())):
         return Settled(run, (), {})
     run.answer_is_a_copy = True
-    stopped, counts, tree, states, keys = _EXPLORE(run, problem, starts, key_range(problem), _cap(cap))
+    stopped, counts, tree, states, keys = _EXPLORE(run, problem, starts, key_range(problem), kernel_cap(cap))
     return finished(run, counts, _Packed(run, counts, starts, tree, states, keys), stopped)
 
 
@@ -132,7 +127,7 @@ def all_shortest(problem: Problem[S, A], run: Run, cap: Any) -> shortest.Shortes
     if not (starts := States(problem.initial_states())):
         return shortest.summary(run, (0,), (), (), 0, ())
     dense = None if hook(problem, "key") else key_range(problem)
-    stopped, counts, bound, graph = _ALL_SHORTEST(run, problem, starts, dense, _cap(shortest.tied(cap)))
+    stopped, counts, bound, graph = _ALL_SHORTEST(run, problem, starts, dense, kernel_cap(shortest.tied(cap)))
     if stopped:
         shortest.stop(run, counts, bound)
     states, costs, goals, sources, offsets = graph

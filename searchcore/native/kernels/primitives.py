@@ -13,7 +13,6 @@ from searchcore.native.compiler import (
     compare,
     containers,
     convert,
-    flow,
     ir,
     numbers,
     packing,
@@ -57,15 +56,6 @@ def unlikely(cx: Context, condition: Value) -> Value:
     """The condition, with a hint that it is seldom true."""
     holds = convert.parts(cx, compare.truth(cx, condition), t.BOOL)[0]
     return Val(t.BOOL, (cx.ir.call("i1", "llvm.expect.i1", f"i1 {holds}", "i1 false"),))
-
-
-@untyped
-def simd_range(cx: Context, stop: Value) -> Value:
-    """`range(stop)` for a long loop, which LLVM may vectorise and unroll. Other loops are left plain."""
-    size = convert.index(cx, stop)
-    return calls.new_generator(
-        cx, lambda consume: flow.count(cx, lambda: size, lambda i: consume(integer(i)), plain=False)
-    )
 
 
 # The problem and its types
@@ -270,16 +260,6 @@ def zero_fill(cx: Context, items: Value, start: Value, count: Value) -> None:
     size = cx.ir.int_op("mul", convert.index(cx, count), row.size)
     address = row.address(cx, convert.index(cx, start))
     cx.ir.call("void", "llvm.memset.p0.i64", f"ptr {address}", "i8 0", f"i64 {size}", "i1 false")
-
-
-@untyped
-def copy_items(cx: Context, target: Value, to: Value, source: Value, start: Value, count: Value) -> None:
-    """`target[to : to + count] = source[start : start + count]` on pointers or arrays of one item size."""
-    a, b = containers.view(cx, target), containers.view(cx, source)
-    size = cx.ir.int_op("mul", convert.index(cx, count), a.size)
-    cx.ir.copy(
-        a.address(cx, convert.index(cx, to)), b.address(cx, convert.index(cx, start)), size, overlap=True
-    )
 
 
 @untyped
