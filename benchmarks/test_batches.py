@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 from problems import sudoku
-from searchcore import Source, registry
+from searchcore import Source
 from searchcore.cli import main
-from searchcore.job import Job
+from searchcore.puzzles import registry
+from searchcore.puzzles.job import Job
 from tests.data import DATA
 
 MILLION = 1_000_000

@@ -3,15 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from searchcore.core.errors import InputError, NotCompilable, SearchStopped
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem, State
+from searchcore.core.result import Backend, Event, Result, Stats, Status
 from searchcore.engines.beam import beam
 from searchcore.engines.best_first import astar, dijkstra, greedy
 from searchcore.engines.bfs import bfs
 from searchcore.engines.bidirectional import bidirectional_bfs
 from searchcore.engines.ida_star import ida_star
-from searchcore.errors import InputError, NotCompilable, SearchStopped
-from searchcore.limits import Limits
-from searchcore.problem import Problem, State
-from searchcore.result import Backend, Event, Result, Stats, Status
 
 # These load on first use, to keep `import searchcore` and the command line quick to start.
 _LAZY = {
@@ -26,13 +26,14 @@ _LAZY = {
     "compare": "lab.compare",
     "trace": "lab.trace",
     "PatternDatabase": "patterns",
-    "Option": "plugins",
-    "Puzzle": "plugins",
-    "Source": "source",
-    "write_whole": "storage",
+    "Option": "puzzles.plugins",
+    "Puzzle": "puzzles.plugins",
+    "Source": "puzzles.source",
+    "write_whole": "core.storage",
 }
 
 if TYPE_CHECKING:
+    from searchcore.core.storage import write_whole
     from searchcore.engines.all_shortest import all_shortest
     from searchcore.engines.backtrack import backtrack, count_solutions, iter_solutions
     from searchcore.engines.dp import dp
@@ -42,9 +43,8 @@ if TYPE_CHECKING:
     from searchcore.lab.compare import compare
     from searchcore.lab.trace import trace
     from searchcore.patterns import PatternDatabase
-    from searchcore.plugins import Option, Puzzle
-    from searchcore.source import Source
-    from searchcore.storage import write_whole
+    from searchcore.puzzles.plugins import Option, Puzzle
+    from searchcore.puzzles.source import Source
 else:
 
     def __getattr__(name: str) -> object:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 
-from searchcore.errors import InputError
+from searchcore.core.errors import InputError
 
 __all__ = ["main", "time_call"]
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from searchcore.core.problem import Problem
 from searchcore.lab.check import check
 from searchcore.lab.check.report import Report
-from searchcore.problem import Problem
 
 __all__ = ["assert_sound"]
 

@@ -8,9 +8,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from searchcore import registry
 from searchcore.cli.common import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, debugging, warn
-from searchcore.errors import InputError, NotCompilable
+from searchcore.core.errors import InputError, NotCompilable
+from searchcore.puzzles import registry
 
 __all__ = ["main"]
 

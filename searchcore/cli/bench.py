@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from searchcore import registry
 from searchcore.bench import time_call
 from searchcore.cli import common
-from searchcore.errors import InputError
-from searchcore.job import Job
+from searchcore.core.errors import InputError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
 from searchcore.lab.contender import split_names
 from searchcore.lab.text import printable
-from searchcore.limits import Limits
-from searchcore.problem import Problem
+from searchcore.puzzles import registry
+from searchcore.puzzles.job import Job
 
 BOTH_WAYS = "_bidir"
 """A puzzle that is solved breadth first, and can be from both ends, has a second row with this ending."""

@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from searchcore.cli import common
-from searchcore.errors import InputError
+from searchcore.core.errors import InputError
 from searchcore.lab.check import check
 from searchcore.lab.check.report import KINDS, Report
 from searchcore.lab.contender import Contender

@@ -10,13 +10,13 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
-from searchcore import registry
-from searchcore.errors import InputError
-from searchcore.job import Job
-from searchcore.limits import Limits
-from searchcore.plugins import Option
-from searchcore.source import Source
-from searchcore.storage import write_whole
+from searchcore.core.errors import InputError
+from searchcore.core.limits import Limits
+from searchcore.core.storage import write_whole
+from searchcore.puzzles import registry
+from searchcore.puzzles.job import Job
+from searchcore.puzzles.plugins import Option
+from searchcore.puzzles.source import Source
 
 SOLVED, UNSOLVABLE, BAD_INPUT, LIMIT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 3, 130, 141
 

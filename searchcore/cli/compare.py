@@ -11,15 +11,15 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from searchcore.cli import common, workers
-from searchcore.errors import InputError
-from searchcore.job import Job
+from searchcore.core.errors import InputError
 from searchcore.lab.compare import DEFAULT_SECONDS, Plan
 from searchcore.lab.compare.comparison import NO_ENGINE, Comparison
 from searchcore.lab.compare.rows import Row
 from searchcore.lab.compare.trial import Trial
 from searchcore.lab.contender import Contender, split_names
 from searchcore.lab.pages import plots, tables
-from searchcore.source import Source
+from searchcore.puzzles.job import Job
+from searchcore.puzzles.source import Source
 
 DISAGREEMENT = 1
 _FORMS = {"json": Comparison.to_json, "csv": Comparison.to_csv, "markdown": Comparison.to_markdown}

@@ -11,12 +11,12 @@ import tempfile
 from collections import Counter
 from typing import Any, Self
 
-from searchcore import registry
 from searchcore.cli import records
 from searchcore.cli.common import warn
-from searchcore.errors import InputError
-from searchcore.job import Job
-from searchcore.source import Source
+from searchcore.core.errors import InputError
+from searchcore.puzzles import registry
+from searchcore.puzzles.job import Job
+from searchcore.puzzles.source import Source
 
 STATUSES = ("solved", "unsolvable", "limit", "cancelled", "error")
 

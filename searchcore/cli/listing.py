@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import textwrap
 
-from searchcore import registry
 from searchcore.cli import common
-from searchcore.errors import InputError
-from searchcore.job import Job
+from searchcore.core.errors import InputError
 from searchcore.lab.text import printable
-from searchcore.plugins import Puzzle
+from searchcore.puzzles import registry
+from searchcore.puzzles.job import Job
+from searchcore.puzzles.plugins import Puzzle
 
 SCHEMA = 1
 

@@ -10,7 +10,7 @@ import sys
 from importlib.resources import files
 
 from searchcore.cli import common
-from searchcore.errors import InputError
+from searchcore.core.errors import InputError
 
 _IMPORTED = {
     "searchcore",
@@ -18,7 +18,6 @@ _IMPORTED = {
     "attr",
     "attrs",
     "numpy",
-    "numba",
     "llvmlite",
     "rich",
     "pytest",

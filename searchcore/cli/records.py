@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from searchcore.errors import InputError
-from searchcore.result import Result, Stats, Status
+from searchcore.core.errors import InputError
+from searchcore.core.result import Result, Stats, Status
 
 SCHEMA = 1
 OPENING = '{"schema": '

@@ -7,7 +7,7 @@ from searchcore.lab.pages import plots, tables
 from searchcore.lab.report.page import Report
 from searchcore.lab.report.reading import read
 from searchcore.lab.text import printable
-from searchcore.source import Source
+from searchcore.puzzles.source import Source
 
 
 def main(argv: list[str]) -> int:

@@ -15,15 +15,15 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from searchcore import catalog
 from searchcore.cli import common, records, workers
 from searchcore.cli.progress import Progress
 from searchcore.cli.solver import Outcome, Solver, Task
-from searchcore.errors import InputError
-from searchcore.job import Item, Job
+from searchcore.core.errors import InputError
+from searchcore.core.problem import Problem
+from searchcore.engines import catalog
 from searchcore.lab.batch import ordered_map
-from searchcore.problem import Problem
-from searchcore.source import Source
+from searchcore.puzzles.job import Item, Job
+from searchcore.puzzles.source import Source
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from searchcore import registry
 from searchcore.cli import records
 from searchcore.cli.common import debugging
-from searchcore.errors import InputError, NotCompilable
-from searchcore.job import Item, Job, has_answer
-from searchcore.limits import Limits
-from searchcore.problem import Problem
-from searchcore.result import Result, Status
+from searchcore.core.errors import InputError, NotCompilable
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
+from searchcore.core.result import Result, Status
+from searchcore.puzzles import registry
+from searchcore.puzzles.job import Item, Job, has_answer
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -6,7 +6,7 @@ import functools
 from itertools import islice
 
 from searchcore.cli import common
-from searchcore.errors import InputError
+from searchcore.core.errors import InputError
 from searchcore.lab.contender import Contender, split_names
 from searchcore.lab.trace import MAX_EVENTS, default_engines, record
 

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from searchcore.errors import InputError
+from searchcore.core.errors import InputError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -6,13 +6,13 @@ import operator
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from searchcore.core.errors import InputError, SearchStopped
+from searchcore.core.limits import Limits
 from searchcore.csp import search
 from searchcore.csp.walk import SWITCH_NOW, SWITCH_WORK, Walk
-from searchcore.dispatch import Engine
 from searchcore.engines.tree import Query
-from searchcore.errors import InputError, SearchStopped
-from searchcore.limits import Limits
-from searchcore.run import Run
+from searchcore.runtime.dispatch import Engine
+from searchcore.runtime.run import Run
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray

@@ -11,7 +11,7 @@ from collections.abc import Set as AbstractSet
 from itertools import product
 from typing import Any
 
-from searchcore.errors import InputError
+from searchcore.core.errors import InputError
 
 Domain = AbstractSet[Any]
 Survivors = Callable[[Any], int]

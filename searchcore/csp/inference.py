@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from searchcore.core.errors import ProblemError
 from searchcore.csp.constraints import Constraint, Domain
 from searchcore.csp.model import Domains, Model
-from searchcore.errors import ProblemError
 
 _WORK_OF_A_CALL = 30
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from searchcore.core.errors import InputError
 from searchcore.csp.constraints import Constraint, Linear, in_order
-from searchcore.errors import InputError
 
 INFERENCES = ("none", "forward", "arc")
 VARIABLE_ORDERS = ("input", "mrv", "mrv_degree", "dom_wdeg")

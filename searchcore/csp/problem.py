@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import attrs
 
+from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
+from searchcore.core.result import Backend, Observer, Result
 from searchcore.csp import batch, ordering, search
 from searchcore.csp.constraints import Constraint, Linear, exact
 from searchcore.csp.inference import Inference
 from searchcore.csp.model import Choices, Domains, Model, Scores, Settings
-from searchcore.errors import InputError, ProblemError
-from searchcore.limits import Limits
-from searchcore.problem import Problem
-from searchcore.result import Backend, Observer, Result
-from searchcore.run import Run
+from searchcore.runtime.run import Run
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from searchcore.core.errors import SearchStopped
+from searchcore.core.result import Result, Status
 from searchcore.csp.constraints import exact
 from searchcore.csp.model import Choices
 from searchcore.csp.walk import SWITCH_NOW, SWITCH_WORK, Walk
-from searchcore.dispatch import Engine, OutOfMemory, refused
 from searchcore.engines import tree
-from searchcore.errors import SearchStopped
-from searchcore.result import Result, Status
-from searchcore.run import Run
+from searchcore.runtime.dispatch import Engine, OutOfMemory, refused
+from searchcore.runtime.run import Run
 
 if TYPE_CHECKING:
     from searchcore.csp.problem import CSP

@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from searchcore.core.result import Event
 from searchcore.csp import ordering
 from searchcore.csp.constraints import Linear
 from searchcore.csp.inference import Inference
 from searchcore.csp.model import Choices, Domains, Model, Settings
-from searchcore.result import Event
-from searchcore.run import Run
+from searchcore.runtime.run import Run
 
 if TYPE_CHECKING:
     from random import Random

@@ -9,16 +9,16 @@ from typing import Any, Generic, NoReturn
 
 import attrs
 
-from searchcore.dispatch import Engine
+from searchcore.core.errors import SearchStopped
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S, hook
+from searchcore.core.result import Backend, Event, Observer, Result, Stats, Status
 from searchcore.engines import paths
 from searchcore.engines.explore import decoded
 from searchcore.engines.path_count import count_paths
 from searchcore.engines.paths import checked_estimate, checked_weight
-from searchcore.errors import SearchStopped
-from searchcore.limits import Limits
-from searchcore.problem import A, Problem, S, hook
-from searchcore.result import Backend, Event, Observer, Result, Stats, Status
-from searchcore.run import Run
+from searchcore.runtime.dispatch import Engine
+from searchcore.runtime.run import Run
 
 ROUNDING = 1e-12
 """Float costs within this share of each other are tied: sums differ with the order of their terms."""

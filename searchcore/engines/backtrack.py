@@ -10,15 +10,15 @@ import operator
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from searchcore.dispatch import Engine
+from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S
+from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines import tree
 from searchcore.engines.each import SWITCH_NODES, Solutions
 from searchcore.engines.tree import Query
-from searchcore.errors import InputError, ProblemError
-from searchcore.limits import Limits
-from searchcore.problem import A, Problem, S
-from searchcore.result import Backend, Observer, Result
-from searchcore.run import Run
+from searchcore.runtime.dispatch import Engine
+from searchcore.runtime.run import Run
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

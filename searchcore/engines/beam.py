@@ -7,14 +7,14 @@ from numbers import Integral
 from operator import itemgetter
 from typing import Any
 
-from searchcore.dispatch import Engine
+from searchcore.core.errors import InputError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S, hook
+from searchcore.core.result import Backend, Event, Observer, Result
 from searchcore.engines import paths
 from searchcore.engines.paths import Node, checked_estimate, checked_weight
-from searchcore.errors import InputError
-from searchcore.limits import Limits
-from searchcore.problem import A, Problem, S, hook
-from searchcore.result import Backend, Event, Observer, Result
-from searchcore.run import Run
+from searchcore.runtime.dispatch import Engine
+from searchcore.runtime.run import Run
 
 RAN_DRY = "the beam dropped states and ran dry; a greater width may find a path"
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from math import inf
 from typing import Any
 
-from searchcore.dispatch import Engine
+from searchcore.core.errors import ProblemError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S
+from searchcore.core.result import Backend, Event, Observer, Result
 from searchcore.engines import bfs, paths
 from searchcore.engines.paths import Node, Path, checked_weight
-from searchcore.errors import ProblemError
-from searchcore.limits import Limits
-from searchcore.problem import A, Problem, S
-from searchcore.result import Backend, Event, Observer, Result
-from searchcore.run import Run
+from searchcore.runtime.dispatch import Engine
+from searchcore.runtime.run import Run
 
 
 def bidirectional_bfs(

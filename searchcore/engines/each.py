@@ -7,14 +7,14 @@ from importlib import import_module
 from time import perf_counter
 from typing import Any
 
-from searchcore.dispatch import SWITCH_SECONDS, OutOfMemory, refused
+from searchcore.core.errors import NotCompilable, SearchStopped
+from searchcore.core.problem import hook
 from searchcore.engines import paths, tree
 from searchcore.engines.paths import Node
 from searchcore.engines.position import Level, Route
 from searchcore.engines.tree import Query, Walk
-from searchcore.errors import NotCompilable, SearchStopped
-from searchcore.problem import hook
-from searchcore.run import Run
+from searchcore.runtime.dispatch import SWITCH_SECONDS, OutOfMemory, refused
+from searchcore.runtime.run import Run
 
 SWITCH_NODES = 40_000
 """"auto" goes by work, not by the clock: the back ends may take the items of a set in different orders."""

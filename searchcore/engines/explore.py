@@ -10,14 +10,14 @@ from typing import Any, Generic
 
 import attrs
 
-from searchcore.dispatch import Engine
+from searchcore.core.errors import SearchStopped
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S, hook
+from searchcore.core.result import Backend, Event, Observer, Result, Status
 from searchcore.engines import paths
 from searchcore.engines.paths import Node, checked_weight
-from searchcore.errors import SearchStopped
-from searchcore.limits import Limits
-from searchcore.problem import A, Problem, S, hook
-from searchcore.result import Backend, Event, Observer, Result, Status
-from searchcore.run import Run
+from searchcore.runtime.dispatch import Engine
+from searchcore.runtime.run import Run
 
 
 def explore(

@@ -5,13 +5,13 @@ from __future__ import annotations
 from math import inf
 from typing import Any
 
-from searchcore.dispatch import Engine
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S, hook
+from searchcore.core.result import Backend, Event, Observer, Result
 from searchcore.engines import paths
 from searchcore.engines.paths import Node, checked_estimate, checked_weight
-from searchcore.limits import Limits
-from searchcore.problem import A, Problem, S, hook
-from searchcore.result import Backend, Event, Observer, Result
-from searchcore.run import Run
+from searchcore.runtime.dispatch import Engine
+from searchcore.runtime.run import Run
 
 
 def ida_star(

@@ -7,9 +7,9 @@ import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from searchcore.errors import InputError, ProblemError
-from searchcore.result import Result, Status
-from searchcore.run import Run
+from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.result import Result, Status
+from searchcore.runtime.run import Run
 
 Node = tuple[Any, Any, int, Any, Any]
 """`(state, cost so far, depth, action taken, parent node)`: a plain tuple, as it is built so often."""

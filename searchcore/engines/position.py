@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
+from searchcore.core.errors import ProblemError
+from searchcore.core.problem import Problem
 from searchcore.engines.paths import Node, plain
-from searchcore.errors import ProblemError
-from searchcore.problem import Problem
 
 Step = tuple[Any, Any, Any]
 

@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from searchcore.dispatch import SWITCH_SECONDS
+from searchcore.core.errors import NotCompilable
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem, hook
+from searchcore.core.result import Backend, Result, Status
 from searchcore.engines import tree
 from searchcore.engines.paths import checked_weight
 from searchcore.engines.tree import Branch, Query
-from searchcore.errors import NotCompilable
 from searchcore.lab.batch import solve_all
 from searchcore.lab.pipeline import worker_count
-from searchcore.limits import Limits
-from searchcore.problem import Problem, hook
-from searchcore.result import Backend, Result, Status
-from searchcore.run import Run
+from searchcore.runtime.dispatch import SWITCH_SECONDS
+from searchcore.runtime.run import Run
 
 PARTS_PER_WORKER = 64
 """Subtrees differ widely in size; with many of them, the workers finish at about the same time."""

@@ -7,13 +7,13 @@ from itertools import islice
 from math import inf
 from typing import Any, Literal, NamedTuple
 
+from searchcore.core.errors import ProblemError
+from searchcore.core.problem import Problem, hook
+from searchcore.core.result import Event, Result, Status
 from searchcore.engines import paths
 from searchcore.engines.paths import Node, checked_estimate, checked_weight, plain
 from searchcore.engines.position import Level, Route, steps_from
-from searchcore.errors import ProblemError
-from searchcore.problem import Problem, hook
-from searchcore.result import Event, Result, Status
-from searchcore.run import Run
+from searchcore.runtime.run import Run
 
 _STEPS_BETWEEN_LOOKS = 255
 _MOST_CHILDREN = 100_000

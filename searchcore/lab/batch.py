@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 
-from searchcore import catalog
-from searchcore.limits import Limits
-from searchcore.problem import A, Problem, S
-from searchcore.result import Backend, Result
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S
+from searchcore.core.result import Backend, Result
+from searchcore.engines import catalog
 
 if TYPE_CHECKING:
     import threading

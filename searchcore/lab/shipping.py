@@ -20,8 +20,8 @@ from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
 
-from searchcore import registry
-from searchcore.problem import Problem
+from searchcore.core.problem import Problem
+from searchcore.puzzles import registry
 
 SHARED_BYTES = 20_000
 """A worker unpacks an attribute this large only once, so a map or word list keeps the tables built on it."""

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searchcore.dispatch import Engine
-from searchcore.errors import ProblemError, SearchStopped
-from searchcore.limits import Limits
-from searchcore.problem import Problem
-from searchcore.result import Backend
-from searchcore.run import Run
+from searchcore.core.errors import ProblemError, SearchStopped
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
+from searchcore.core.result import Backend
+from searchcore.runtime.dispatch import Engine
+from searchcore.runtime.run import Run
 
 Report = Callable[[int], None]
 

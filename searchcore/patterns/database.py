@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import partial
 from typing import Any, Protocol
 
-from searchcore.errors import InputError, ProblemError
-from searchcore.limits import Limits
+from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
+from searchcore.core.result import Backend
 from searchcore.patterns import building, stored
 from searchcore.patterns.fingerprint import fingerprint
-from searchcore.problem import Problem
-from searchcore.result import Backend
 
 MAX_KEYS = 1 << 36
 

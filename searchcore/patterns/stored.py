@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searchcore.storage import cache_dir, write_whole
+from searchcore.core.storage import cache_dir, write_whole
 
 VERSION = 1
 

@@ -9,7 +9,9 @@ from functools import partial
 import attrs
 
 import searchcore
-from searchcore import Limits, Problem, SearchStopped, catalog, memory
+from searchcore import Limits, Problem, SearchStopped
+from searchcore.engines import catalog
+from searchcore.runtime import memory
 
 MB = 1 << 20
 ALLOWED_MB = 24

@@ -1,7 +1,7 @@
 import psutil
 import pytest
 
-from searchcore import memory
+from searchcore.runtime import memory
 
 MB = 1 << 20
 MACHINE = f"MemTotal:   {8000 * 1024} kB\nMemFree: 1 kB\nMemAvailable:  {5000 * 1024} kB\n"

@@ -1,7 +1,6 @@
 import itertools
 import multiprocessing
 import os
-import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -106,10 +105,13 @@ def test_a_task_that_turns_slow_is_split_and_keeps_its_order(monkeypatch):
 
 def test_workers_share_one_compile(tmp_path, monkeypatch):
     def together(problem):
-        """Only a process that compiles a kernel imports Numba; loading one does not."""
+        from searchcore.compiler.link import machine
+
+        compiles, generate = [], machine._generate
+        machine._generate = lambda ir: compiles.append(ir) or generate(ir)
         (tmp_path / f"ready-{os.getpid()}").touch()
         wait_until(lambda: len(list(tmp_path.glob("ready-*"))) == 2)
-        return bfs(problem, backend="native").value, "numba" in sys.modules
+        return bfs(problem, backend="native").value, bool(compiles)
 
     monkeypatch.setenv("SEARCHCORE_CACHE_DIR", str(tmp_path / "cache"))
     with Pool(2) as pool:

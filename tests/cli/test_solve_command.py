@@ -11,8 +11,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from searchcore import Status, catalog, registry
+from searchcore import Status
 from searchcore.cli import records
+from searchcore.engines import catalog
+from searchcore.puzzles import registry
 from tests.cli.jugs import Jugs
 from tests.cli.running import CHUNKED, JUGS, JUGS_FILE, finish, parsed, start
 
@@ -305,7 +307,7 @@ def test_every_example_is_solved_without_the_heavy_libraries():
         "import sys; from searchcore.cli import main\n"
         "for name in 'word_ladder maze sliding sudoku queens knapsack intervals triangle'.split():\n"
         "    assert main(['solve', name]) == 0, name\n"
-        "    assert not {'numba', 'rich', 'PIL', 'cloudpickle'} & set(sys.modules), name\n"
+        "    assert not {'llvmlite', 'rich', 'PIL', 'cloudpickle'} & set(sys.modules), name\n"
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert (ran.returncode, ran.stderr) == (0, "")

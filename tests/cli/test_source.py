@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from searchcore import InputError, Source, source
-from searchcore.source import decoding
+from searchcore import InputError, Source
+from searchcore.puzzles import source
+from searchcore.puzzles.source import decoding
 
 COLUMNS = {"weight": ["size"], "value": []}
 WORDS = ["café", "naïve €5", "", "  end "]

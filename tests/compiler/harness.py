@@ -7,9 +7,9 @@ import warnings
 import numpy as np
 
 from searchcore import NotCompilable, Problem
-from searchcore.native.kernel import Kernel
-from searchcore.native.kernels.primitives import Callback, call_back
-from searchcore.run import Run
+from searchcore.compiler.primitives import Callback, call_back
+from searchcore.runtime.kernel import Kernel
+from searchcore.runtime.run import Run
 
 STEPPED_ASIDE = "stepped aside"
 BATCH = 30

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from searchcore import Problem, bfs
-from searchcore.native import hashing
+from searchcore.compiler.link import hashing
 from tests.compiler.harness import load
 
 SOURCE = """
@@ -40,7 +40,10 @@ def tripled(n):
     return n + 3
 
 if __name__ == "__main__":
-    print(bfs(Walk(), backend="native").value, "numba" in sys.modules)
+    from searchcore.compiler.link import machine
+    compiles, generate = [], machine._generate
+    machine._generate = lambda ir: compiles.append(ir) or generate(ir)
+    print(bfs(Walk(), backend="native").value, bool(compiles))
 """
 
 EDITS = {

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from searchcore import Limits, NotCompilable, Problem, Status, astar, bfs, dispatch
+from searchcore import Limits, NotCompilable, Problem, Status, astar, bfs
+from searchcore.runtime import dispatch
 from tests.compiler.harness import load
 from tests.data import ROOT
 
@@ -240,6 +241,8 @@ for square in ("1", "4"):
     assert run_python(script).stdout.split() == ["200", "100"]
 
 
-def test_a_small_puzzle_never_imports_numba():
-    script = SOURCE + "import sys, searchcore\nprint(searchcore.astar(Walk()).value, 'numba' in sys.modules)"
+def test_a_small_puzzle_never_imports_llvmlite():
+    script = (
+        SOURCE + "import sys, searchcore\nprint(searchcore.astar(Walk()).value, 'llvmlite' in sys.modules)"
+    )
     assert run_python(script).stdout.split() == ["200", "False"]

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from searchcore import bfs
-from searchcore.native import kernel
+from searchcore.runtime import kernel
 from tests.compiler.harness import load
 
 SOURCE = """

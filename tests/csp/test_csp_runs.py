@@ -158,7 +158,7 @@ def test_no_answer_depends_on_the_hash_seed():
         for name in "wxyz":
             csp.add_variable(name, {"red", "green", "blue", "cyan", ("a", "b")})
         csp.add(AllDifferent(set("wxyz")))
-        print(backtrack(csp).solution, "numba" in sys.modules, "numpy" in sys.modules)
+        print(backtrack(csp).solution, "llvmlite" in sys.modules, "numpy" in sys.modules)
     """
     outputs = {
         subprocess.check_output([sys.executable, "-c", script], env={**os.environ, "PYTHONHASHSEED": seed})

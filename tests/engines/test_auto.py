@@ -1,6 +1,7 @@
 """What "auto" does once a class has a loaded kernel."""
 
-from searchcore import Problem, bfs, dispatch
+from searchcore import Problem, bfs
+from searchcore.runtime import dispatch
 
 
 def line(size):

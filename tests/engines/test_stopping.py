@@ -8,7 +8,7 @@ import time
 import pytest
 
 from searchcore import Limits, Problem, SearchStopped, Status, astar, bfs
-from searchcore.run import PARTIAL_STATES
+from searchcore.runtime.run import PARTIAL_STATES
 from tests.engines.graphs import ENGINES
 
 PATIENCE = 5

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from searchcore import InputError, bench, cli, registry
+from searchcore import InputError, bench, cli
+from searchcore.puzzles import registry
 
 PLUGINS = """
 from searchcore import Puzzle

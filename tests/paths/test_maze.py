@@ -187,6 +187,6 @@ import sys
 from problems import maze, sliding, word_ladder
 assert maze.solve(maze.parse_maze("S.G")) and sliding.solve([1, 2, 0, 3])
 assert word_ladder.solve("a", "b", ["b"])
-assert not {"numba", "numpy", "rich", "PIL", "symspellpy"} & set(sys.modules)
+assert not {"llvmlite", "numpy", "rich", "PIL", "symspellpy"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -207,7 +207,7 @@ def test_an_easy_puzzle_imports_nothing_heavy():
         [sys.executable, "-c", script], input=easy, capture_output=True, text=True, check=True
     )
     assert "8 1 2 | 7 5 3" in output.stdout
-    assert not {"numba", "numpy", "rich", "PIL"} & set(output.stdout.split())
+    assert not {"llvmlite", "numpy", "rich", "PIL"} & set(output.stdout.split())
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Literal
 
-from searchcore.dispatch import Engine
+from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S, hook
+from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines.dp import memo, stages
-from searchcore.errors import InputError, ProblemError
-from searchcore.limits import Limits
-from searchcore.problem import A, Problem, S, hook
-from searchcore.result import Backend, Observer, Result
+from searchcore.runtime.dispatch import Engine
 
 __all__ = ["dp"]
 

@@ -10,11 +10,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from searchcore.core.errors import ProblemError
+from searchcore.core.problem import Problem, hook
+from searchcore.core.result import Result, Status
 from searchcore.engines.paths import plain
-from searchcore.errors import ProblemError
-from searchcore.problem import Problem, hook
-from searchcore.result import Result, Status
-from searchcore.run import Run
+from searchcore.runtime.run import Run
 
 _EXACT_IN_FLOAT = 2**53
 _CYCLE_SHOWN = 12

@@ -6,12 +6,12 @@ from itertools import dropwhile
 from math import inf
 from typing import Any
 
+from searchcore.core.errors import ProblemError
+from searchcore.core.problem import Problem, hook
+from searchcore.core.result import Event, Result
 from searchcore.engines.dp import common
 from searchcore.engines.paths import discard
-from searchcore.errors import ProblemError
-from searchcore.problem import Problem, hook
-from searchcore.result import Event, Result
-from searchcore.run import PARTIAL_STATES, Run
+from searchcore.runtime.run import PARTIAL_STATES, Run
 
 TRIES = 3
 """How often a state is searched under a cutoff before it is solved outright, which caps repeated work."""

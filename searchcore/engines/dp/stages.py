@@ -8,11 +8,11 @@ from math import inf
 from operator import itemgetter
 from typing import Any
 
+from searchcore.core.problem import Problem, hook
+from searchcore.core.result import Event, Result
 from searchcore.engines.dp import common
 from searchcore.engines.paths import discard
-from searchcore.problem import Problem, hook
-from searchcore.result import Event, Result
-from searchcore.run import Run
+from searchcore.runtime.run import Run
 
 WIDTHS = (16, 2048, 0)
 """With a bound, narrow sweeps go first, to find a good path to prune against. 0 is no limit."""

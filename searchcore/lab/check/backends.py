@@ -6,14 +6,14 @@ from typing import Any
 
 import attrs
 
-from searchcore import catalog
-from searchcore.errors import NotCompilable
+from searchcore.core.errors import NotCompilable
+from searchcore.core.limits import Limits
+from searchcore.core.result import Result, Status
+from searchcore.engines import catalog
 from searchcore.lab.check.space import Space
 from searchcore.lab.contender import Contender
 from searchcore.lab.text import brief, differ, number
-from searchcore.limits import Limits
-from searchcore.registry import describe
-from searchcore.result import Result, Status
+from searchcore.puzzles.registry import describe
 
 _FINISHED = Status.SOLVED, Status.UNSOLVABLE
 

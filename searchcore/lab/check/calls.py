@@ -8,10 +8,10 @@ from itertools import islice
 from numbers import Complex, Number, Real
 from typing import Any, NamedTuple
 
+from searchcore.core.problem import Problem
 from searchcore.engines.paths import plain
 from searchcore.lab.check.snapshot import is_plain, snapshot
 from searchcore.lab.text import brief
-from searchcore.problem import Problem
 
 MOST_STEPS = 20_000
 """No more than this many are taken from one call, which may be endless."""

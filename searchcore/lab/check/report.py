@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from searchcore.errors import NotCompilable
+from searchcore.core.errors import NotCompilable
 from searchcore.lab.text import brief, plural, printable
 
 KINDS = (

@@ -8,12 +8,12 @@ from math import inf
 from numbers import Integral
 from typing import Any
 
+from searchcore.core.problem import hook
 from searchcore.lab.check.calls import MOST_STEPS, Mistake, Step, same
 from searchcore.lab.check.futures import Futures, closure
 from searchcore.lab.check.snapshot import is_plain, snapshot
 from searchcore.lab.check.space import Space
 from searchcore.lab.text import brief, differ, exceeds, number
-from searchcore.problem import hook
 
 _SAMPLE = 200
 

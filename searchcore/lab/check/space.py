@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from searchcore.core.problem import Problem, hook
 from searchcore.lab.check.calls import MOST_STEPS, Calls, Mistake
 from searchcore.lab.check.report import Finding
 from searchcore.lab.check.snapshot import snapshot
 from searchcore.lab.text import brief
-from searchcore.problem import Problem, hook
 
 _STEPS_A_STATE = 25
 

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from searchcore import catalog
-from searchcore.errors import InputError, ProblemError
+from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
+from searchcore.engines import catalog
 from searchcore.lab.batch import ordered_map
 from searchcore.lab.compare import trial, variants
 from searchcore.lab.compare.comparison import Comparison
@@ -18,8 +20,6 @@ from searchcore.lab.compare.trial import Answer, Entry, Trial
 from searchcore.lab.contender import Contender, EngineLike
 from searchcore.lab.pages import machine
 from searchcore.lab.text import brief
-from searchcore.limits import Limits
-from searchcore.problem import Problem
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from searchcore.core.limits import Limits
 from searchcore.lab import pages
 from searchcore.lab.compare.rows import Row
 from searchcore.lab.pages import plots, tables
 from searchcore.lab.pages.tables import Cell, Table, amount, html_text, markdown_text
 from searchcore.lab.text import number, plural, printable
-from searchcore.limits import Limits
 
 if TYPE_CHECKING:
     from rich.console import Group

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from searchcore.core.errors import NotCompilable
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
+from searchcore.core.result import Result, Status
 from searchcore.engines.paths import plain
-from searchcore.errors import NotCompilable
 from searchcore.lab.compare import peak, variants
 from searchcore.lab.compare.rows import Claim, Row
 from searchcore.lab.contender import Contender
-from searchcore.limits import Limits
-from searchcore.problem import Problem
-from searchcore.registry import describe
-from searchcore.result import Result, Status
+from searchcore.puzzles.registry import describe
 
 LONG_SECONDS = 1.0
 """A run this long is not repeated for a better time."""

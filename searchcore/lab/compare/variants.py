@@ -8,10 +8,10 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from searchcore import registry
-from searchcore.errors import InputError
+from searchcore.core.errors import InputError
+from searchcore.core.problem import Problem
 from searchcore.lab.contender import Contender, parse_settings
-from searchcore.problem import Problem
+from searchcore.puzzles import registry
 
 Heuristic = str | Callable[..., Any]
 """A method's name, `"zero"`, `"file.py:function"`, `function(problem, state)` or `function(state)`."""

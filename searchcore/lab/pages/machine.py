@@ -16,7 +16,7 @@ def details() -> dict[str, str]:
         facts["Memory"] = f"{os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') / 2**30:.1f} GB"
     facts["System"] = f"{platform.system()} {platform.release()} {platform.machine()}"
     facts["Python"] = f"{platform.python_implementation()} {platform.python_version()}"
-    for package in ("searchcore", "Numba", "NumPy"):
+    for package in ("searchcore", "llvmlite", "NumPy"):
         with contextlib.suppress(metadata.PackageNotFoundError):
             facts[package] = metadata.version(package)
     facts["Date"] = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%d %H:%M UTC")

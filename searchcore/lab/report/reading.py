@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from searchcore.lab.text import brief
-from searchcore.source import Source
+from searchcore.puzzles.source import Source
 
 _NOT_OURS = "this is not pytest-benchmark's JSON"
 

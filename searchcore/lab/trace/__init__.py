@@ -10,16 +10,16 @@ from typing import Any
 
 import attrs
 
-from searchcore import catalog
-from searchcore.errors import InputError
+from searchcore.core.errors import InputError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
+from searchcore.core.result import Result
+from searchcore.engines import catalog
 from searchcore.lab import pages
 from searchcore.lab.contender import Contender, EngineLike
 from searchcore.lab.text import brief, plural, printable
 from searchcore.lab.trace.pictures import Pictures
 from searchcore.lab.trace.recording import Recording
-from searchcore.limits import Limits
-from searchcore.problem import Problem
-from searchcore.result import Result
 
 SCHEMA = 1
 MAX_EVENTS = 5000

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from searchcore.errors import InputError
+from searchcore.core.errors import InputError
 from searchcore.lab.text import brief, printable, shorten
 
 BYTES = 3_000_000

@@ -7,13 +7,13 @@ from typing import Any
 
 import attrs
 
-from searchcore import catalog
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
+from searchcore.core.result import Event, Result, Status
+from searchcore.engines import catalog
 from searchcore.lab.contender import Contender
 from searchcore.lab.text import number, plural
 from searchcore.lab.trace.pictures import Pictures
-from searchcore.limits import Limits
-from searchcore.problem import Problem
-from searchcore.result import Event, Result, Status
 
 KINDS = ("generate", "expand", "prune", "backtrack", "goal")
 

@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from math import inf, isclose
 from typing import Any, NamedTuple
 
+from searchcore.compiler.primitives import Callback
+from searchcore.compiler.types.infer import States
+from searchcore.core.errors import NotCompilable, ProblemError
+from searchcore.core.problem import Problem, hook
+from searchcore.core.result import Result
 from searchcore.engines.dp import common
 from searchcore.engines.paths import plain
-from searchcore.errors import NotCompilable, ProblemError
 from searchcore.native.drivers.paths import key_range
 from searchcore.native.drivers.replay import disagreement
-from searchcore.native.infer import States
-from searchcore.native.kernel import Kernel
-from searchcore.native.kernels.dp.follow import follow
-from searchcore.native.kernels.dp.memo import memo
-from searchcore.native.kernels.dp.recurrence import CYCLE, EVEN, FINISHED, STOPPED, UNEVEN
-from searchcore.native.kernels.dp.stages import stages
-from searchcore.native.kernels.primitives import Callback
-from searchcore.problem import Problem, hook
-from searchcore.result import Result
-from searchcore.run import Run
+from searchcore.parts.native.dp.follow import follow
+from searchcore.parts.native.dp.memo import memo
+from searchcore.parts.native.dp.recurrence import CYCLE, EVEN, FINISHED, STOPPED, UNEVEN
+from searchcore.parts.native.dp.stages import stages
+from searchcore.runtime.kernel import Kernel
+from searchcore.runtime.run import Run
 
 TRIAL_NODES = 20_000
 """After so many expansions, a depth-first search of a graph that looks even gives way to one by depth."""

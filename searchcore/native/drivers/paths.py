@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any
 
+from searchcore.compiler.types.infer import States
+from searchcore.core.problem import Problem, hook
+from searchcore.core.result import Result
 from searchcore.engines import paths
 from searchcore.engines.beam import RAN_DRY
 from searchcore.engines.best_first import proved_bound
 from searchcore.engines.paths import Path, plain
 from searchcore.native.drivers.replay import disagreement, replay, walk
-from searchcore.native.infer import States
-from searchcore.native.kernel import Kernel
-from searchcore.native.kernels import beam as beam_kernel
-from searchcore.native.kernels import best_first as best_first_kernel
-from searchcore.native.kernels import bfs as bfs_kernel
-from searchcore.native.kernels import ida_star as ida_star_kernel
-from searchcore.native.kernels.nodes import EXHAUSTED, SOLVED
-from searchcore.problem import Problem, hook
-from searchcore.result import Result
-from searchcore.run import Run
+from searchcore.parts.native import beam as beam_kernel
+from searchcore.parts.native import best_first as best_first_kernel
+from searchcore.parts.native import bfs as bfs_kernel
+from searchcore.parts.native import ida_star as ida_star_kernel
+from searchcore.parts.native.nodes import EXHAUSTED, SOLVED
+from searchcore.runtime.kernel import Kernel
+from searchcore.runtime.run import Run
 
 _BEST_FIRST = Kernel(best_first_kernel.best_first)
 _BFS = Kernel(bfs_kernel.bfs)

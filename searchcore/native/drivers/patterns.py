@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from searchcore.compiler.primitives import Callback
+from searchcore.compiler.types.infer import States
+from searchcore.core.problem import Problem
 from searchcore.native.drivers.replay import disagreement
-from searchcore.native.infer import States
-from searchcore.native.kernel import Kernel
-from searchcore.native.kernels import backward as kernel
-from searchcore.native.kernels.primitives import Callback
+from searchcore.parts.native import backward as kernel
 from searchcore.patterns import building
-from searchcore.problem import Problem
-from searchcore.run import Run
+from searchcore.runtime.kernel import Kernel
+from searchcore.runtime.run import Run
 
 _BACKWARD = Kernel(kernel.backward)
 

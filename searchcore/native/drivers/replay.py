@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from math import inf, isclose
 from typing import Any
 
+from searchcore.core.errors import NotCompilable
 from searchcore.engines.paths import Path, plain
-from searchcore.errors import NotCompilable
 
 Steps = Callable[[Any], Iterable[tuple[Any, Any, Any]]]
 

@@ -8,18 +8,18 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from searchcore.compiler.link import marshal
+from searchcore.compiler.types.infer import States
+from searchcore.core.functional import of
+from searchcore.core.problem import A, Problem, S, hook
 from searchcore.engines import all_shortest as shortest
 from searchcore.engines import paths
 from searchcore.engines.explore import Distances, Settled, finished
-from searchcore.functional import of
-from searchcore.native import marshal
 from searchcore.native.drivers.paths import kernel_cap, key_range
 from searchcore.native.drivers.replay import replay
-from searchcore.native.infer import States
-from searchcore.native.kernel import Kernel
-from searchcore.native.kernels import survey as kernels
-from searchcore.problem import A, Problem, S, hook
-from searchcore.run import Run
+from searchcore.parts.native import survey as kernels
+from searchcore.runtime.kernel import Kernel
+from searchcore.runtime.run import Run
 
 _EXPLORE = Kernel(kernels.explore)
 _UNPACK = Kernel(kernels.unpack)

@@ -7,21 +7,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from searchcore.compiler.primitives import Callback
+from searchcore.compiler.types.infer import States
+from searchcore.core.errors import NotCompilable
+from searchcore.core.problem import Problem, hook
+from searchcore.core.result import Result
 from searchcore.engines import tree
 from searchcore.engines.paths import Path
 from searchcore.engines.position import Level
 from searchcore.engines.tree import Query
-from searchcore.errors import NotCompilable
 from searchcore.native.drivers.replay import disagreement, replay
-from searchcore.native.infer import States
-from searchcore.native.kernel import Kernel
-from searchcore.native.kernels import tree as kernels
-from searchcore.native.kernels.nodes import SOLVED, STOPPED
-from searchcore.native.kernels.primitives import Callback
-from searchcore.native.kernels.tally import GAVE_UP, tally
-from searchcore.problem import Problem, hook
-from searchcore.result import Result
-from searchcore.run import Run
+from searchcore.parts.native import tree as kernels
+from searchcore.parts.native.nodes import SOLVED, STOPPED
+from searchcore.parts.native.tally import GAVE_UP, tally
+from searchcore.runtime.kernel import Kernel
+from searchcore.runtime.run import Run
 
 _FIND = Kernel(kernels.find)
 _GOALS = Kernel(kernels.goals)

@@ -11,23 +11,23 @@ from typing import Any
 import attrs
 import numpy as np
 
+from searchcore.compiler.primitives import Callback
+from searchcore.core.errors import NotCompilable, SearchStopped
+from searchcore.core.result import Result
 from searchcore.csp import CSP, INFERENCES, VALUE_ORDERS, VARIABLE_ORDERS, Batch, ordering
 from searchcore.csp.inference import pruned
 from searchcore.csp.model import Choices, Settings
 from searchcore.csp.search import result
 from searchcore.engines.tree import Query
-from searchcore.errors import NotCompilable, SearchStopped
 from searchcore.native.drivers.csp.bits import Array, bit_set, numbers_in
 from searchcore.native.drivers.csp.groups import groups_of
 from searchcore.native.drivers.csp.lowering import lowered
-from searchcore.native.kernel import Kernel
-from searchcore.native.kernels.csp import batch, network
-from searchcore.native.kernels.csp import search as kernel
-from searchcore.native.kernels.csp.batch import LANES
-from searchcore.native.kernels.csp.search import EXPANDED, GENERATED, PRUNED, RESTARTS, ROW, STOPPED, STORED
-from searchcore.native.kernels.primitives import Callback
-from searchcore.result import Result
-from searchcore.run import Run
+from searchcore.parts.native.csp import batch, network
+from searchcore.parts.native.csp import search as kernel
+from searchcore.parts.native.csp.batch import LANES
+from searchcore.parts.native.csp.search import EXPANDED, GENERATED, PRUNED, RESTARTS, ROW, STOPPED, STORED
+from searchcore.runtime.kernel import Kernel
+from searchcore.runtime.run import Run
 
 _SEARCH, _LANES = Kernel(kernel.search), Kernel(batch.search)
 _GOALS = {"min": network.MINIMISE, "max": network.MAXIMISE}

@@ -12,7 +12,7 @@ import numpy as np
 from searchcore.csp.constraints import Constraint
 from searchcore.csp.model import Model
 from searchcore.native.drivers.csp.bits import Array, Heap, packed
-from searchcore.native.kernels.csp.network import Network
+from searchcore.parts.native.csp.network import Network
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from searchcore.csp.constraints import AllDifferent
 from searchcore.csp.model import Model
 from searchcore.native.drivers.csp.bits import Array
 from searchcore.native.drivers.csp.builder import starts
-from searchcore.native.kernels.csp.batch import LANES, MOST_VALUES, Groups
+from searchcore.parts.native.csp.batch import LANES, MOST_VALUES, Groups
 
 MOST_VARIABLES = 1024
 

@@ -16,8 +16,8 @@ from searchcore.csp.constraints import Agree, AllDifferent, Constraint, Linear, 
 from searchcore.csp.model import Model, Pool
 from searchcore.native.drivers.csp.bits import Array, bit_set, by_code, packed, words_for
 from searchcore.native.drivers.csp.builder import Builder, Member, Record, word_of
-from searchcore.native.kernels.csp import network as kinds
-from searchcore.native.kernels.csp.network import UNBOUNDED, Network
+from searchcore.parts.native.csp import network as kinds
+from searchcore.parts.native.csp.network import UNBOUNDED, Network
 
 MOST_TABULATED = 250_000
 """A rule in Python with no more combinations than this becomes a table; a larger one is called as needed."""

@@ -1,0 +1,1 @@
+"""The compiler from Python to machine code. It knows nothing of search."""

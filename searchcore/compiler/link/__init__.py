@@ -1,0 +1,1 @@
+"""Joining machine code to Python: loading it, caching it, and converting its data."""

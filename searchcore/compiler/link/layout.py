@@ -1,0 +1,105 @@
+"""How many bits each field of a packed state takes.
+
+A layout is data, not code: when a value does not fit, the kernel stops, the layout grows, and the search
+starts again with no new compile. Spare bits are shared out so that this happens early and seldom.
+"""
+
+from __future__ import annotations
+
+import functools
+from array import array
+from typing import NamedTuple
+
+from searchcore.compiler import types as t
+
+NO_ROOM = -1
+"""In place of a field: the fields fit their widths, but not the words."""
+
+
+class Field(NamedTuple):
+    bits: int
+    grows: bool
+
+
+@functools.lru_cache(maxsize=1024)
+def fields(type_: t.Type) -> tuple[Field, ...]:
+    """Each scalar position in a type, with the width that it starts at."""
+    inner = tuple(field for part in t.parts_of(type_) for field in fields(part))
+    match type_:
+        case t.Scalar("int"):
+            return (Field(1, True),)
+        case t.Scalar(kind) if t.leaves(type_):
+            return (Field({"bool": 1, "char": 7}.get(kind, 64), False),)
+        case t.Enum(cls):
+            return (Field(max(1, (len(cls) - 1).bit_length()), False),)
+        case t.Optional():
+            return (Field(1, False), *inner)
+        case t.Seq(_, _, None):
+            return (Field(6, False), *inner)
+    return inner
+
+
+def _order(type_: t.Type, first: int) -> list[int]:
+    """The fields as a value lists them, taking a sequence of unknown length to be empty."""
+    match type_:
+        case t.Tuple(items):
+            order: list[int] = []
+            for item in items:
+                order += _order(item, first)
+                first += len(fields(item))
+            return order
+        case t.Optional(inner):
+            return [first, *_order(inner, first + 1)]
+        case t.Seq(_, item, length) if length is not None:
+            return _order(item, first) * length
+    return [first] if fields(type_) else []
+
+
+def _varies(type_: t.Type) -> bool:
+    return (isinstance(type_, t.Seq) and type_.length is None) or any(map(_varies, t.parts_of(type_)))
+
+
+class Layout:
+    """`table` is what the kernel reads: the number of words, then each field's width, mask and bias."""
+
+    def __init__(self, type_: t.Type, needs: list[tuple[int, bool]] | None = None, words: int = 1) -> None:
+        self._type, self._order = type_, _order(type_, 0)
+        self._needs = needs or [(field.bits, False) for field in fields(type_)]
+        widths = [bits for bits, _ in self._needs]
+        self._words = max(words, self._words_for(widths))
+        if not _varies(type_):
+            self._share_spare_bits(widths)
+        self.table = array("q", [self._words])
+        for width, (_, signed) in zip(widths, self._needs, strict=True):
+            whole = width == 64
+            self.table.extend(
+                (width, -1 if whole else 2**width - 1, 2 ** (width - 1) if signed and not whole else 0)
+            )
+
+    def _words_for(self, widths: list[int]) -> int:
+        words, used = 1, 0
+        for field in self._order:
+            used += widths[field]
+            if used > 64:
+                words, used = words + 1, widths[field]
+        return words
+
+    def _share_spare_bits(self, widths: list[int]) -> None:
+        growing = [i for i, field in enumerate(fields(self._type)) if field.grows]
+        while growing:
+            for i in list(growing):
+                widths[i] += 1
+                if widths[i] > 64 or self._words_for(widths) > self._words:
+                    widths[i] -= 1
+                    growing.remove(i)
+
+    def grown(self, field: int, number: int, late: bool) -> Layout:
+        """A layout that also holds this number in this field; with room to spare if a restart is dear."""
+        if field == NO_ROOM:
+            return Layout(self._type, self._needs, self._words + 1 + self._words // (2 if late else 4))
+        bits, signed = self._needs[field]
+        now_signed = signed or number < 0
+        bits = max(bits + (now_signed and not signed), max(number, ~number).bit_length() + now_signed)
+        needs = list(self._needs)
+        needs[field] = (min(64, bits + (2 + bits // 2 if late else 0)), now_signed)
+        return Layout(self._type, needs, self._words)

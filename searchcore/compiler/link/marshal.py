@@ -1,0 +1,255 @@
+"""Python data as the machine words that a kernel reads, laid out as `types.leaves` says."""
+
+from __future__ import annotations
+
+import ctypes
+import enum
+import struct
+import sys
+from array import array
+from collections.abc import Callable, Sequence
+from itertools import accumulate, chain
+from typing import Any
+
+from searchcore.compiler import types as t
+from searchcore.compiler.types import Type, infer, records
+
+Column = Sequence[int]
+_IMMUTABLE = {tuple, str, bytes, frozenset}
+_LISTS, _INTEGERS = (list, infer.States), {int, bool}
+_UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
+_ARRAY_DATA = object.__basicsize__  # a NumPy array's data pointer follows the object header
+
+
+class Mismatch(Exception):
+    """The data does not have the type that the kernel was compiled for."""
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise Mismatch
+
+
+class Heap:
+    """The memory behind some converted data. It must outlive the kernel call."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Any] = []
+        self.immutable = True
+
+    def keep(self, block: array[int]) -> int:
+        self.blocks.append(block)
+        return block.buffer_info()[0]
+
+    def rows(self, values: Sequence[Any], type_: Type) -> array[int]:
+        """The values, one after another."""
+        return _interleaved(self.columns(values, type_), len(values))
+
+    def columns(self, values: Sequence[Any], type_: Type) -> list[Column]:
+        """For each leaf of the type, its word in each of the values."""
+        if not values or isinstance(type_, t.Opaque):
+            return [() for _ in t.leaves(type_)]
+        classes = set(map(type, values))
+        match type_:
+            case t.Scalar():
+                return _scalars(values, classes, type_)
+            case t.Enum(cls):
+                _require(classes == {cls})
+                return [list(map({member: i for i, member in enumerate(cls)}.__getitem__, values))]
+            case t.Tuple(items, cls):
+                _require(
+                    classes == {cls or tuple} or (t.kind_of(type_) == "tuple" and classes <= {cls, tuple})
+                )
+                _require(tuple not in classes or set(map(len, values)) == {len(items)})
+                self.immutable &= cls is None or records.is_frozen(cls)
+                fields = zip(infer.field_getters(cls, len(items)), items, strict=True)
+                return [
+                    column for get, item in fields for column in self.columns(list(map(get, values)), item)
+                ]
+            case t.Optional(inner):
+                present = [value is not None for value in values]
+                dense = self.columns([value for value in values if value is not None], inner)
+                return [
+                    present,
+                    *([next(it) if there else 0 for there in present] for it in map(iter, dense)),
+                ]
+            case t.Seq():
+                return self._sequences(values, classes, type_)
+            case t.Table():
+                return self._tables(values, classes, type_)
+            case t.Array():
+                self.immutable = False
+                return list(zip(*(array_words(value, type_, self.blocks) for value in values), strict=True))
+        raise Mismatch
+
+    def _sequences(self, values: Sequence[Any], classes: set[Any], type_: t.Seq) -> list[Column]:
+        kinds = {"tuple" if issubclass(cls, tuple) else infer.KINDS.get(cls) for cls in classes}
+        _require(
+            kinds == {type_.kind} or (type_.kind == "sequence" and kinds <= {"tuple", "list", "frozenset"})
+        )
+        self.immutable &= classes <= _IMMUTABLE
+        lengths = list(map(len, values))
+        _require(type_.length is None or set(lengths) == {type_.length})
+        if type_.dtype:
+            text = type_.kind == "str"
+            data = "".join(values).encode(_UTF32, "surrogatepass") if text else b"".join(values)
+            self.blocks.append(data)
+            address = ctypes.cast(data, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
+            return [_starts(address, lengths, int(type_.dtype[1])), lengths]
+        if type_.kind == "str":
+            block = array("q", map(ord, "".join(values)))
+        else:
+            ordered = [_sorted(value) for value in values] if type_.kind == "frozenset" else values
+            block = self.rows(list(chain.from_iterable(ordered)), type_.item)
+        starts = _starts(self.keep(block), lengths, 8 * len(t.leaves(type_.item)))
+        return [starts, lengths] if type_.length is None else [starts]
+
+    def _tables(self, values: Sequence[Any], classes: set[Any], type_: t.Table) -> list[Column]:
+        from searchcore.compiler.link import hashing
+
+        self.immutable &= classes == {frozenset}
+        if type_.kind == "set":
+            _require(classes <= {set, frozenset})
+            key_type, columns = type_.item, []
+        else:
+            _require(classes <= set(infer.DICTS) and set(map(infer.dict_kind, values)) == {type_.kind})
+            key_type, value_type = type_.item.items if isinstance(type_.item, t.Tuple) else (t.NEVER, t.NEVER)
+            columns = self.columns([value for mapping in values for value in mapping.values()], value_type)
+        keys, lengths = list(chain.from_iterable(values)), list(map(len, values))
+        block = _interleaved(self.columns(keys, key_type) + columns, len(keys))
+        starts = _starts(self.keep(block), lengths, 8 * len(t.leaves(type_.item)))
+        links, buckets, bits = hashing.index(keys, key_type, lengths)
+        return [
+            starts,
+            lengths,
+            _starts(self.keep(links), lengths, 8),
+            _starts(self.keep(buckets), [1 << n for n in bits], 8),
+            [64 - n for n in bits],
+        ]
+
+
+def _interleaved(columns: list[Column], rows: int) -> array[int]:
+    if len(columns) == 1:
+        return columns[0] if isinstance(columns[0], array) else array("q", columns[0])
+    block = array("q", bytes(8 * rows * len(columns)))
+    for i, column in enumerate(columns):
+        block[i :: len(columns)] = array("q", column)
+    return block
+
+
+def _starts(address: int, lengths: Sequence[int], size: int) -> list[int]:
+    return list(accumulate(map(size.__mul__, lengths[:-1]), initial=address))
+
+
+def _sorted(items: Any) -> list[Any]:
+    """A set's items in the order that compiled code keeps them."""
+    return sorted(items) if set(map(type, items)) <= {int, str} else sorted(items, key=_rank)
+
+
+def _rank(value: Any) -> Any:
+    if value is None:
+        return (0,)
+    if isinstance(value, enum.Enum):
+        return _rank(value.value) if isinstance(value, int | str) else (1, list(type(value)).index(value))
+    if isinstance(value, frozenset):
+        return (1, sorted(map(_rank, value)))
+    if isinstance(value, tuple):
+        return (1, list(map(_rank, value)))
+    names = records.field_names(type(value))
+    return (1, value if names is None else [_rank(getattr(value, name)) for name in names])
+
+
+def _scalars(values: Sequence[Any], classes: set[Any], type_: t.Scalar) -> list[Column]:
+    if type_ == t.CHAR:
+        _require(classes == {str} and set(map(len, values)) == {1})
+        return [array("q", map(ord, values))]
+    for cls in classes:
+        found = infer.scalar_type(cls)
+        _require(found is not None and t.join(type_, found) == type_)
+    if type_ == t.NONE:
+        return []
+    try:
+        if type_.kind in ("int", "bool"):
+            return [array("q", map(int, values) if type_.dtype else values)]
+        floats = array("d", values)
+    except OverflowError:
+        raise Mismatch from None
+    bits = array("q", floats.tobytes())
+    if type_.kind == "float":
+        return [bits]
+    whole = [hasattr(value, "__index__") for value in values]
+    _require(all(abs(x) < 2**53 for x, is_int in zip(floats, whole, strict=True) if is_int))
+    return [bits, whole]
+
+
+def array_words(value: Any, type_: t.Array, keep: list[Any]) -> tuple[int, ...]:
+    _require(infer.array_type(value) == type_)
+    if isinstance(value, array):
+        return value.buffer_info()
+    import numpy as np
+
+    value = np.ascontiguousarray(value, type_.dtype)
+    keep.append(value)
+    return (value.ctypes.data, *value.shape)
+
+
+def laid_out(value: Any, type_: Type) -> tuple[Sequence[int], Heap]:
+    """The words of one value, and the memory that they point to."""
+    heap = Heap()
+    return [column[0] for column in heap.columns([value], type_)], heap
+
+
+Converter = Callable[[Any, list[Any]], Sequence[int]]
+
+
+def converter(type_: Type) -> Converter:
+    """A function from one value to its words, which adds what must stay alive to a list.
+
+    It is quick for the common arguments, and converts immutable data only once.
+    """
+    last: tuple[Any, Sequence[int], Heap | None] = (object(), (), None)
+
+    def general(value: Any, keep: list[Any]) -> Sequence[int]:
+        nonlocal last
+        known, words, heap = last
+        if value is not known:
+            words, heap = laid_out(value, type_)
+            if heap.immutable:
+                last = value, words, heap
+        keep.append(heap)
+        return words
+
+    def integer(value: Any, keep: list[Any]) -> Sequence[int]:
+        return (value,) if type(value) is int and -(2**63) <= value < 2**63 else general(value, keep)
+
+    def real(value: Any, keep: list[Any]) -> Sequence[int]:
+        return struct.unpack("q", struct.pack("d", value)) if type(value) is float else general(value, keep)
+
+    def integers(value: Any, keep: list[Any]) -> Sequence[int]:
+        if type(value) not in _LISTS or not _INTEGERS.issuperset(map(type, value)):
+            return general(value, keep)
+        try:
+            keep.append(block := array("q", value))
+        except OverflowError:
+            raise Mismatch from None
+        return block.buffer_info()
+
+    if isinstance(type_, t.Array) and type_.numpy:
+        return _ndarray_converter(type_)
+    quick: dict[Type, Converter] = {t.INT: integer, t.FLOAT: real, t.Seq("list", t.INT): integers}
+    return quick.get(type_, general)
+
+
+def _ndarray_converter(type_: t.Array) -> Converter:
+    import numpy as np
+
+    dtype, pointer_at = np.dtype(type_.dtype), ctypes.c_int64.from_address
+
+    def convert(value: Any, keep: list[Any]) -> Sequence[int]:
+        if type(value) is np.ndarray and value.dtype is dtype and value.ndim == type_.ndim:  # noqa: SIM102
+            if value.flags.c_contiguous:
+                keep.append(value)
+                return (pointer_at(id(value) + _ARRAY_DATA).value, *value.shape)
+        return array_words(value, type_, keep)
+
+    return convert

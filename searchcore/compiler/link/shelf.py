@@ -1,0 +1,46 @@
+"""The compiler's files in the cache folder. Each has a version and a checksum, so damage reads as absence."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from searchcore.core import storage
+
+_MAGIC = b"searchcore kernel 1\n"
+
+
+def _header(name: str, contents: bytes) -> bytes:
+    return _MAGIC + hashlib.sha256(name.encode() + contents).digest()
+
+
+def read(folder: str, name: str) -> bytes | None:
+    try:
+        data = (storage.cache_dir() / folder / name).read_bytes()
+    except OSError:
+        return None
+    size = len(_header(name, b""))
+    return data[size:] if data[:size] == _header(name, data[size:]) else None
+
+
+def write(folder: str, name: str, contents: bytes) -> None:
+    """Keep the contents for later processes, if there is anywhere to keep them."""
+    path = storage.cache_dir() / folder / name
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        storage.write_whole(path, _header(name, contents) + contents)
+
+
+@contextmanager
+def turn(folder: str, name: str) -> Iterator[None]:
+    """Wait for any other process that is making the same file. This only saves work, so it may fail."""
+    path = storage.cache_dir() / folder / f"{name}.lock"
+    with ExitStack() as stack:
+        with suppress(OSError, ImportError):
+            import fcntl
+
+            path.parent.mkdir(parents=True, exist_ok=True)
+            fcntl.flock(stack.enter_context(path.open("ab")), fcntl.LOCK_EX)
+            stack.callback(path.unlink, missing_ok=True)
+        yield

@@ -1,0 +1,229 @@
+"""Containers in memory: scratch allocation, views of items, and the headers of local lists, sets and dicts.
+
+Scratch memory is taken by moving a pointer, and given back all at once when the kernel rewinds it.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from searchcore.compiler import types as t
+from searchcore.compiler.lower import convert, flow
+from searchcore.compiler.lower.context import Context, Retry
+from searchcore.compiler.lower.values import Const, Pack, Val, Value, assemble, type_of
+from searchcore.compiler.types import Type, infer
+
+SCRATCH_FULL = "the temporary values of one step fill the scratch memory; build fewer or smaller ones"
+_FIRST_CAPACITY = 24
+
+
+class View(NamedTuple):
+    """Items in a row. `length` is an int when it is known now; `dtype` is set for narrow numbers."""
+
+    start: str
+    length: str | int
+    item: Type
+    dtype: str = ""
+    region: str = "items"
+
+    @property
+    def size(self) -> int:
+        """The bytes of one item."""
+        if isinstance(self.item, t.Lanes):
+            return self.item.bits * self.item.count // 8
+        return int(self.dtype[1]) if self.dtype else 8 * len(t.leaves(self.item))
+
+    def address(self, cx: Context, index: object) -> str:
+        return cx.ir.offset(self.start, index, self.size)
+
+    def get(self, cx: Context, index: object) -> Value:
+        """The item at an index, unchecked."""
+        if self.item == t.NEVER:
+            cx.fail("the container is empty")
+        address = self.address(cx, index)
+        if self.dtype:
+            return Val(self.item, (self._load_narrow(cx, address),))
+        leaves = enumerate(t.leaves(self.item))
+        return assemble(self.item, [cx.ir.load(x, cx.ir.offset(address, i), self.region) for i, x in leaves])
+
+    def put(self, cx: Context, index: object, value: Value) -> None:
+        parts, address = convert.parts(cx, value, self.item), self.address(cx, index)
+        for i, (leaf, part) in enumerate(zip(t.leaves(self.item), parts, strict=True)):
+            if self.dtype and (narrow := self._narrow_leaf()) != leaf:
+                cast = {"i1": "zext", "double": "fptrunc"}.get(leaf, "trunc")
+                leaf, part = narrow, cx.ir.op(f"{cast} {leaf} {part} to {narrow}")
+            cx.ir.store(leaf, part, cx.ir.offset(address, i), self.region)
+
+    def _narrow_leaf(self) -> str:
+        return {"f4": "float", "f8": "double"}.get(self.dtype, f"i{8 * self.size}")
+
+    def _load_narrow(self, cx: Context, address: str) -> str:
+        leaf = self._narrow_leaf()
+        word = cx.ir.load(leaf, address, self.region)
+        if self.dtype == "b1":
+            return cx.ir.op(f"icmp ne i8 {word}, 0")
+        if self.dtype == "u8" and cx.checked:
+            cx.guard(cx.ir.int_op("icmp sge", word, 0), infer.TOO_BIG)
+        if self.size == 8:
+            return word
+        cast = {"f": "fpext", "i": "sext", "u": "zext"}[self.dtype[0]]
+        return cx.ir.op(f"{cast} {leaf} {word} to {t.leaves(self.item)[0]}")
+
+    def frozen(self, kind: str) -> Val:
+        """These items as a read-only sequence."""
+        if isinstance(self.length, int) and kind != "frozenset":
+            return Val(t.Seq(kind, self.item, self.length, self.dtype), (self.start,))
+        return Val(t.Seq(kind, self.item, None, self.dtype), (self.start, str(self.length)))
+
+
+def scratch(cx: Context, size: object) -> str:
+    start = cx.ir.op("load ptr, ptr %top")
+    end = cx.ir.offset(start, size, 1)
+    cx.guard(cx.ir.op(f"icmp ule ptr {end}, %limit"), SCRATCH_FULL)
+    cx.ir.do(f"store ptr {end}, ptr %top")
+    return start
+
+
+def allocate(cx: Context, item: Type, length: str | int) -> View:
+    size = 8 * len(t.leaves(item))
+    total = length * size if isinstance(length, int) else cx.ir.int_op("mul", length, size)
+    return View(scratch(cx, total), length, item)
+
+
+def transfer(cx: Context, source: View, target: View) -> None:
+    """Copy all of `source` to the start of `target`."""
+    if source.item == t.NEVER:
+        return
+    if source.item == target.item and not source.dtype:
+        cx.ir.copy(target.start, source.start, cx.ir.int_op("mul", source.length, source.size))
+    else:
+        flow.count(cx, lambda: source.length, lambda i: target.put(cx, i, source.get(cx, i)))
+
+
+def view(cx: Context, value: Value, item: Type | None = None) -> View:
+    """The items of any container as they are now. A `Pack` is written to memory, as `item`s if given."""
+    value = convert.runtime(cx, convert.unwrapped(cx, value)) if not _is_constant_tuple(value) else value
+    type_ = type_of(value)
+    if isinstance(value, Const):
+        sequence = t.as_sequence(type_)
+        assert sequence is not None
+        return view(cx, convert.to(cx, value, sequence))
+    if isinstance(value, Pack) or type_ == t.CHAR:
+        if t.kind_of(type_) not in ("tuple", "char"):
+            cx.refuse(f"a {t.kind_of(type_)} cannot be used as a sequence here; make a tuple of it")
+        items = value.items if isinstance(value, Pack) else (value,)
+        target = allocate(cx, item or t.join_all(map(type_of, items)), len(items))
+        for i, each in enumerate(items):
+            target.put(cx, i, each)
+        return target
+    assert isinstance(value, Val)
+    parts = value.parts
+    match type_:
+        case t.Seq(_, held, length, dtype):
+            return View(parts[0], parts[1] if length is None else length, held, dtype)
+        case t.Table(_, held):
+            return View(parts[0], parts[1], held)
+        case t.Mutable(_, held):
+            return View(header(cx, value, 0), header(cx, value, 1), held)
+        case t.Array(dtype, 1, numpy):
+            return View(parts[0], parts[1], infer.item_type(dtype, numpy and cx.checked), dtype, "array")
+        case t.Pointer(held, dtype):
+            return View(parts[0], 0, held, dtype, f"i{dtype[1]}" if dtype[1:] in ("1", "2", "4") else "words")
+        case t.Array():
+            cx.refuse("whole-array operations do not compile; loop over the rows and items")
+    cx.fail(f"a container is needed here, not {t.kind_of(type_)}")
+
+
+def _is_constant_tuple(value: Value) -> bool:
+    return isinstance(value, Const) and isinstance(value.obj, tuple)
+
+
+def header(cx: Context, container: Val, field: int) -> str:
+    """A mutable container's items (0), length (1) or capacity (2)."""
+    return cx.ir.load("i64" if field else "ptr", cx.ir.offset(container.parts[0], field), "header")
+
+
+def set_header(cx: Context, container: Val, field: int, value: object) -> None:
+    cx.ir.store("i64" if field else "ptr", value, cx.ir.offset(container.parts[0], field), "header")
+
+
+def new(cx: Context, kind: str, item: Type = t.NEVER, length: str | int | None = None) -> Val:
+    """A new mutable container: empty, or of `length` items that the caller must fill in."""
+    site = (cx.frame.path, cx.path(kind))
+    item = cx.hints.items[site] = t.join(cx.hints.items.get(site, t.NEVER), item)
+    container = Val(t.Mutable(kind, item, frozenset([site])), (scratch(cx, 24),))
+    capacity = _FIRST_CAPACITY if length is None else cx.ir.int_op("add", length, 2)
+    for field, value in enumerate((allocate(cx, item, capacity).start, length or 0, capacity)):
+        set_header(cx, container, field, value)
+    return container
+
+
+def widen(cx: Context, type_: t.Mutable, item: Type) -> None:
+    """Make sure that the container can hold `item`s. If not, its creation is compiled again."""
+    wider = t.join(type_.item, item)
+    if wider != type_.item:
+        if t.nesting(wider) > 12:
+            cx.refuse("this container is nested in itself; use a flat one")
+        for site in type_.sites:
+            cx.hints.items[site] = t.join(cx.hints.items[site], wider)
+        raise Retry(*(path for path, _ in type_.sites))
+
+
+def mutable(cx: Context, value: Value) -> tuple[Val, t.Mutable]:
+    value = convert.runtime(cx, value)
+    if not (isinstance(value, Val) and isinstance(value.type, t.Mutable)):
+        cx.refuse("only a list, set or dict made in this call can be changed; change a copy")
+    return value, value.type
+
+
+def put(cx: Context, container: Value, index: str, value: Value) -> None:
+    """Replace an item, unchecked."""
+    target, type_ = mutable(cx, container)
+    widen(cx, type_, type_of(value))
+    view(cx, target).put(cx, index, value)
+
+
+def insert(cx: Context, container: Value, index: str | None, value: Value) -> None:
+    """Insert an item at an unchecked index, or at the end."""
+    target, type_ = mutable(cx, container)
+    widen(cx, type_, type_of(value))
+    before = view(cx, target)
+    roomy, full = flow.split(
+        cx, Val(t.BOOL, (cx.ir.int_op("icmp slt", before.length, header(cx, target, 2)),)), likely=True
+    )
+
+    def grow() -> None:
+        capacity = cx.ir.int_op("add", cx.ir.int_op("shl", before.length, 1), 4)
+        transfer(cx, before, larger := allocate(cx, type_.item, capacity))
+        set_header(cx, target, 0, larger.start)
+        set_header(cx, target, 2, capacity)
+
+    flow.merge(cx, roomy + flow.follow(cx, full, grow))
+    items = before._replace(start=header(cx, target, 0))
+    if index is not None:
+        _shift(cx, items, index, cx.ir.int_op("add", index, 1))
+    items.put(cx, before.length if index is None else index, value)
+    set_header(cx, target, 1, cx.ir.int_op("add", before.length, 1))
+
+
+def remove(cx: Context, container: Value, index: str) -> None:
+    """Remove the item at an unchecked index."""
+    target, _ = mutable(cx, container)
+    items = view(cx, target)
+
+    def first() -> None:
+        set_header(cx, target, 0, items.address(cx, 1))
+        set_header(cx, target, 2, cx.ir.int_op("sub", header(cx, target, 2), 1))
+
+    at_front = Val(t.BOOL, (cx.ir.int_op("icmp eq", index, 0),))
+    flow.choose(cx, at_front, first, lambda: _shift(cx, items, cx.ir.int_op("add", index, 1), index))
+    set_header(cx, target, 1, cx.ir.int_op("sub", items.length, 1))
+
+
+def _shift(cx: Context, items: View, source: str, target: str) -> None:
+    """Move the items from `source` on, if there are any, to start at `target`."""
+    size = cx.ir.int_op("mul", cx.ir.int_op("sub", items.length, source), items.size)
+    some = Val(t.BOOL, (cx.ir.int_op("icmp ne", size, 0),))
+    flow.choose(
+        cx, some, lambda: cx.ir.copy(items.address(cx, target), items.address(cx, source), size, True)
+    )

@@ -1,0 +1,161 @@
+"""Control flow. Variables live in registers; where paths meet, their types are joined."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+
+from searchcore.compiler import types as t
+from searchcore.compiler.lower import convert
+from searchcore.compiler.lower.context import Context, Dead, Edge, Variable
+from searchcore.compiler.lower.values import NONE, Const, Instance, Val, Value, assemble, same, type_of
+
+Step = Callable[[], Value | None]
+_DEEPEST = 12
+
+
+def split(cx: Context, condition: Value, likely: bool = False) -> tuple[list[Edge], list[Edge]]:
+    """The ways on from here when a bool is true, and when it is false."""
+    if isinstance(condition, Const):
+        return ([cx.leave()], []) if condition.obj else ([], [cx.leave()])
+    assert isinstance(condition, Val)
+    yes, no = cx.ir.new_block(), cx.ir.new_block()
+    cx.ir.fork(condition.parts[0], yes, no, likely)
+    cx.ir.block = yes
+    first = cx.leave()
+    cx.ir.block, cx.env = no, dict(cx.env)
+    return [first], [cx.leave()]
+
+
+def follow(cx: Context, edges: Sequence[Edge], step: Step) -> list[Edge]:
+    """Run a step where the edges meet; the edge that comes out of it, if any."""
+    frame, node = cx.frame, cx.node
+    try:
+        merge(cx, edges)
+        return [cx.leave(step() or NONE)]
+    except Dead:
+        cx.frame, cx.node = frame, node
+        return []
+
+
+def choose(cx: Context, condition: Value, then: Step, otherwise: Step = lambda: None) -> Value:
+    yes, no = split(cx, condition)
+    return merge(cx, follow(cx, yes, then) + follow(cx, no, otherwise))
+
+
+def merge(cx: Context, edges: Iterable[Edge]) -> Value:
+    """Go on where the edges meet, and give the value that they carry."""
+    live = [edge for edge in edges if edge.live]
+    if not live:
+        raise Dead
+    if len(live) == 1:
+        cx.enter(live[0])
+        return live[0].value
+    result: Variable = (cx.frame, "<value>")
+    for edge in live:
+        edge.env[result] = edge.value
+    env = dict(live[0].env)
+    differing: dict[Variable, None] = {}
+    for edge in live[1:]:
+        other = edge.env
+        for variable in [v for v, value in env.items() if other.get(v) is not value]:
+            if variable not in other:
+                del env[variable]
+            elif not same(env[variable], other[variable]):
+                differing[variable] = None
+    joined = {v: t.join_all(type_of(edge.env[v]) for edge in live) for v in differing if v in env}
+    meeting = _Meeting(cx, joined)
+    for edge in live:
+        meeting.arrive(edge)
+    cx.ir.block, cx.env = meeting.block, env | meeting.values
+    meeting.close()
+    return cx.env.pop(result)
+
+
+class _Meeting:
+    """A block that starts with a phi for each leaf of some variables."""
+
+    def __init__(self, cx: Context, types: dict[Variable, t.Type]) -> None:
+        self.cx, self.types = cx, types
+        self.block = cx.ir.new_block()
+        self.phis: list[tuple[str, str, list[str]]] = []
+        self.values: dict[Variable, Value] = {}
+        for variable, type_ in types.items():
+            phis: list[tuple[str, str, list[str]]] = [(cx.ir.name(), leaf, []) for leaf in t.leaves(type_)]
+            self.values[variable] = assemble(type_, [name for name, _, _ in phis])
+            self.phis += phis
+
+    def arrive(self, edge: Edge, note: str = "") -> None:
+        cx = self.cx
+        cx.enter(edge)
+        with suppress(Dead):
+            values = [(edge.env[variable], type_) for variable, type_ in self.types.items()]
+            parts = [part for value, type_ in values for part in convert.parts(cx, value, type_)]
+            for (_, _, sources), part in zip(self.phis, parts, strict=True):
+                sources.append(f"[{part}, %{cx.ir.block.name}]")
+            cx.ir.jump(self.block, note)
+
+    def close(self) -> None:
+        self.block.lines[:0] = [f"{name} = phi {leaf} {', '.join(ways)}" for name, leaf, ways in self.phis]
+
+
+def loop(cx: Context, body: Callable[[], None], changing: Iterable[Variable], plain: bool = True) -> None:
+    """Repeat the body for ever: it leaves by edges of its own. `changing` is a first guess at what it sets.
+
+    The body is rewritten until every variable that it changes is carried round in a type wide enough.
+    """
+    hinted = cx.hints.loops.setdefault(cx.path("loop"), {})
+    carried = {v: type_of(cx.env[v]) for v in changing if v in cx.env}
+    for variable, value in cx.env.items() if hinted else ():
+        if (hint := hinted.get((variable[0].path, variable[1]))) is not None:
+            wider = t.join(type_of(value), hint)
+            carried[variable] = type_of(value) if t.find(wider, t.Opaque) else wider
+    rollback = cx.checkpoint()
+    while True:
+        head, before = _Meeting(cx, carried), dict(cx.env)
+        head.arrive(cx.leave())
+        before.update(head.values)
+        cx.ir.block, cx.env = head.block, dict(before)
+        back = follow(cx, [cx.leave()], body)
+        settled = True
+        for variable, value in before.items() if back else ():
+            after = back[0].env.get(variable, value)
+            if after is not value and not same(after, value):
+                wider = t.join(carried.get(variable) or type_of(value), type_of(after))
+                if t.nesting(wider) > _DEEPEST:
+                    wider = t.Opaque("this value is nested deeper on every pass; use a flat tuple")
+                if wider != carried.get(variable):
+                    carried[variable] = hinted[variable[0].path, variable[1]] = wider
+                    settled = False
+        if settled:
+            break
+        rollback()
+    for edge in back:
+        edge.env = before | edge.env
+        head.arrive(edge, cx.ir.plain_loop() if plain else "")
+    head.close()
+
+
+def count(
+    cx: Context,
+    stop: Callable[[], object],
+    body: Callable[[str], object],
+    changing: Iterable[Variable] = (),
+    plain: bool = True,
+) -> None:
+    """Run the body on 0, 1, ... while that is less than `stop()`."""
+    counter: Variable = (Instance(None, cx.path("count")), "i")
+    cx.env[counter] = Const(0)
+    done: list[Edge] = []
+
+    def step() -> None:
+        index = convert.index(cx, cx.env[counter])
+        more, finished = split(cx, Val(t.BOOL, (cx.ir.int_op("icmp slt", index, stop()),)))
+        done.extend(finished)
+        merge(cx, more)
+        body(index)
+        cx.env[counter] = Val(t.INT, (cx.ir.int_op("add nuw nsw", index, 1),))
+
+    loop(cx, step, [counter, *changing], plain)
+    merge(cx, done)
+    del cx.env[counter]

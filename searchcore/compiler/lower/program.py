@@ -1,0 +1,110 @@
+"""A kernel and its arguments as one LLVM function, `kernel(inputs)`, which returns a Python object."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from searchcore.compiler import ir
+from searchcore.compiler import types as t
+from searchcore.compiler.ir import Block
+from searchcore.compiler.link.binder import Binder
+from searchcore.compiler.lower import boxing, calls
+from searchcore.compiler.lower.context import Context, Dead, Hints, Retry, describe
+from searchcore.compiler.lower.source import function_of
+from searchcore.compiler.lower.values import NONE, Const, Pack, Value, assemble, integer
+
+SYMBOL = "@kernel"
+_DETAILS = ("%reason", "%detail0", "%detail1")
+
+
+class Fault(NamedTuple):
+    """What a kernel returns in place of its result. `hook` and `state` are the user's call under way."""
+
+    reason: int
+    field: int
+    number: int
+    hook: int
+    state: Any
+
+
+class Program(NamedTuple):
+    """All that is needed to call a kernel, besides its code. `faults` are arguments for `NotCompilable`."""
+
+    binder: Binder
+    words: int
+    layouts: list[t.Type]
+    faults: list[tuple[str, str | None, int | None, str]]
+    hooks: list[str]
+
+
+@functools.cache
+def _runtime() -> str:
+    names = "runtime.ll", "blocks_linux.ll" if sys.platform == "linux" else "blocks.ll"
+    return "".join(Path(ir.__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+
+
+def translate(
+    kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any], hopeful: bool
+) -> tuple[str, Program]:
+    """The IR of `kernel(*args, **constants)`, and how to call it."""
+    hints = Hints(hopeful)
+    while True:
+        cx = Context(function_of(kernel), len(args), hints)
+        with suppress(Retry):
+            _write(cx, kernel, args, constants)
+            break
+    text = cx.ir.text(f"ptr {SYMBOL}(ptr noalias readonly %inputs) nounwind")
+    faults = [(e.cause, e.file, e.line, e.code) for e in itertools.starmap(describe, cx.faults)]
+    program = Program(cx.inputs.binder(), cx.inputs.size, list(cx.layouts), faults, cx.hooks)
+    return f"{_runtime()}\n{text}\n", program
+
+
+def _write(cx: Context, kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any]) -> None:
+    entry = cx.ir.entry.lines
+    for name in ("%thread", "%top", "%hook", *_DETAILS):
+        entry += [f"{name} = alloca i64", f"store i64 0, ptr {name}"]
+    header = (
+        ("%poll", "ptr"),
+        ("%first_look", "i64"),
+        ("%scratch", "ptr"),
+        ("%limit", "ptr"),
+        ("%layouts", "ptr"),
+    )
+    for i, (name, leaf) in enumerate(header):
+        entry.append(
+            f"{name} = load {leaf}, ptr {cx.ir.at_entry(f'getelementptr i64, ptr %inputs, i64 {i}')}"
+        )
+    entry.append("store ptr %scratch, ptr %top")
+
+    values = [cx.inputs.reach(path, arg) for path, arg in zip(cx.inputs.arguments, args, strict=True)]
+    root = cx.frame
+    with suppress(Dead):
+        _return(cx, calls.call(cx, Const(kernel), values, {k: Const(v) for k, v in constants.items()}))
+
+    cx.frame, cx.node, cx.env, cx.ir.block = root, root.call, {}, Block("fault")
+    cx.ir.blocks.append(cx.ir.block)
+    hook = cx.ir.op("load i64, ptr %hook")
+    state: Value = NONE
+    if cx.blamed is not None:
+        type_, slots = cx.blamed
+        loaded = [cx.ir.op(f"load {x}, ptr {slot}") for x, slot in zip(t.leaves(type_), slots, strict=True)]
+        blamed = cx.ir.int_op("icmp ne", hook, 0)
+        state = assemble(t.Optional(type_), [blamed, *loaded])
+    numbers = [integer(cx.ir.op(f"load volatile i64, ptr {name}")) for name in _DETAILS]
+    _return(cx, Pack((*numbers, integer(hook), state), Fault))
+    blocks = f"[{cx.blocks_owned} x [2 x i64]]"
+    entry += [f"%blocks = alloca {blocks}", f"store {blocks} zeroinitializer, ptr %blocks"]
+    entry.append(f"%block_count = add i64 {cx.blocks_owned}, 0")
+
+
+def _return(cx: Context, value: Value) -> None:
+    cx.ir.do("call void @take_gil(ptr %thread)")
+    result = cx.ir.op(f"call ptr @finish(ptr %blocks, i64 %block_count, ptr {boxing.box(cx, value)})")
+    cx.ir.do(f"ret ptr {result}")

@@ -1,0 +1,141 @@
+"""The compiled type of Python data. Values are taken a column at a time, which keeps big data quick."""
+
+from __future__ import annotations
+
+import array
+import enum
+import sys
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Sequence
+from itertools import chain
+from operator import attrgetter, itemgetter
+from types import MappingProxyType
+from typing import Any
+
+from searchcore.compiler import types as t
+from searchcore.compiler.types import Type, records
+
+
+class States(list[Any]):
+    """A kernel argument that holds states. Their lengths are compiled in, unlike those of other data."""
+
+
+KINDS: dict[Any, str] = {
+    tuple: "tuple",
+    list: "list",
+    deque: "list",
+    str: "str",
+    bytes: "bytes",
+    bytearray: "bytes",
+    frozenset: "frozenset",
+    set: "frozenset",
+    States: "list",
+}
+DICTS = (dict, OrderedDict, defaultdict, Counter, MappingProxyType)
+_DTYPES = ("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8")
+_DEEPEST = 8
+TOO_BIG = "an integer outgrows 64 bits; keep numbers below 2**63, or split them over a tuple"
+
+
+def type_of(value: Any, exact: bool = False) -> Type:
+    """The type of one value. With `exact`, the lengths of tuples and strings are part of it."""
+    if type(value) is States:
+        return t.Seq("list", _column(value, True, 1))
+    return _column([value], exact, 0)
+
+
+def field_getters(cls: Any, count: int) -> list[Callable[[Any], Any]]:
+    if cls is None or issubclass(cls, tuple):
+        return [itemgetter(i) for i in range(count)]
+    return [attrgetter(name) for name in records.field_names(cls) or ()]
+
+
+def scalar_type(cls: Any) -> t.Scalar | None:
+    if cls in (int, bool, float, type(None)):
+        return {int: t.INT, bool: t.BOOL, float: t.FLOAT}.get(cls, t.NONE)
+    numpy = sys.modules.get("numpy")
+    if numpy and issubclass(cls, numpy.generic) and (dtype := numpy.dtype(cls).str[1:]) in _DTYPES:
+        return item_type(dtype)
+    return None
+
+
+def item_type(dtype: str, numpy: bool = True) -> t.Scalar:
+    kind = {"b": "bool", "f": "float"}.get(dtype[0], "int")
+    return t.Scalar(kind, dtype if numpy else "")
+
+
+def array_type(value: Any) -> t.Array | None:
+    if isinstance(value, array.array | memoryview):
+        view = memoryview(value)
+        code = view.format[-1]
+        letter = "f" if code in "fd" else "b" if code == "?" else "i" if code.islower() else "u"
+        return t.Array(f"{letter}{view.itemsize}", view.ndim, False) if code in "?bBhHiIlLqQfd" else None
+    numpy = sys.modules.get("numpy")
+    if numpy and type(value) in (numpy.ndarray, numpy.memmap) and value.dtype.str[1:] in _DTYPES:
+        return t.Array(value.dtype.str[1:], value.ndim) if value.ndim else None
+    return None
+
+
+def dict_kind(value: Any) -> str | None:
+    """ "defaultdict" where a missing key reads as zero or empty; None where it does something else."""
+    factory = getattr(value, "default_factory", None)
+    if type(value) is Counter or factory in (int, float, list, set, tuple, frozenset, dict):
+        return "defaultdict"
+    return "dict" if factory is None else None
+
+
+def _column(values: Sequence[Any], exact: bool, depth: int) -> Type:
+    if depth > _DEEPEST:
+        return t.Opaque("this data is nested too deeply; flatten it into tuples of numbers")
+    classes = list(dict.fromkeys(map(type, values)))
+    if len(classes) == 1:
+        return _uniform(classes[0], values, exact, depth)
+    return t.join_all(_uniform(cls, [v for v in values if type(v) is cls], exact, depth) for cls in classes)
+
+
+def _uniform(cls: Any, values: Sequence[Any], exact: bool, depth: int) -> Type:
+    if scalar := scalar_type(cls):
+        fits = scalar.kind != "int" or (min(values) >= -(2**63) and max(values) < 2**63)
+        return scalar if fits else t.Opaque(TOO_BIG)
+    if issubclass(cls, enum.Enum) and not issubclass(cls, enum.Flag):
+        return t.Enum(cls)
+    if cls in KINDS:
+        return _sequence(KINDS[cls], values, exact, depth)
+    if cls in DICTS and (kind := dict_kind(values[0])):
+        keys = _column(list(chain.from_iterable(values)), False, depth + 1)
+        held = _column([v for mapping in values for v in mapping.values()], False, depth + 1)
+        return t.Table(kind, t.NEVER if keys == t.NEVER else t.Tuple((keys, held)))
+    if (names := records.field_names(cls)) is not None:
+        return t.Tuple(_fields(cls, len(names), values, exact, depth), cls)
+    unknown = t.Opaque(
+        f"values of type {cls.__name__} do not compile; use numbers, strings, tuples or records"
+    )
+    return t.join_all(array_type(value) or unknown for value in values)
+
+
+def _fields(cls: Any, count: int, values: Sequence[Any], exact: bool, depth: int) -> tuple[Type, ...]:
+    return tuple(_column(list(map(get, values)), exact, depth + 1) for get in field_getters(cls, count))
+
+
+def _sequence(kind: str, values: Sequence[Any], exact: bool, depth: int) -> Type:
+    lengths = set(map(len, values))
+    length = lengths.pop() if len(lengths) == 1 else None
+    if kind in ("str", "bytes"):
+        if kind == "str" and length == 1:
+            return t.CHAR
+        unit, dtype = (t.CHAR, "u4") if kind == "str" else (t.INT, "u1")
+        return t.Seq(kind, unit, length) if exact else t.Seq(kind, unit, None, dtype)
+    item = _column(list(chain.from_iterable(values)), exact and kind == "tuple", depth + 1)
+    if kind == "frozenset" and depth == 0 and not exact:
+        return t.Table("set", item)
+    if kind == "tuple" and length is not None and length <= 32 and (length or exact):
+        fields = t.Tuple(_fields(None, length, values, exact, depth))
+        kinds = set(map(t.kind_of, fields.items))
+        mixed = t.find(item, t.Opaque) is not None
+        if exact:
+            short = len(t.leaves(fields)) <= 6 or (length <= 4 and len(set(fields.items)) > 1)
+        else:
+            short = length <= 4 and (depth > 0 or isinstance(item, t.Scalar) or len(kinds) > 1)
+        if mixed or short:
+            return fields
+    return t.Seq(kind, item, length if exact and kind == "tuple" else None)

@@ -1,0 +1,144 @@
+"""Problems without a class: made from plain functions, or from a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from searchcore.core.errors import InputError
+from searchcore.core.problem import A, Problem, S
+from searchcore.engines.paths import plain
+
+
+def of(
+    start: S,
+    successors: Callable[[S], Iterable[tuple[A, S, float]]],
+    is_goal: Callable[[S], bool],
+    heuristic: Callable[[S], float] | None = None,
+) -> Problem[S, A]:
+    """A problem whose methods are these functions of a state."""
+    _check_function("successors", successors)
+    _check_function("is_goal", is_goal)
+    if heuristic is None:
+        return Functions(start, successors, is_goal)
+    _check_function("heuristic", heuristic)
+    return GuidedFunctions(start, successors, is_goal, heuristic)
+
+
+def _check_function(name: str, function: object) -> None:
+    if not callable(function):
+        raise InputError(f"{name} must be a function of a state, not {function!r:.60}")
+
+
+class Functions(Problem[S, A]):
+    def __init__(
+        self, start: S, steps: Callable[[S], Iterable[tuple[A, S, float]]], test: Callable[[S], bool]
+    ) -> None:
+        self.start, self.steps, self.test = start, steps, test
+
+    def initial(self) -> S:
+        return self.start
+
+    def is_goal(self, state: S) -> bool:
+        return self.test(state)
+
+    def successors(self, state: S) -> Iterable[tuple[A, S, float]]:
+        return self.steps(state)
+
+
+class GuidedFunctions(Functions[S, A]):
+    def __init__(
+        self,
+        start: S,
+        steps: Callable[[S], Iterable[tuple[A, S, float]]],
+        test: Callable[[S], bool],
+        estimate: Callable[[S], float],
+    ) -> None:
+        super().__init__(start, steps, test)
+        self.estimate = estimate
+
+    def heuristic(self, state: S) -> float:
+        return self.estimate(state)
+
+
+def from_graph(
+    graph: Any,
+    source: S,
+    target: S,
+    *,
+    weight: str | None = "weight",
+    heuristic: Callable[[S], float] | None = None,
+) -> Problem[S, S]:
+    """Paths from one node to another. States are nodes, and each action is the node moved to.
+
+    `graph[node]` gives a node's neighbours: as a mapping to each edge's attributes, as in networkx, or to its
+    weight, or as a plain collection. An edge without the `weight` attribute weighs 1, as all do if `weight`
+    is `None`. The edges are copied, so later changes to the graph have no effect.
+    """
+    if not hasattr(graph, "__getitem__") or not (hasattr(graph, "adj") or isinstance(graph, Mapping)):
+        raise InputError(f"expected a networkx graph or a mapping of node to neighbours, not {graph!r:.60}")
+    multi = hasattr(graph, "is_multigraph") and graph.is_multigraph()
+    edges = {node: tuple(_edges(graph[node], weight, multi)) for node in graph}
+    edges |= {node: () for out in edges.values() for node, _ in out if node not in edges}
+    for role, node in ("source", source), ("target", target):
+        if node not in edges:
+            raise InputError(f"the {role} {node!r:.60} is not in the graph")
+    if heuristic is None:
+        return Graph(edges, source, target)
+    _check_function("heuristic", heuristic)
+    return GuidedGraph(edges, source, target, heuristic)
+
+
+def _edges(neighbours: Any, weight: str | None, multi: bool) -> Iterator[tuple[Any, Any]]:
+    if not isinstance(neighbours, Mapping):
+        yield from ((node, 1) for node in neighbours)
+        return
+    for node, between in neighbours.items():
+        for edge in between.values() if multi else (between,):
+            if weight is None:
+                yield node, 1
+            else:
+                yield node, plain(edge.get(weight, 1) if isinstance(edge, Mapping) else edge)
+
+
+Edges = dict[S, tuple[tuple[S, float], ...]]
+
+
+class Graph(Problem[S, S]):
+    def __init__(self, edges: Edges[S], source: S, target: S) -> None:
+        self.edges, self.source, self.target = edges, source, target
+
+    def initial(self) -> S:
+        return self.source
+
+    def is_goal(self, state: S) -> bool:
+        return state == self.target
+
+    def successors(self, state: S) -> Iterator[tuple[S, S, float]]:
+        for node, weight in self.edges[state]:
+            yield node, node, weight
+
+    def goals(self) -> Iterable[S]:
+        return (self.target,)
+
+    def predecessors(self, state: S) -> Iterator[tuple[S, S, float]]:
+        for node, weight in self.reversed_edges[state]:
+            yield state, node, weight
+
+    @cached_property
+    def reversed_edges(self) -> Edges[S]:
+        into: dict[S, list[tuple[S, float]]] = {node: [] for node in self.edges}
+        for node, out in self.edges.items():
+            for other, weight in out:
+                into[other].append((node, weight))
+        return {node: tuple(edges) for node, edges in into.items()}
+
+
+class GuidedGraph(Graph[S]):
+    def __init__(self, edges: Edges[S], source: S, target: S, estimate: Callable[[S], float]) -> None:
+        super().__init__(edges, source, target)
+        self.estimate = estimate
+
+    def heuristic(self, state: S) -> float:
+        return self.estimate(state)

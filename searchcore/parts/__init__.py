@@ -1,0 +1,1 @@
+"""The data structures that the engines' loops are made of."""

@@ -1,0 +1,116 @@
+"""States packed into as few 64-bit words as their `Layout` allows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from searchcore.compiler import primitives as p
+from searchcore.compiler.link.layout import NO_ROOM
+from searchcore.parts.native.vec import Vec
+
+__unchecked__ = True
+
+
+class Codec:
+    """Packs values of the same type as `like`. Equal values give equal words.
+
+    Given the `table` of an earlier call (`Codec.saved_table`), it keeps to that one rather than growing.
+    """
+
+    def __init__(self, like: Any, table: Any = None) -> None:
+        self.like = like
+        self.plain = p.kind(like) == "int"
+        self.fixed = table is not None
+        self.layout, growing = p.layout_of(like)
+        self.table = growing if table is None else table
+        self.words = 1 if self.plain else self.table[0]
+
+    def saved_table(self) -> Any:
+        return p.as_bytes(self.table, 1 + 3 * p.field_count(self.like))
+
+    def pack(self, value: Any, out: Any, at: int) -> bool:
+        """Write the value's words from `out[at]` on. False if it does not fit a fixed table."""
+        if self.plain:
+            out[at] = value
+            return True
+        word = used = 0
+        last = at + self.words - 1
+        for field, number in p.scalars(value, self.like):
+            width, stored = self.table[3 * field + 1], number + self.table[3 * field + 3]
+            if p.unlikely(stored & ~self.table[3 * field + 2]):
+                return self._no_room(field, number)
+            if used + width > 64:
+                if p.unlikely(at == last):
+                    return self._no_room(NO_ROOM, 0)
+                out[at] = word
+                at, word, used = at + 1, 0, 0
+            word |= stored << used
+            used += width
+        out[at] = word
+        while at < last:
+            at += 1
+            out[at] = 0
+        return True
+
+    def _no_room(self, field: int, number: int) -> bool:
+        if not self.fixed:
+            p.outgrown(self.layout, field, number)
+        return False
+
+    def unpack(self, source: Any, at: int) -> Any:
+        """The value whose words start at `source[at]`. Its sequences are built in scratch memory."""
+        if self.plain:
+            return source[at]
+        word, used = source[at], 0
+
+        def read(field: int) -> Any:
+            nonlocal at, word, used
+            width = self.table[3 * field + 1]
+            if used + width > 64:
+                at += 1
+                word, used = source[at], 0
+            stored = p.shift_right(word, used) & self.table[3 * field + 2]
+            used += width
+            return stored - self.table[3 * field + 3]
+
+        return p.from_scalars(self.like, read)
+
+
+class Rows:
+    """A list of packed values."""
+
+    def __init__(self, like: Any) -> None:
+        self.codec = Codec(like)
+        self.words = Vec(0)
+        self.size = 0
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: int) -> Any:
+        return self.codec.unpack(self.words.items, index * self.codec.words)
+
+    def extend_by_one(self) -> int:
+        """Add a row, and give the position of its first word."""
+        at = self.size * self.codec.words
+        self.words.reserve(at + self.codec.words)
+        self.size += 1
+        return at
+
+    def append(self, value: Any) -> None:
+        at = self.extend_by_one()
+        self.codec.pack(value, self.words.items, at)
+
+    def copy_row(self, to: int, source: Rows, row: int) -> None:
+        """`self[to] = source[row]`, without unpacking."""
+        words = self.codec.words
+        self.words[to * words] = source.words[row * words]
+        for k in range(1, words):
+            self.words[to * words + k] = source.words[row * words + k]
+
+    def append_row(self, source: Rows, row: int) -> None:
+        self.extend_by_one()
+        self.copy_row(self.size - 1, source, row)
+
+    def clear(self) -> None:
+        self.size = 0

@@ -1,0 +1,142 @@
+"""The set of states seen so far, which numbers them in the order that they were added."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from searchcore.compiler import primitives as p
+from searchcore.compiler.link.hashing import MULTIPLIER
+from searchcore.parts.native.packed import Rows
+from searchcore.parts.native.vec import Vec
+from searchcore.parts.native.watch import Watch
+
+__unchecked__ = True
+
+_FIRST_BITS = 10
+_MOST = 2**31 - 2
+_BETWEEN_LOOKS = 1 << 19
+_AHEAD = 16
+
+
+def _hash(rows: Rows, row: int) -> int:
+    """32 bits."""
+    at = row * rows.codec.words
+    hashed = rows.words[at] * MULTIPLIER
+    for k in range(1, rows.codec.words):
+        hashed = (hashed ^ p.shift_right(hashed, 29) ^ rows.words[at + k]) * MULTIPLIER
+    return p.shift_right((hashed ^ p.shift_right(hashed, 29)) * MULTIPLIER, 32)
+
+
+class StateTable:
+    """Keys are staged a few at a time, so that their slots are fetched from memory side by side:
+
+        table.stage(key) ...; table.make_room(watch); table.find(i); table.add(i); ...; table.unstage()
+
+    It is an open-addressed hash table, at most half full. The top `bits` of a hash choose a slot, which
+    holds the rest of the hash above the key's number plus one. With a `key_range`, each key has a slot of
+    its own instead; those are never cleared, as a slot counts only if the key that it points to points
+    back. So a short search of a large space stays cheap.
+    """
+
+    def __init__(self, like: Any, key_range: int | None = None) -> None:
+        self.keys = Rows(like)
+        self.staged = Rows(like)
+        self.hashes = Vec(0)
+        self.dense = key_range is not None and p.kind(like) == "int"
+        self.slots = Vec(0, "u4", self.dense)
+        self.bits = _FIRST_BITS
+        self.place = 0
+        if key_range is not None and self.dense:
+            self.slots.reserve(key_range)
+            self.slots.size = key_range
+        else:
+            self.slots.resize(1 << _FIRST_BITS)
+
+    def __len__(self) -> int:
+        return self.keys.size
+
+    def _home(self, hashed: int) -> int:
+        return p.shift_right(hashed << self.bits, 32)
+
+    def _tag(self, hashed: int) -> int:
+        return hashed << self.bits & 0xFFFF_FFFF
+
+    def stage(self, key: Any) -> None:
+        self.staged.append(key)
+        if self.dense:
+            if not p.is_below(key, self.slots.size):
+                p.fault("a key lies outside range(key_range()); correct key_range")
+            p.prefetch(self.slots.items, key)
+            return
+        hashed = _hash(self.staged, self.staged.size - 1)
+        self.hashes.append(hashed)
+        p.prefetch(self.slots.items, self._home(hashed))
+
+    def unstage(self) -> None:
+        self.staged.clear()
+        self.hashes.clear()
+
+    def make_room(self, watch: Watch) -> bool:
+        """Get ready to add all the staged keys. If this gives False, a limit was hit: stop at once."""
+        needed = self.keys.size + self.staged.size
+        if needed > _MOST:
+            p.out_of_memory()
+        return self.dense or not p.unlikely(2 * needed > self.slots.size) or self._grow(needed, watch)
+
+    def _grow(self, needed: int, watch: Watch) -> bool:
+        """Fill the slots again from the keys: newest first, since that is the one to find among equals."""
+        bits = 64 - p.bits("ctlz", 2 * needed - 1)
+        size = 1 << bits
+        if size >= _BETWEEN_LOOKS and not watch.allows(4 * (size - self.slots.size)):
+            return False
+        self.bits, self.slots.size = bits, 0
+        self.slots.reserve(size)
+        while self.slots.size < size:
+            if self.slots.size and not watch.allows(0):
+                return False
+            self.slots.resize(min(size, self.slots.size + 16 * _BETWEEN_LOOKS))
+        for count in range(self.keys.size, 0, -1):
+            if p.unlikely(not count & _BETWEEN_LOOKS - 1) and not watch.allows(0):
+                return False
+            p.prefetch(self.slots.items, self._home(_hash(self.keys, max(count - _AHEAD, 0))))
+            hashed = _hash(self.keys, count - 1)
+            place = self._home(hashed)
+            while self.slots[place]:
+                place = (place + 1) & (size - 1)
+            self.slots[place] = self._tag(hashed) | count
+        return True
+
+    def find(self, i: int) -> int:
+        """The number of staged key `i`, or -1 if it is new."""
+        if self.dense:
+            self.place = self.staged.words[i]
+            number = self.slots[self.place]
+            return number if number < self.keys.size and self.keys.words[number] == self.place else -1
+        self.place, tag = self._home(self.hashes[i]), self._tag(self.hashes[i])
+        while slot := self.slots[self.place]:
+            if slot ^ tag < self.slots.size and self._is_staged(i, (slot ^ tag) - 1):
+                return (slot ^ tag) - 1
+            self.place = (self.place + 1) & (self.slots.size - 1)
+        return -1
+
+    def _is_staged(self, i: int, number: int) -> bool:
+        words = self.keys.codec.words
+        difference = self.staged.words[i * words] ^ self.keys.words[number * words]
+        for k in range(1, words):
+            difference |= self.staged.words[i * words + k] ^ self.keys.words[number * words + k]
+        return difference == 0
+
+    def add(self, i: int) -> int:
+        """Give staged key `i`, the last one looked for, the next number: even if it had one already."""
+        number = self.keys.size
+        self.keys.append_row(self.staged, i)
+        self.slots[self.place] = number if self.dense else self._tag(self.hashes[i]) | number + 1
+        return number
+
+    def clear(self) -> None:
+        """Empty it. It keeps its size if it had use for that."""
+        if not self.dense:
+            self.bits = self.bits if 8 * self.keys.size > self.slots.size else _FIRST_BITS
+            self.slots.clear()
+            self.slots.resize(1 << self.bits)
+        self.keys.clear()

@@ -1,0 +1,28 @@
+"""A kernel's side of the limits."""
+
+from __future__ import annotations
+
+from searchcore.compiler import primitives as p
+
+__unchecked__ = True
+
+
+class Watch:
+    """Counts expansions, and every few milliseconds lets Python look at the limits and at Ctrl-C."""
+
+    def __init__(self) -> None:
+        self.expanded = 0
+        self.due = p.first_look()
+
+    def stopped(self) -> bool:
+        """Ask before each expansion, then add one to `expanded`."""
+        if p.unlikely(self.expanded >= self.due):
+            self.due = p.look(self.expanded, 0)
+            return self.due < 0
+        return False
+
+    def allows(self, wanted: int) -> bool:
+        """Whether to go on, within an expansion, with long work that takes `wanted` more bytes."""
+        if p.look(self.expanded - 1, wanted) < 0:
+            self.due = -1
+        return self.due >= 0

@@ -1,0 +1,1 @@
+"""What puzzle adapters share: plug-ins, the registry and the input layer."""

@@ -1,0 +1,188 @@
+"""A puzzle with its options chosen: reading its instances, and solving one the way it asks."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from searchcore.core.errors import InputError, SearchStopped
+from searchcore.core.limits import Limits
+from searchcore.core.problem import Problem
+from searchcore.core.result import Result, Status
+from searchcore.engines import catalog
+from searchcore.puzzles.plugins import Puzzle
+from searchcore.puzzles.source import Source
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Item = Problem[Any, Any] | Sequence[Problem[Any, Any]] | InputError
+
+
+class Job:
+    """`options` may leave out those that keep their defaults."""
+
+    def __init__(self, puzzle: Puzzle, options: Mapping[str, Any] | None = None) -> None:
+        self.puzzle = puzzle
+        self.options = {option.name: _default(option) for option in puzzle.options} | dict(options or {})
+        self._named: dict[tuple[Callable[..., Any], int], frozenset[str] | None] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Job, (self.puzzle, self.options)
+
+    def call(self, function: Callable[..., Any], *args: Any, **offered: Any) -> Any:
+        """Call one of the puzzle's functions, with those options and `offered` values that it names."""
+        key = function, len(args)
+        if key not in self._named:
+            self._named[key] = _keywords(*key)
+        names, values = self._named[key], self.options | offered
+        return function(*args, **{name: values[name] for name in values if names is None or name in names})
+
+    def items(self, source: Source | None = None) -> Iterator[Item]:
+        """What the reader yields, chunks included; the example if there is no source.
+
+        An `InputError` is raised if the reader gives up, or finds no instance.
+        """
+        puzzle = self.puzzle
+        if source is None:
+            if not isinstance(puzzle.example, str):
+                yield puzzle.example
+                return
+            source = Source.from_text(puzzle.example)
+            source.is_example = True
+        if puzzle.read is None:
+            raise InputError(f"{puzzle.name} reads no files; give it a reader with searchcore.Puzzle")
+        empty = True
+        try:
+            found = self.call(puzzle.read, source)
+            for item in [found] if isinstance(found, Problem) else found:
+                empty = False
+                yield _checked(item, source)
+        except InputError as error:
+            _checked(error, source)
+            raise
+        if empty:
+            raise source.error(f"found no {puzzle.name} puzzle in it")
+
+    def problems(self, source: Source | None = None) -> Iterator[Problem[Any, Any] | InputError]:
+        """The instances one at a time. An error that ends the file comes last."""
+        try:
+            for item in self.items(source):
+                if isinstance(item, Problem | InputError):
+                    yield item
+                else:
+                    yield from item
+        except InputError as error:
+            yield error
+
+    def default_engine(self, problem: Problem[Any, Any]) -> tuple[str, dict[str, Any]]:
+        """The name of the puzzle's own choice of engine for this problem, and its keyword arguments."""
+        choice = self.puzzle.engine
+        plan = self.call(choice, problem) if callable(choice) and not _engine_name(choice) else choice
+        name, arguments = plan if isinstance(plan, tuple) else (plan, {})
+        return _engine_name(name) or name, dict(arguments)
+
+    def engines(self, problem: Problem[Any, Any]) -> list[str]:
+        """The names of the engines that answer the puzzle's question about this problem."""
+        default, arguments = self.default_engine(problem)
+        listed = self.puzzle.engines
+        if listed is None or default == "count_solutions":
+            return catalog.applicable(problem, default, arguments)
+        return [name for name in listed if name == default or catalog.applies(name, problem)]
+
+    def arguments(self, problem: Problem[Any, Any], engine: str) -> dict[str, Any]:
+        """The puzzle's keyword arguments, as far as the named engine takes them."""
+        default, arguments = self.default_engine(problem)
+        if engine == default or not arguments:
+            return arguments
+        taken = inspect.signature(catalog.engine(engine)).parameters
+        objective = arguments.get("objective")
+        if objective not in (None, "min") and "objective" not in taken:
+            raise InputError(f"{engine} cannot find the {objective!r} that {self.puzzle.name} asks for")
+        return {name: value for name, value in arguments.items() if name in taken}
+
+    def unsolvable(self, problem: Problem[Any, Any]) -> str | None:
+        """Why the problem has no solution, if the puzzle knows without searching."""
+        return self.call(self.puzzle.unsolvable, problem) if self.puzzle.unsolvable else None
+
+    def splits(self, problem: Problem[Any, Any], engine: str | None = None) -> bool:
+        """Whether the search of this one problem can be shared between workers."""
+        own = self.puzzle.solve
+        if engine is None and (own is None or "executor" in (_keywords(own, 1) or ())):
+            engine = self.default_engine(problem)[0]
+        return engine == "count_solutions"
+
+    def solve(
+        self,
+        problem: Problem[Any, Any],
+        engine: str | None = None,
+        backend: str = "auto",
+        limits: Limits | None = None,
+        executor: Executor | None = None,
+    ) -> Result[Any, Any]:
+        """The result of the named engine, or of the puzzle's own way. An executor is for when `splits`."""
+        try:
+            if reason := self.unsolvable(problem):
+                counting = (engine or self.default_engine(problem)[0]) == "count_solutions"
+                return Result(Status.UNSOLVABLE, 0 if counting else None, optimal=counting, reason=reason)
+            if engine is None and self.puzzle.solve is not None:
+                offered = {"backend": backend, "limits": limits, "executor": executor}
+                return self.call(self.puzzle.solve, problem, **offered)  # type: ignore[no-any-return]
+            if engine is None:
+                engine, arguments = self.default_engine(problem)
+            else:
+                arguments = self.arguments(problem, engine)
+            if executor is not None:
+                arguments["executor"] = executor
+            return catalog.engine(engine)(problem, backend=backend, limits=limits, **arguments)
+        except SearchStopped as stopped:
+            return attrs.evolve(stopped.result, value=None, solution=None)
+
+    def answer(self, problem: Problem[Any, Any], result: Result[Any, Any]) -> tuple[Any, Any]:
+        """The value and the solution to report."""
+        return self.reported(problem, result)[:2]
+
+    def reported(self, problem: Problem[Any, Any], result: Result[Any, Any]) -> tuple[Any, Any, Any]:
+        """The value, the solution and the bound to report."""
+        if self.puzzle.answer is None or not has_answer(result):
+            return result.value, result.solution, result.bound
+        value, solution, *bound = self.call(self.puzzle.answer, problem, result)
+        # A bound is in the units of the engine's value, which the puzzle may have changed.
+        return value, solution, bound[0] if bound else result.bound if value == result.value else None
+
+
+def has_answer(result: Result[Any, Any]) -> bool:
+    """Whether there is something to show: a solution, or the best one found before a stop."""
+    return result.value is not None and result.status is not Status.UNSOLVABLE
+
+
+def _default(option: Any) -> Any:
+    return False if option.type is bool and option.default is None else option.default
+
+
+def _engine_name(engine: object) -> str | None:
+    """The name of one of searchcore's engines, where a puzzle gives the function itself."""
+    name = getattr(engine, "__name__", None)
+    return name if name in catalog.ENGINES and catalog.engine(name) is engine else None
+
+
+def _keywords(function: Callable[..., Any], positional: int) -> frozenset[str] | None:
+    """The keywords that a function takes after so many positional arguments; `None` if it takes any."""
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except ValueError:
+        return frozenset()
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        return None
+    return frozenset(parameter.name for parameter in parameters[positional:])
+
+
+def _checked(item: Any, source: Source) -> Item:
+    if isinstance(item, InputError):
+        item.source = item.source or source.name
+    elif not isinstance(item, Problem) and (isinstance(item, str) or not hasattr(item, "__len__")):
+        raise InputError(f"the reader must yield problems, not {type(item).__name__}")
+    return item  # type: ignore[no-any-return]

@@ -1,0 +1,198 @@
+"""Finding puzzles: by entry point, or as `file.py:name`. Nothing is imported until it is asked for."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import importlib.util
+import os
+import sys
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+from searchcore.core.errors import InputError
+from searchcore.core.problem import Problem
+from searchcore.engines import catalog
+from searchcore.puzzles.plugins import Puzzle
+
+GROUP = "searchcore.puzzles"
+
+FILES: dict[str, tuple[str, bytes]] = {}
+"""The path and the code of each module that was named as `file.py`. Workers are sent these."""
+
+
+def entry_points() -> dict[str, str]:
+    """Each installed puzzle's name and its `module:attribute`. The first on `sys.path` wins.
+
+    This reads the packages' `entry_points.txt` itself, because importing `importlib.metadata` takes longer
+    than solving a small puzzle.
+    """
+    found: dict[str, str] = {}
+    for folder in sys.path:
+        try:
+            names = sorted(os.listdir(folder or "."))
+        except OSError:
+            continue
+        for name in names:
+            if name.endswith((".dist-info", ".egg-info")):
+                for puzzle, target in _declared(os.path.join(folder, name, "entry_points.txt")):
+                    found.setdefault(puzzle, target)
+    return dict(sorted(found.items()))
+
+
+def _declared(path: str) -> Iterator[tuple[str, str]]:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            section = file.read().partition(f"[{GROUP}]")[2]
+    except OSError:
+        return
+    for line in map(str.strip, section.splitlines()):
+        if line.startswith("["):
+            return
+        name, equals, target = line.partition("=")
+        if equals and not line.startswith(("#", ";")):
+            yield name.strip(), target.partition("[")[0].strip()
+
+
+def load(spec: str) -> Puzzle:
+    """The puzzle with this name, or at `file.py:name`, `file.py` or `module:name`."""
+    if spec.endswith(".py") or ":" in spec:
+        return _load(spec, spec)
+    installed = entry_points()
+    target = installed.get(spec) or installed.get(spec.lower().replace("-", "_").removeprefix("problems."))
+    if target is None:
+        choices = ", ".join(installed)
+        raise InputError(f"there is no puzzle named {spec!r}; give file.py:name, or one of {choices}")
+    return _load(target, f"plug-in {spec!r}")
+
+
+def load_all(warn: Callable[[str], object]) -> dict[str, Puzzle]:
+    """Every installed puzzle that loads, by name. `warn` gets one line for each that does not."""
+    puzzles = {}
+    for name, target in entry_points().items():
+        try:
+            puzzles[name] = _load(target, f"plug-in {name!r}")
+        except InputError as error:
+            warn(str(error))
+    return puzzles
+
+
+def resolve(target: str) -> Any:
+    """Whatever `file.py:name` or `module:name` names."""
+    with _loading(target):
+        return _find(*_split(target))
+
+
+def _load(target: str, label: str) -> Puzzle:
+    place, name = _split(target)
+    with _loading(label):
+        return _as_puzzle(_find(place, name), name)
+
+
+@contextlib.contextmanager
+def _loading(label: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{label} cannot be loaded: {describe(error)}") from error
+
+
+def _split(target: str) -> tuple[str, str]:
+    place, colon, name = target.rpartition(":")
+    return (place.strip(), name.strip()) if colon and not target.endswith(".py") else (target, "PUZZLE")
+
+
+def _find(place: str, name: str) -> Any:
+    return _attribute(_import_file(place) if place.endswith(".py") else importlib.import_module(place), name)
+
+
+def _import_file(path: str) -> ModuleType:
+    """Import a file under its own name where that is free, with its folder on the path as for a script."""
+    path = os.path.abspath(path)
+    if not os.path.isfile(path):
+        raise InputError("there is no such file")
+    folder, name = os.path.dirname(path), os.path.basename(path)[:-3]
+    if folder not in sys.path:
+        sys.path.append(folder)
+    if not _is_free(name, path):
+        import zlib
+
+        name = f"searchcore_file_{zlib.crc32(os.fsencode(path)):08x}"
+    with open(path, "rb") as file:
+        return import_code(name, path, file.read())
+
+
+def import_code(name: str, path: str, code: bytes) -> ModuleType:
+    """The module that this code makes. It runs once, and again only after an edit."""
+    known = sys.modules.get(name)
+    if known is not None and FILES.setdefault(name, (path, code)) == (path, code):
+        return known
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        exec(compile(code, path, "exec", dont_inherit=True), vars(module))
+    except BaseException:
+        del sys.modules[name]
+        raise
+    FILES[name] = path, code
+    return module
+
+
+def _is_free(name: str, path: str) -> bool:
+    if not name.isidentifier():
+        return False
+    if name in sys.modules:
+        return getattr(sys.modules[name], "__file__", None) == path
+    spec = importlib.util.find_spec(name)
+    return spec is None or spec.origin == path
+
+
+def _attribute(module: ModuleType, name: str) -> Any:
+    found: Any = module
+    for part in name.split("."):
+        if not hasattr(found, part):
+            names = [key for key, value in vars(module).items() if isinstance(value, Puzzle | Problem)]
+            hint = (
+                f"; it has {', '.join(names)}" if names else "; name a Puzzle or a Problem, as file.py:name"
+            )
+            raise InputError(f"it has nothing named {name!r}{hint}")
+        found = getattr(found, part)
+    return found
+
+
+def _as_puzzle(found: Any, name: str) -> Puzzle:
+    """A puzzle, a bare problem, or a class or function that makes either from no arguments."""
+    if callable(found) and not isinstance(found, Puzzle | Problem):
+        import inspect
+
+        try:
+            inspect.signature(found).bind()
+        except TypeError:
+            raise InputError(f"{name} needs arguments; add `example = {name}(...)` and name that") from None
+        found = found()
+    if isinstance(found, Problem):
+        return Puzzle(name, example=found, engine=catalog.default_for(found))
+    if not isinstance(found, Puzzle):
+        raise InputError(f"expected a Puzzle or a Problem, found {type(found).__name__}")
+    return found
+
+
+def describe(error: BaseException) -> str:
+    """An exception on one line, with the last place in the user's own code that it passed through."""
+    text = " ".join(str(error).split())
+    if isinstance(error, InputError):
+        return text
+    import traceback
+
+    package, library = (
+        os.path.dirname(os.path.dirname(__file__)) + os.sep,
+        os.path.dirname(os.__file__) + os.sep,
+    )
+    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    theirs = [(file, line) for file, line in frames if not file.startswith((package, "<"))]
+    packaged = [place for place in theirs if "site-packages" in place[0]]
+    own = [place for place in theirs if place not in packaged and not place[0].startswith(library)]
+    where = " ({}, line {})".format(*(own or packaged[:1])[-1]) if own or packaged else ""
+    return f"{type(error).__name__}{': ' if text else ''}{text}{where}"

@@ -1,0 +1,1 @@
+"""One call of an engine: its limits, and the choice of back end."""
