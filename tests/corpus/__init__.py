@@ -2,7 +2,8 @@
 the compiler.
 
 The "tuples" group keeps to numbers, tuples and frozen records; the "everyday" group uses strings, sets,
-dicts and the like. Several restate Advent of Code puzzles (Eric Wastl), with inputs made here.
+dicts and the like; the "assorted" group also reaches for the standard library, exceptions and recursion.
+Several restate Advent of Code puzzles (Eric Wastl), with inputs made here.
 """
 
 from collections.abc import Callable
@@ -18,7 +19,8 @@ from tests.corpus import instances as make
 class Entry:
     """A puzzle class with two instances. `answer` is the small one's value, found without the engines.
 
-    `small` and `large` take the class. The large instance needs 30,000 to 150,000 expansions.
+    `small` and `large` take the class. Most large instances need 30,000 to 150,000 expansions; those
+    with costly steps have fewer.
     """
 
     group: str
@@ -40,7 +42,17 @@ class Entry:
 
 CORPUS: list[Entry] = []
 
-STEPS_ASIDE = {"portals"}
+STEPS_ASIDE = {
+    "gridlock",
+    "homework_tiles",
+    "keypads",
+    "mirrors",
+    "molecules",
+    "portals",
+    "semesters",
+    "stickers",
+    "twenty_four",
+}
 """The puzzles that the compiler is known to refuse."""
 
 
@@ -170,4 +182,34 @@ _add("everyday.racetrack.Racetrack", "bfs", 6,
      lambda P: P(make.field(10)), lambda P: P(make.field(50)))
 _add("everyday.cryptarithm.Cryptarithm", "count_solutions", 1,  # 9567 + 1085 = 10652
      lambda P: P(["SEND", "MORE"], "MONEY"), lambda P: P(["THIS", "ISA", "GREAT", "TOME"], "WASTER"))
+
+_add("assorted.cubicles.Cubicles", "dijkstra", 11,
+     lambda P: P(10, (7, 4)), lambda P: P(1358, (220, 230)))
+_add("assorted.homework_tiles.SlidingPuzzle", "astar", 21,  # the hardest board of two by three
+     lambda P: P([[4, 5, 0], [1, 2, 3]], [[1, 2, 3], [4, 5, 0]]),
+     lambda P: P([[0, 8, 7], [6, 5, 4], [3, 2, 1]], [[1, 2, 3], [4, 5, 6], [7, 8, 0]]))
+_add("assorted.gridlock.Gridlock", "bfs", 6,
+     lambda P: P("..ABB ..A.C XX.EC DDDE. ....."),
+     lambda P: P("AA..B.. C...B.D C.E.BFD XXE..FD ..GGG.. H..I.JJ H..IKK."))
+_add("assorted.molecules.Molecules", "bfs", 8,
+     lambda P: P(make.chemistry(8)), lambda P: P(make.chemistry(34)))
+_add("assorted.geodes.Geodes", "dp", 3,
+     lambda P: P([(2, 0, 0), (2, 0, 0), (2, 3, 0), (2, 0, 3)], 13),
+     lambda P: P([(4, 0, 0), (2, 0, 0), (3, 14, 0), (2, 0, 7)], 22), objective="max")
+_add("assorted.key_hunt.KeyHunt", "dijkstra", 20,
+     lambda P: P(make.field(11, marks="abcAB", start="@", end="d")),
+     lambda P: P(make.field(31, marks="abcdefghijklABCD", start="@", end="m")))
+_add("assorted.twenty_four.TwentyFour", "dp", 4,  # 8 / (3 - 8 / 3)
+     lambda P: P([3, 3, 8, 8]), lambda P: P([2, 3, 7, 11, 13]), objective="count")
+_add("assorted.mirrors.Mirrors", "dijkstra", 4,
+     lambda P: P(make.text("../\\", 144), 12), lambda P: P(make.text("../\\", 14_400), 120))
+_add("assorted.stickers.Stickers", "bfs", 4,
+     lambda P: P(["with", "example", "science"], "the nice sheep"),
+     lambda P: P([make.text("abcdefghijkl", 5, seed) for seed in range(18)], make.text("abcdefghijkl", 42)))
+_add("assorted.semesters.Degree", "astar", 7,
+     lambda P: P(*make.syllabus(9), per_semester=2), lambda P: P(*make.syllabus(22), per_semester=2))
+_add("assorted.dominoes.Dominoes", "dp", 281,  # Kasteleyn's formula
+     lambda P: P(4, 6), lambda P: P(14, 10), objective="count")
+_add("assorted.keypads.Keypads", "bfs", 68,
+     lambda P: P("029A"), lambda P: P("379A", robots=6))
 # fmt: on

@@ -148,3 +148,23 @@ def undirected(links):
         roads.setdefault(a, []).append((b, km))
         roads.setdefault(b, []).append((a, km))
     return roads
+
+
+def syllabus(count, seed=0):
+    """Courses, some of which need an earlier one or two, and then a project and a thesis."""
+    rng = random.Random(seed)
+    names = [f"CS{101 + i}" for i in range(count)]
+    before = {c: rng.sample(names[:i], rng.randint(1, 2)) for i, c in enumerate(names) if i > count // 2}
+    return [*names, "project", "thesis"], before | {"project": names, "thesis": ["project"]}
+
+
+def chemistry(steps, seed=0):
+    """Replacement rules, and a molecule that they make."""
+    rng = random.Random(seed)
+    rules = [("e", "HF"), ("H", "HO"), ("H", "OH"), ("O", "HH"), ("F", "CaF"), ("O", "OCa"), ("Ca", "CaCa")]
+    molecule = "e"
+    for _ in range(steps):
+        old, new = rng.choice([rule for rule in rules if rule[0] in molecule])
+        at = rng.choice([i for i in range(len(molecule)) if molecule.startswith(old, i)])
+        molecule = molecule[:at] + new + molecule[at + len(old) :]
+    return "\n".join(f"{old} => {new}" for old, new in rules) + f"\n\n{molecule}\n"

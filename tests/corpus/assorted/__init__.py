@@ -1,0 +1,1 @@
+"""Puzzles that also use caches, Counter, fractions, exceptions, recursion and classes of their own."""
