@@ -21,7 +21,7 @@ _LAZY = {
     "iter_solutions": "engines.backtrack",
     "dp": "engines.dp",
     "explore": "engines.explore",
-    "solve_all": "lab.batch",
+    "solve_all": "runtime.workers.batch",
     "check": "lab.check",
     "compare": "lab.compare",
     "trace": "lab.trace",
@@ -38,13 +38,13 @@ if TYPE_CHECKING:
     from searchcore.engines.backtrack import backtrack, count_solutions, iter_solutions
     from searchcore.engines.dp import dp
     from searchcore.engines.explore import explore
-    from searchcore.lab.batch import solve_all
     from searchcore.lab.check import check
     from searchcore.lab.compare import compare
     from searchcore.lab.trace import trace
     from searchcore.patterns import PatternDatabase
     from searchcore.puzzles.plugins import Option, Puzzle
     from searchcore.puzzles.source import Source
+    from searchcore.runtime.workers.batch import solve_all
 else:
 
     def __getattr__(name: str) -> object:

@@ -14,9 +14,9 @@ from typing import Any, Self
 from searchcore.cli import records
 from searchcore.cli.common import warn
 from searchcore.core.errors import InputError
-from searchcore.puzzles import registry
 from searchcore.puzzles.job import Job
 from searchcore.puzzles.source import Source
+from searchcore.runtime.workers.modules import FILES
 
 STATUSES = ("solved", "unsolvable", "limit", "cancelled", "error")
 
@@ -35,7 +35,7 @@ def fingerprint(
         parts.append(job.puzzle.example)
     else:  # the instance is written in code
         path = os.path.abspath(spec.rpartition(":")[0] or spec)
-        parts += [code for file, code in registry.FILES.values() if file == path]
+        parts += [code for file, code in FILES.values() if file == path]
     for option in job.puzzle.options:
         value = job.options[option.name]
         if option.write is None and value is not None:

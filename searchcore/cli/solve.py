@@ -20,10 +20,10 @@ from searchcore.cli.progress import Progress
 from searchcore.cli.solver import Outcome, Solver, Task
 from searchcore.core.errors import InputError
 from searchcore.core.problem import Problem
-from searchcore.engines import catalog
-from searchcore.lab.batch import ordered_map
 from searchcore.puzzles.job import Item, Job
 from searchcore.puzzles.source import Source
+from searchcore.runtime import catalog
+from searchcore.runtime.workers.batch import ordered_map
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -29,7 +29,7 @@ def executor(args: argparse.Namespace) -> Iterator[Executor | None]:
     elif jobs > MOST_JOBS:
         raise InputError(f"--jobs is past the limit of {MOST_JOBS}")
     else:
-        from searchcore.lab.pool import Pool
+        from searchcore.runtime.workers.pool import Pool
 
         with Pool(jobs) as pool:
             yield pool

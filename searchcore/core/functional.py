@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from searchcore.core.costs import is_path_weight, plain
 from searchcore.core.errors import InputError
 from searchcore.core.problem import A, Problem, S
-from searchcore.engines.paths import plain
+
+Weight = Hashable | Callable[[Any, Any, Any], float | None]
 
 
 def of(
@@ -67,20 +70,25 @@ def from_graph(
     source: S,
     target: S,
     *,
-    weight: str | None = "weight",
+    weight: Weight = "weight",
     heuristic: Callable[[S], float] | None = None,
 ) -> Problem[S, S]:
     """Paths from one node to another. States are nodes, and each action is the node moved to.
 
     `graph[node]` gives a node's neighbours: as a mapping to each edge's attributes, as in networkx, or to its
     weight, or as a plain collection. An edge without the `weight` attribute weighs 1, as all do if `weight`
-    is `None`. The edges are copied, so later changes to the graph have no effect.
+    is `None`. As in networkx, `weight` may be a function of `(node, neighbour, graph[node][neighbour])`,
+    whose `None` hides the edge. The edges are copied, so later changes to the graph have no effect.
     """
     if not hasattr(graph, "__getitem__") or not (hasattr(graph, "adj") or isinstance(graph, Mapping)):
         raise InputError(f"expected a networkx graph or a mapping of node to neighbours, not {graph!r:.60}")
     multi = hasattr(graph, "is_multigraph") and graph.is_multigraph()
-    edges = {node: tuple(_edges(graph[node], weight, multi)) for node in graph}
+    edges = {node: tuple(_edges(node, graph[node], weight, multi)) for node in graph}
+    if weight not in (None, "weight") and not callable(weight) and _no_edge_has(graph, weight, multi):
+        warnings.warn(f"no edge has the attribute {weight!r}, so every edge weighs 1", stacklevel=3)
     edges |= {node: () for out in edges.values() for node, _ in out if node not in edges}
+    if callable(weight):  # a node that only hidden edges lead to is still in the graph
+        edges |= {other: () for node in graph for other in graph[node] if other not in edges}
     for role, node in ("source", source), ("target", target):
         if node not in edges:
             raise InputError(f"the {role} {node!r:.60} is not in the graph")
@@ -90,16 +98,31 @@ def from_graph(
     return GuidedGraph(edges, source, target, heuristic)
 
 
-def _edges(neighbours: Any, weight: str | None, multi: bool) -> Iterator[tuple[Any, Any]]:
-    if not isinstance(neighbours, Mapping):
-        yield from ((node, 1) for node in neighbours)
-        return
-    for node, between in neighbours.items():
+def _edges(tail: Any, neighbours: Any, weight: Weight, multi: bool) -> Iterator[tuple[Any, Any]]:
+    pairs = neighbours.items() if isinstance(neighbours, Mapping) else ((head, {}) for head in neighbours)
+    for head, between in pairs:
+        if callable(weight):
+            if (given := weight(tail, head, between)) is not None:
+                yield head, plain(given)
+            continue
         for edge in between.values() if multi else (between,):
             if weight is None:
-                yield node, 1
+                yield head, 1
             else:
-                yield node, plain(edge.get(weight, 1) if isinstance(edge, Mapping) else edge)
+                yield head, plain(edge.get(weight, 1) if isinstance(edge, Mapping) else edge)
+
+
+def _no_edge_has(graph: Any, name: Hashable, multi: bool) -> bool:
+    """Whether there are edges, and none of them has this attribute or is itself a weight."""
+    found = False
+    for node in graph:
+        neighbours = graph[node]
+        for between in neighbours.values() if isinstance(neighbours, Mapping) else ({} for _ in neighbours):
+            for edge in between.values() if multi else (between,):
+                if not isinstance(edge, Mapping) or name in edge:
+                    return False
+                found = True
+    return found
 
 
 Edges = dict[S, tuple[tuple[S, float], ...]]
@@ -108,6 +131,9 @@ Edges = dict[S, tuple[tuple[S, float], ...]]
 class Graph(Problem[S, S]):
     def __init__(self, edges: Edges[S], source: S, target: S) -> None:
         self.edges, self.source, self.target = edges, source, target
+        steps = ((weight, node) for node, out in edges.items() for _, weight in out)
+        self._bad_step = next((step for step in steps if not is_path_weight(step[0])), None)
+        """A `(weight, node)` that only `dp` may take. A search could end before it met that step."""
 
     def initial(self) -> S:
         return self.source

@@ -117,4 +117,4 @@ def _solve_each(csp: CSP, run: Run, rows: NDArray[Any], at_most: int) -> Batch:
     return found
 
 
-_ENGINE = Engine(_solve_each, "csp.solve_rows", switch_nodes=SWITCH_NOW, raising=True)
+_ENGINE = Engine(_solve_each, "..csp.native.solve_rows", switch_nodes=SWITCH_NOW, raising=True)

@@ -40,7 +40,7 @@ def _is_large(csp: CSP) -> bool:
     return one_pass * _PASSES_AT_LEAST > SWITCH_WORK
 
 
-ENGINE = Engine(_search, "csp.search", switch_nodes=SWITCH_NOW)
+ENGINE = Engine(_search, "..csp.native.search", switch_nodes=SWITCH_NOW)
 
 
 def final_state(values: Sequence[Any]) -> Choices:
@@ -139,7 +139,7 @@ def _all_values(
         except _Switch:
             run.on_look = None
 
-    from searchcore.native.drivers import csp as native
+    from searchcore.csp import native
 
     run.backend = "native"
     for part in parts:

@@ -7,7 +7,10 @@ import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.costs import checked_estimate as checked_estimate
+from searchcore.core.costs import checked_weight as checked_weight
+from searchcore.core.costs import cost_cap as cost_cap
+from searchcore.core.costs import plain as plain
 from searchcore.core.result import Result, Status
 from searchcore.runtime.run import Run
 
@@ -19,43 +22,6 @@ class Path(NamedTuple):
     cost: Any
     states: tuple[Any, ...]
     actions: tuple[Any, ...]
-
-
-def plain(number: Any) -> Any:
-    """A Python number in place of a NumPy one, whose sums would wrap."""
-    return number.item() if hasattr(number, "item") else number
-
-
-def checked_weight(weight: Any, state: object) -> Any:
-    """The weight of a step out of `state` as a Python number, if a path engine can take it."""
-    if type(weight) is not float:
-        weight = plain(weight)
-    try:
-        if weight >= 0:
-            return weight
-    except TypeError:
-        raise ProblemError(f"a step from {state!r} has the weight {weight!r}, which is no number") from None
-    if weight < 0:
-        raise ProblemError(f"a step from {state!r} has the negative weight {weight}; only dp accepts those")
-    raise ProblemError(f"a step from {state!r} has a NaN weight")
-
-
-def checked_estimate(estimate: Any, state: object) -> Any:
-    """What `heuristic(state)` gave, as a Python number."""
-    if type(estimate) is not float:
-        estimate = plain(estimate)
-    if estimate is None or estimate != estimate:
-        raise ProblemError(f"the heuristic of {state!r} is {'None' if estimate is None else 'NaN'}")
-    return estimate
-
-
-def cost_cap(max_cost: float | None) -> Any:
-    """The `max_cost` argument as a number to compare with."""
-    if max_cost is None:
-        return math.inf
-    if not max_cost >= 0:
-        raise InputError(f"max_cost must be 0 or more, not {max_cost!r}")
-    return plain(max_cost)
 
 
 def path_to(node: Node) -> Path:

@@ -19,10 +19,10 @@ from searchcore.core.result import Backend, Result, Status
 from searchcore.engines import tree
 from searchcore.engines.paths import checked_weight
 from searchcore.engines.tree import Branch, Query
-from searchcore.lab.batch import solve_all
-from searchcore.lab.pipeline import worker_count
 from searchcore.runtime.dispatch import SWITCH_SECONDS
 from searchcore.runtime.run import Run
+from searchcore.runtime.workers.batch import solve_all
+from searchcore.runtime.workers.pipeline import worker_count
 
 PARTS_PER_WORKER = 64
 """Subtrees differ widely in size; with many of them, the workers finish at about the same time."""

@@ -13,10 +13,10 @@ import attrs
 from searchcore.core.errors import InputError
 from searchcore.core.problem import Problem
 from searchcore.core.result import Result
-from searchcore.engines import catalog
 from searchcore.lab.text import brief
 from searchcore.puzzles import registry
 from searchcore.puzzles.job import Job
+from searchcore.runtime import catalog
 
 EngineLike = str | Callable[..., Result[Any, Any]] | tuple[Any, Mapping[str, Any]]
 """`"astar"`, `"astar:weight=2"`, `"mine.py:engine"`, a function, or one of those and keyword arguments."""

@@ -12,9 +12,9 @@ from searchcore.core.errors import InputError, SearchStopped
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Result, Status
-from searchcore.engines import catalog
 from searchcore.puzzles.plugins import Puzzle
 from searchcore.puzzles.source import Source
+from searchcore.runtime import catalog
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -13,13 +13,11 @@ from typing import Any
 
 from searchcore.core.errors import InputError
 from searchcore.core.problem import Problem
-from searchcore.engines import catalog
 from searchcore.puzzles.plugins import Puzzle
+from searchcore.runtime import catalog
+from searchcore.runtime.workers.modules import import_code
 
 GROUP = "searchcore.puzzles"
-
-FILES: dict[str, tuple[str, bytes]] = {}
-"""The path and the code of each module that was named as `file.py`. Workers are sent these."""
 
 
 def entry_points() -> dict[str, str]:
@@ -121,23 +119,6 @@ def _import_file(path: str) -> ModuleType:
         name = f"searchcore_file_{zlib.crc32(os.fsencode(path)):08x}"
     with open(path, "rb") as file:
         return import_code(name, path, file.read())
-
-
-def import_code(name: str, path: str, code: bytes) -> ModuleType:
-    """The module that this code makes. It runs once, and again only after an edit."""
-    known = sys.modules.get(name)
-    if known is not None and FILES.setdefault(name, (path, code)) == (path, code):
-        return known
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec is not None
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    try:
-        exec(compile(code, path, "exec", dont_inherit=True), vars(module))
-    except BaseException:
-        del sys.modules[name]
-        raise
-    FILES[name] = path, code
-    return module
 
 
 def _is_free(name: str, path: str) -> bool:

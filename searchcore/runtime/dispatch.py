@@ -90,7 +90,14 @@ class Engine(Generic[R]):
         if self._driver is None:
             module, _, function = self._driver_name.rpartition(".")
             with run.compiling():
-                self._driver = getattr(import_module(f"searchcore.native.drivers.{module}"), function)
+                self._driver = getattr(
+                    import_module(
+                        f"searchcore{module[1:]}"
+                        if module[0] == "."
+                        else f"searchcore.native.drivers.{module}"
+                    ),
+                    function,
+                )
         try:
             answer = self._driver(run.problem, run, *args)
         except OutOfMemory:

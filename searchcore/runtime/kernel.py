@@ -16,8 +16,8 @@ from searchcore.compiler.link.layout import Layout
 from searchcore.compiler.link.marshal import Mismatch
 from searchcore.compiler.lower import context
 from searchcore.compiler.lower.program import Fault, Program, translate
+from searchcore.core.costs import checked_estimate, checked_weight
 from searchcore.core.errors import NotCompilable
-from searchcore.engines.paths import checked_estimate, checked_weight
 from searchcore.runtime.dispatch import NotLoaded, OutOfMemory
 from searchcore.runtime.run import FEW_NODES, Run
 

@@ -10,8 +10,7 @@ import attrs
 
 import searchcore
 from searchcore import Limits, Problem, SearchStopped
-from searchcore.engines import catalog
-from searchcore.runtime import memory
+from searchcore.runtime import catalog, memory
 
 MB = 1 << 20
 ALLOWED_MB = 24

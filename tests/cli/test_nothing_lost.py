@@ -10,7 +10,7 @@ import sys
 import psutil
 import pytest
 
-from searchcore.lab.pool import Pool
+from searchcore.runtime.workers.pool import Pool
 from tests.cli.running import CHUNKED, JUGS, finish, parsed, start, wait_until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, limits and terminals")

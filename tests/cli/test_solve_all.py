@@ -8,9 +8,9 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 from searchcore import InputError, Limits, Problem, Status, astar, bfs, solve_all
-from searchcore.lab import pipeline
-from searchcore.lab.batch import ordered_map
-from searchcore.lab.pool import Pool
+from searchcore.runtime.workers import pipeline
+from searchcore.runtime.workers.batch import ordered_map
+from searchcore.runtime.workers.pool import Pool
 from tests.cli.jugs import Jugs
 from tests.cli.running import wait_until
 

@@ -13,8 +13,8 @@ import pytest
 
 from searchcore import Status
 from searchcore.cli import records
-from searchcore.engines import catalog
 from searchcore.puzzles import registry
+from searchcore.runtime import catalog
 from tests.cli.jugs import Jugs
 from tests.cli.running import CHUNKED, JUGS, JUGS_FILE, finish, parsed, start
 

@@ -9,7 +9,6 @@ from typing import Any
 from searchcore.core.errors import InputError, ProblemError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem, hook
-from searchcore.engines import catalog
 from searchcore.lab.check import rules
 from searchcore.lab.check.backends import Verdict, try_both
 from searchcore.lab.check.futures import Futures
@@ -18,6 +17,7 @@ from searchcore.lab.check.snapshot import fields, snapshot
 from searchcore.lab.check.space import Space
 from searchcore.lab.contender import Contender, EngineLike
 from searchcore.lab.text import brief
+from searchcore.runtime import catalog
 
 _ENGINE_NODES_A_STATE = 25
 

@@ -9,11 +9,11 @@ import attrs
 from searchcore.core.errors import NotCompilable
 from searchcore.core.limits import Limits
 from searchcore.core.result import Result, Status
-from searchcore.engines import catalog
 from searchcore.lab.check.space import Space
 from searchcore.lab.contender import Contender
 from searchcore.lab.text import brief, differ, number
 from searchcore.puzzles.registry import describe
+from searchcore.runtime import catalog
 
 _FINISHED = Status.SOLVED, Status.UNSOLVABLE
 

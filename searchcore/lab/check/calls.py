@@ -8,8 +8,8 @@ from itertools import islice
 from numbers import Complex, Number, Real
 from typing import Any, NamedTuple
 
+from searchcore.core.costs import plain
 from searchcore.core.problem import Problem
-from searchcore.engines.paths import plain
 from searchcore.lab.check.snapshot import is_plain, snapshot
 from searchcore.lab.text import brief
 

@@ -11,8 +11,6 @@ import attrs
 from searchcore.core.errors import InputError, ProblemError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
-from searchcore.engines import catalog
-from searchcore.lab.batch import ordered_map
 from searchcore.lab.compare import trial, variants
 from searchcore.lab.compare.comparison import Comparison
 from searchcore.lab.compare.rows import Row, judged
@@ -20,6 +18,8 @@ from searchcore.lab.compare.trial import Answer, Entry, Trial
 from searchcore.lab.contender import Contender, EngineLike
 from searchcore.lab.pages import machine
 from searchcore.lab.text import brief
+from searchcore.runtime import catalog
+from searchcore.runtime.workers.batch import ordered_map
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

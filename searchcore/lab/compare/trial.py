@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import attrs
 
+from searchcore.core.costs import plain
 from searchcore.core.errors import NotCompilable
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Result, Status
-from searchcore.engines.paths import plain
 from searchcore.lab.compare import peak, variants
 from searchcore.lab.compare.rows import Claim, Row
 from searchcore.lab.contender import Contender

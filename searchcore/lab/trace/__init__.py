@@ -14,12 +14,12 @@ from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Result
-from searchcore.engines import catalog
 from searchcore.lab import pages
 from searchcore.lab.contender import Contender, EngineLike
 from searchcore.lab.text import brief, plural, printable
 from searchcore.lab.trace.pictures import Pictures
 from searchcore.lab.trace.recording import Recording
+from searchcore.runtime import catalog
 
 SCHEMA = 1
 MAX_EVENTS = 5000

@@ -10,10 +10,10 @@ import attrs
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Event, Result, Status
-from searchcore.engines import catalog
 from searchcore.lab.contender import Contender
 from searchcore.lab.text import number, plural
 from searchcore.lab.trace.pictures import Pictures
+from searchcore.runtime import catalog
 
 KINDS = ("generate", "expand", "prune", "backtrack", "goal")
 

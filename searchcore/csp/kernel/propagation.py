@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from searchcore.compiler import primitives as p
-from searchcore.parts.native.csp import different, relations, sums
-from searchcore.parts.native.csp.network import (
+from searchcore.csp.kernel import different, relations, sums
+from searchcore.csp.kernel.network import (
     AGREE,
     ARC,
     BINARY,
@@ -20,8 +20,8 @@ from searchcore.parts.native.csp.network import (
     Array,
     Network,
 )
-from searchcore.parts.native.csp.store import Store
-from searchcore.parts.native.csp.words import zeros
+from searchcore.csp.kernel.store import Store
+from searchcore.csp.kernel.words import zeros
 
 __unchecked__ = True
 

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from searchcore.csp.constraints import Agree, AllDifferent, Constraint, Linear, Predicate, Table, exact
+from searchcore.csp.kernel import network as kinds
+from searchcore.csp.kernel.network import UNBOUNDED, Network
 from searchcore.csp.model import Model, Pool
-from searchcore.native.drivers.csp.bits import Array, bit_set, by_code, packed, words_for
-from searchcore.native.drivers.csp.builder import Builder, Member, Record, word_of
-from searchcore.parts.native.csp import network as kinds
-from searchcore.parts.native.csp.network import UNBOUNDED, Network
+from searchcore.csp.native.bits import Array, bit_set, by_code, packed, words_for
+from searchcore.csp.native.builder import Builder, Member, Record, word_of
 
 MOST_TABULATED = 250_000
 """A rule in Python with no more combinations than this becomes a table; a larger one is called as needed."""

@@ -21,7 +21,7 @@ from typing import Any
 import cloudpickle  # type: ignore[import-untyped]
 
 from searchcore.core.problem import Problem
-from searchcore.puzzles import registry
+from searchcore.runtime.workers.modules import FILES, import_code
 
 SHARED_BYTES = 20_000
 """A worker unpacks an attribute this large only once, so a map or word list keeps the tables built on it."""
@@ -46,8 +46,8 @@ class _Outward(cloudpickle.Pickler):  # type: ignore[misc]
         if self._share and Problem in type(value).__mro__:
             held = [*gc.get_referents(value), *getattr(value, "__dict__", {}).values()]
             self._attributes |= {id(each): each for each in held if not callable(each) and each is not value}
-        if isinstance(value, type | types.FunctionType) and value.__module__ in registry.FILES:
-            self.modules[value.__module__] = registry.FILES[value.__module__]
+        if isinstance(value, type | types.FunctionType) and value.__module__ in FILES:
+            self.modules[value.__module__] = FILES[value.__module__]
         if isinstance(value, types.CodeType):  # cloudpickle would drop the file's name, and so the source
             return marshal.loads, (marshal.dumps(value),)
         reduced = super().reducer_override(value)
@@ -97,7 +97,7 @@ def unpack(parcel: bytes) -> Any:
         if os.path.dirname(path) not in sys.path:
             sys.path.append(os.path.dirname(path))
         _remember(path, code.decode(errors="replace").splitlines(keepends=True))
-        registry.import_code(name, path, code)
+        import_code(name, path, code)
     for path, lines in texts.items():
         _remember(path, lines)
     return pickle.loads(body)

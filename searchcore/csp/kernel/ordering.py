@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from searchcore.parts.native.csp import different, relations, sums
-from searchcore.parts.native.csp.network import (
+from searchcore.csp.kernel import different, relations, sums
+from searchcore.csp.kernel.network import (
     AGREE,
     ARC,
     BINARY,
@@ -22,8 +22,8 @@ from searchcore.parts.native.csp.network import (
     Job,
     Network,
 )
-from searchcore.parts.native.csp.store import Store
-from searchcore.parts.native.csp.words import lowest_bit, popcount, zeros
+from searchcore.csp.kernel.store import Store
+from searchcore.csp.kernel.words import lowest_bit, popcount, zeros
 
 __unchecked__ = True
 

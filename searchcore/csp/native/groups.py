@@ -8,10 +8,10 @@ from itertools import chain, combinations
 import numpy as np
 
 from searchcore.csp.constraints import AllDifferent
+from searchcore.csp.kernel.batch import LANES, MOST_VALUES, Groups
 from searchcore.csp.model import Model
-from searchcore.native.drivers.csp.bits import Array
-from searchcore.native.drivers.csp.builder import starts
-from searchcore.parts.native.csp.batch import LANES, MOST_VALUES, Groups
+from searchcore.csp.native.bits import Array
+from searchcore.csp.native.builder import starts
 
 MOST_VARIABLES = 1024
 

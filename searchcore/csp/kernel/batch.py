@@ -13,9 +13,9 @@ import attrs
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.lanes import lane_bits, load, splat, store, zero_lanes
-from searchcore.parts.native.csp.network import LOOK, Array
-from searchcore.parts.native.csp.search import EXPANDED, ROW, STOPPED
-from searchcore.parts.native.csp.words import lowest_bit, popcount, zeros
+from searchcore.csp.kernel.network import LOOK, Array
+from searchcore.csp.kernel.search import EXPANDED, ROW, STOPPED
+from searchcore.csp.kernel.words import lowest_bit, popcount, zeros
 
 __unchecked__ = True
 

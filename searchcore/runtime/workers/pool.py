@@ -18,9 +18,9 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, BinaryIO
 
-from searchcore.lab.pipeline import WorkerLost
+from searchcore.runtime.workers.pipeline import WorkerLost
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from searchcore.lab.pool import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from searchcore.runtime.workers.pool import serve; serve()"
 
 
 class Pool(ThreadPoolExecutor):

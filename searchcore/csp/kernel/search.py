@@ -8,11 +8,11 @@ from typing import Any
 import attrs
 
 from searchcore.compiler.primitives import Callback
-from searchcore.parts.native.csp import sums
-from searchcore.parts.native.csp.network import ARC, FIRST, MINIMISE, Array, Job, Network
-from searchcore.parts.native.csp.ordering import Ordering
-from searchcore.parts.native.csp.propagation import Propagation
-from searchcore.parts.native.csp.store import Store
+from searchcore.csp.kernel import sums
+from searchcore.csp.kernel.network import ARC, FIRST, MINIMISE, Array, Job, Network
+from searchcore.csp.kernel.ordering import Ordering
+from searchcore.csp.kernel.propagation import Propagation
+from searchcore.csp.kernel.store import Store
 from searchcore.parts.native.vec import Vec
 
 __unchecked__ = True

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from searchcore.parts.native.csp.network import Array, Network
-from searchcore.parts.native.csp.store import Store
-from searchcore.parts.native.csp.words import lowest_bit, popcount
+from searchcore.csp.kernel.network import Array, Network
+from searchcore.csp.kernel.store import Store
+from searchcore.csp.kernel.words import lowest_bit, popcount
 
 __unchecked__ = True
 

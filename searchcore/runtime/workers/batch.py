@@ -14,7 +14,7 @@ import attrs
 from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S
 from searchcore.core.result import Backend, Result
-from searchcore.engines import catalog
+from searchcore.runtime import catalog
 
 if TYPE_CHECKING:
     import threading
@@ -65,7 +65,7 @@ def ordered_map(
     """
     if executor is None:
         return (function(item) for item in items)
-    from searchcore.lab.pipeline import Pipeline
+    from searchcore.runtime.workers.pipeline import Pipeline
 
     return Pipeline(function, items, executor, batch, lost).results()
 
@@ -80,7 +80,7 @@ def _until_cancelled(
     """An event cannot reach another process: a file tells the workers, and this one answers for them."""
     import tempfile
 
-    from searchcore.lab.pipeline import Pipeline, shares_memory
+    from searchcore.runtime.workers.pipeline import Pipeline, shares_memory
 
     if shares_memory(executor):
         yield from Pipeline(solve, problems, executor).results()

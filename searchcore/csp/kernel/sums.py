@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from searchcore.parts.native.csp.network import UNBOUNDED, Array, Network
-from searchcore.parts.native.csp.store import Store
-from searchcore.parts.native.csp.words import highest_bit, lowest_bit
+from searchcore.csp.kernel.network import UNBOUNDED, Array, Network
+from searchcore.csp.kernel.store import Store
+from searchcore.csp.kernel.words import highest_bit, lowest_bit
 
 __unchecked__ = True
 

@@ -16,16 +16,16 @@ from searchcore.core.errors import NotCompilable, SearchStopped
 from searchcore.core.result import Result
 from searchcore.csp import CSP, INFERENCES, VALUE_ORDERS, VARIABLE_ORDERS, Batch, ordering
 from searchcore.csp.inference import pruned
+from searchcore.csp.kernel import batch, network
+from searchcore.csp.kernel import search as kernel
+from searchcore.csp.kernel.batch import LANES
+from searchcore.csp.kernel.search import EXPANDED, GENERATED, PRUNED, RESTARTS, ROW, STOPPED, STORED
 from searchcore.csp.model import Choices, Settings
+from searchcore.csp.native.bits import Array, bit_set, numbers_in
+from searchcore.csp.native.groups import groups_of
+from searchcore.csp.native.lowering import lowered
 from searchcore.csp.search import result
 from searchcore.engines.tree import Query
-from searchcore.native.drivers.csp.bits import Array, bit_set, numbers_in
-from searchcore.native.drivers.csp.groups import groups_of
-from searchcore.native.drivers.csp.lowering import lowered
-from searchcore.parts.native.csp import batch, network
-from searchcore.parts.native.csp import search as kernel
-from searchcore.parts.native.csp.batch import LANES
-from searchcore.parts.native.csp.search import EXPANDED, GENERATED, PRUNED, RESTARTS, ROW, STOPPED, STORED
 from searchcore.runtime.kernel import Kernel
 from searchcore.runtime.run import Run
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from searchcore.csp.constraints import Constraint
+from searchcore.csp.kernel.network import Network
 from searchcore.csp.model import Model
-from searchcore.native.drivers.csp.bits import Array, Heap, packed
-from searchcore.parts.native.csp.network import Network
+from searchcore.csp.native.bits import Array, Heap, packed
 
 T = TypeVar("T")
 

@@ -130,14 +130,14 @@ class Pipeline:
 
     @functools.cached_property
     def _parcel(self) -> bytes:
-        from searchcore.lab import shipping
+        from searchcore.runtime.workers import shipping
 
         return shipping.pack(self._function)
 
     def _submit(self, task: _Task) -> None:
         try:
             if self._shipped:
-                from searchcore.lab import shipping
+                from searchcore.runtime.workers import shipping
 
                 task.future = self._executor.submit(_work_shipped, self._parcel, shipping.pack(task.items))
             else:
@@ -208,13 +208,13 @@ _UNPACKING = threading.Lock()
 
 @functools.lru_cache(maxsize=4)
 def _function_in(parcel: bytes) -> Any:
-    from searchcore.lab import shipping
+    from searchcore.runtime.workers import shipping
 
     return shipping.unpack(parcel)
 
 
 def _work_shipped(function: bytes, items: bytes) -> bytes:
-    from searchcore.lab import shipping
+    from searchcore.runtime.workers import shipping
 
     with _UNPACKING:
         work = _function_in(function), shipping.unpack(items)

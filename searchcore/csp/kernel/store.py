@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from searchcore.parts.native.csp.network import Array, Network
-from searchcore.parts.native.csp.words import lowest_bit, popcount, zeros
+from searchcore.csp.kernel.network import Array, Network
+from searchcore.csp.kernel.words import lowest_bit, popcount, zeros
 from searchcore.parts.native.vec import Vec
 
 __unchecked__ = True
