@@ -17,6 +17,38 @@ _PLAIN = (type(None), type(...), bool, int, float, complex, str, bytes, range, n
 _LIBRARIES = {"attr", "attrs", "numpy", "searchcore", "builtins"}
 _MOST_VALUES = 5_000_000
 
+_FIRST_HOMES = {
+    "csp.batch": "Batch",
+    "csp.constraints": "Agree AllDifferent Constraint Linear Predicate Table",
+    "csp.problem": "CSP",
+    "csp.steps": "ac3 consistent node_consistency order_values revise select_variable",
+    "engines.all_shortest": "all_shortest",
+    "engines.backtrack": "backtrack count_solutions iter_solutions",
+    "engines.beam": "beam",
+    "engines.best_first": "astar dijkstra greedy",
+    "engines.bfs": "bfs",
+    "engines.bidirectional": "bidirectional_bfs",
+    "engines.dp": "dp",
+    "engines.explore": "explore",
+    "engines.ida_star": "ida_star",
+    "errors": "InputError NotCompilable ProblemError SearchStopped",
+    "functional": "Functions Graph GuidedFunctions GuidedGraph",
+    "lab.batch": "solve_all",
+    "lab.check": "check",
+    "lab.compare": "compare",
+    "lab.trace": "trace",
+    "limits": "Limits",
+    "patterns.database": "PatternDatabase _Itself _Max _Sum",
+    "plugins": "Option Puzzle",
+    "problem": "Problem State _first_initial_state",
+    "result": "Event Result Stats Status",
+    "source": "Source",
+    "storage": "write_whole",
+}
+"""The modules under which stored tables know searchcore's own names, wherever those are now."""
+
+_HOME_OF = {name: f"searchcore.{home}" for home, names in _FIRST_HOMES.items() for name in names.split()}
+
 
 class _Opaque(Exception):
     """A value whose contents cannot be seen."""
@@ -74,7 +106,7 @@ class _Walk:
 def _parts(value: Any) -> Iterator[object]:
     """What a value is made of."""
     if isinstance(value, type | types.FunctionType) and _is_library(value.__module__):
-        yield value.__module__, value.__qualname__
+        yield _home(value), value.__qualname__
         if isinstance(value, types.FunctionType):
             yield _cells(value)
     elif isinstance(value, types.FunctionType):
@@ -113,6 +145,13 @@ def _parts(value: Any) -> Iterator[object]:
         yield _reduced(value)
     else:
         yield type(value), _attributes(value)
+
+
+def _home(value: Any) -> str:
+    """The module that a library's class or function is known by. Moving searchcore's renames no table."""
+    if value.__module__.partition(".")[0] != "searchcore":
+        return str(value.__module__)
+    return _HOME_OF.get(value.__qualname__.partition(".")[0], "searchcore")
 
 
 def _cells(function: types.FunctionType) -> list[object]:
