@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-arm test-windows lint bench
 
 demo: $(VENV)/.base
 	@for puzzle in word_ladder maze sliding sudoku queens crossword knapsack intervals triangle monopoly poker; do \
@@ -11,6 +11,9 @@ demo: $(VENV)/.base
 
 test: lint
 	$(BIN)/pytest -q -n auto
+
+test-arm test-windows:
+	tools/cross-test $(@:test-%=%) $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

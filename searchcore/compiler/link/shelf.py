@@ -5,10 +5,13 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from searchcore.core import storage
 
 _MAGIC = b"searchcore kernel 1\n"
+_PATIENCE_SECONDS = 30.0
+"""How long to wait for another process, which may have been suspended."""
 
 
 def _header(name: str, contents: bytes) -> bytes:
@@ -35,12 +38,18 @@ def write(folder: str, name: str, contents: bytes) -> None:
 @contextmanager
 def turn(folder: str, name: str) -> Iterator[None]:
     """Wait for any other process that is making the same file. This only saves work, so it may fail."""
+    import filelock
+
     path = storage.cache_dir() / folder / f"{name}.lock"
     with ExitStack() as stack:
-        with suppress(OSError, ImportError):
-            import fcntl
-
+        with suppress(OSError, NotImplementedError):  # no room, no locks on this disk, or the time is up
             path.parent.mkdir(parents=True, exist_ok=True)
-            fcntl.flock(stack.enter_context(path.open("ab")), fcntl.LOCK_EX)
-            stack.callback(path.unlink, missing_ok=True)
+            lock = filelock.FileLock(path).acquire(_PATIENCE_SECONDS, poll_interval=0.01)
+            stack.callback(_remove, path)
+            stack.enter_context(lock)
         yield
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):  # Windows refuses while another process has it open, and leaves it to that one
+        path.unlink()
