@@ -99,7 +99,7 @@ def from_graph(
 
 
 def _edges(tail: Any, neighbours: Any, weight: Weight, multi: bool) -> Iterator[tuple[Any, Any]]:
-    pairs = neighbours.items() if isinstance(neighbours, Mapping) else ((head, {}) for head in neighbours)
+    pairs: Any = neighbours.items() if isinstance(neighbours, Mapping) else ((n, {}) for n in neighbours)
     for head, between in pairs:
         if callable(weight):
             if (given := weight(tail, head, between)) is not None:
