@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-arm test-windows lint bench
+.PHONY: demo test test-arm test-windows lint bench fuzz
 
 demo: $(VENV)/.base
 	@for puzzle in word_ladder maze sliding sudoku queens crossword knapsack intervals triangle monopoly poker; do \
@@ -24,6 +24,13 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.peers
 	mkdir -p .benchmarks
 	$(BIN)/pytest benchmarks --benchmark-json=.benchmarks/latest.json $(ARGS)
+
+FUNCTIONS ?= 2000
+SEED ?= 0
+JOBS ?= 1
+
+fuzz: $(VENV)/.dev
+	$(BIN)/python -m tests.compiler.generator --functions $(FUNCTIONS) --seed $(SEED) --jobs $(JOBS) $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
