@@ -16,9 +16,9 @@ _SAMPLE = 500
 class Campaign:
     """Checks programs, and goes on after a finding. Only the first `reductions` findings are made smaller."""
 
-    def __init__(self, features=None, seed=0, jobs=1, reductions=1, on_finding=None, setup=None):
+    def __init__(self, features=None, seed=0, jobs=1, reductions=1, on_finding=None):
         self._features, self._seed = sorted(features or grammar.FEATURES), seed
-        self._jobs, self._reductions, self._on_finding, self._setup = jobs, reductions, on_finding, setup
+        self._jobs, self._reductions, self._on_finding = jobs, reductions, on_finding
         self._lock, self._stopping = threading.Lock(), False
         self.findings = []
         """A script for each."""
@@ -73,7 +73,7 @@ class Campaign:
             yield from (drawn[i : i + _BATCH[kind]] for i in range(0, len(drawn), _BATCH[kind]))
 
     def _work(self, kind, batches):
-        worker = Worker(self._setup)
+        worker = Worker()
         try:
             while not self._stopping:
                 with self._lock:

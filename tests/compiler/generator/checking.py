@@ -87,7 +87,7 @@ class _Script:
                 with budget(str(self.path)):
                     result = module.f(*row, module.p, module.a, module.b)
                 found.append((row, exact(result), "" if outside_data(module) == before else "lost write"))
-            except (TooBig, MemoryError, RecursionError):
+            except (TooBig, MemoryError):
                 self.verdict.calls["too big"] += 1
             except Exception as error:
                 found.append((row, f"raises {error!r}", "lost exception"))
@@ -171,7 +171,7 @@ def _check_walk(script):
         with budget(str(script.path)):
             states = explore(script.module().Walk(), backend="python")
         python = _listing(states)
-    except (TooBig, MemoryError, RecursionError):
+    except (TooBig, MemoryError):
         verdict.calls["too big"] += 1
         return
     except Exception as error:

@@ -14,6 +14,7 @@ _IMPORTS = {
     **{name: f"import {name}" for name in ("array", "attrs", "bisect", "collections", "dataclasses")},
     **{name: f"import {name}" for name in ("datetime", "decimal", "enum", "fractions", "functools")},
     **{name: f"import {name}" for name in ("heapq", "itertools", "math", "operator", "types", "typing")},
+    "nx": "import networkx as nx",
     "np": "import numpy as np",
     "Problem": "from searchcore import Problem",
 }
@@ -21,6 +22,15 @@ _HOLDER = "class Holder:\n    pass\np, a, b = Holder(), None, None"
 _EDGES = (2**31, -(2**31) - 1, 2**53 + 1, 2**62, 2**63 - 1, -(2**63), 255, 64, 1000)
 _FLOATS = (0.0, -0.0, 1.0, 2.0, 0.5, -1.5, 2.5, 0.1, 2.675, 3.0, -7.25, 1e-9, 1e16)
 _ROUTES = ("memory", "memory", "disk", "reload")
+_KEEPSAKES = (
+    *[("0", "0")] * 3,
+    ("None", "held"),
+    ("()", "kept + (held,)"),
+    ("frozenset()", "kept | {held}"),
+    ("0", "kept * -100_000 + i"),
+)
+"""The last field of a walk's first state, and of each later one."""
+_WAYS_TO_STEP = (("", "yield ", ""), ("", "yield ", ""), ("steps = []", "steps.append", "return steps"))
 _ATTEMPTS = 10
 _GENERATING = hypothesis.settings(
     database=None,
@@ -80,25 +90,29 @@ def histories(draw, features):
 
 @st.composite
 def walks(draw, features):
-    """A problem `Walk`, whose states hold generated values."""
-    chosen, random = draw(_ingredients(features))
+    """A problem `Walk`. A state holds its depth, a generated value, and something made of the last one."""
+    fitting = [name for name in features if set(grammar.FEATURES[name].types) & set(grammar.HASHABLE)]
+    chosen, random = draw(_ingredients(fitting or features))
     writer = Writer(random, chosen)
     type_ = random.choice([type_ for type_ in writer.types if type_ in grammar.HASHABLE] or grammar.HASHABLE)
-    types = [type_, type_, writer.relative(type_) if draw(st.booleans()) else type_]
-    values = [
-        writer.derive(held, writer.parameters | {"held": type_}, 1)
-        for held in types
-        if held in grammar.HASHABLE
-    ]
-    steps = Series(tuple(Node("lines", ("yield 0, (i + 1, ", value, "), 1")) for value in values))
+    types = [type_, type_, writer.relative(type_) if random.random() < 0.4 else type_]
+    scope = writer.parameters | {"held": type_}
+    values = [writer.derive(held, scope, 1) for held in types if held in grammar.HASHABLE]
+    first, kept = random.choice(_KEEPSAKES)
+    before, step, after = random.choice(_WAYS_TO_STEP)
+    steps = Series(
+        tuple(Node("lines", (f"{step}((0, (i + 1, ", value, f", {kept}), 1))")) for value in values)
+    )
     walk = (
         "class Walk(Problem):\n    def initial(self):\n        return 0, ",
         writer.literal(type_),
-        "\n    def is_goal(self, state):\n        return False"
-        "\n    def successors(self, state):\n        i, held = state\n        j, x = 1 - i, i / 2\n        ",
+        f", {first}\n    def is_goal(self, state):\n        return False"
+        "\n    def successors(self, state):"
+        "\n        i, held, kept = state\n        j, x = 1 - i, i / 2\n        ",
         Series(tuple(writer.declarations), empty=""),
-        "\n        if i < 3:\n            ",
+        f"\n        {before}\n        if i < 3:\n            ",
         steps,
+        f"\n        {after}",
     )
     return Program("walk", chosen, _module(writer, Node("lines", walk)))
 

@@ -41,13 +41,13 @@ def exact(value):
 
 
 def outside_data(module):
-    """The exact text of the data that a function can reach. Reading a defaultdict may add to it."""
+    """The exact text of the data that a function can reach, but for what changes when it is merely read."""
     names = {**vars(module.Holder), **vars(module.p), **vars(module)}
     return [
         exact(value)
         for name, value in names.items()
         if name in ("a", "b") or name.startswith(("field", "member", "SHARED", "GLOBAL", "TABLE"))
-        if not isinstance(value, defaultdict)
+        if not (isinstance(value, defaultdict) or type(value).__module__.startswith("networkx"))
     ]
 
 

@@ -17,9 +17,8 @@ _MEMORY = 4 << 30
 class Worker:
     """A child with a cache folder of its own. It is started again whenever it dies."""
 
-    def __init__(self, setup=None):
-        """`setup` is a function for each new child to call first."""
-        self._setup, self._process, self._jobs = setup, None, 0
+    def __init__(self):
+        self._process, self._jobs = None, 0
         self.cpu_seconds = 0.0
 
     def check(self, kind, sources):
@@ -59,20 +58,18 @@ class Worker:
         context = multiprocessing.get_context("spawn")
         self._folder = tempfile.TemporaryDirectory(prefix="searchcore-fuzz-")
         self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end, self._folder.name, self._setup))
+        self._process = context.Process(target=_serve, args=(far_end, self._folder.name))
         self._process.daemon, self._jobs = True, 0
         self._process.start()
         far_end.close()
 
 
-def _serve(pipe, folder, setup):
+def _serve(pipe, folder):
     os.environ["SEARCHCORE_CACHE_DIR"] = folder
     if sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, resource.getrlimit(resource.RLIMIT_AS)[1]))
-    if setup:
-        setup()
     while True:
         kind, sources = pipe.recv()
         started = time.process_time()
