@@ -31,6 +31,7 @@ lines starts on the next line, indented.
     stmt: $$list.append($int)  a rule for a statement
     types: list                what `$T` may be in this feature; by default, a type of the other one
     needs: lists               another feature, whose rules may fill the holes of this one
+    emphasis: 2                this feature is drawn twice as often as its size would have it
     literal list: [$int, 2]    a plain value of a type. The first is the simplest, and has no holes
     data list: [0] * 40        the same, but only as an argument, an attribute, a global or a cell
     show deque: list(@)        how a function returns a value of the type

@@ -1,5 +1,7 @@
 """The grammar, read from `features/*.grammar`. The package's docstring describes the notation."""
 
+import functools
+import math
 import re
 import textwrap
 from collections import defaultdict
@@ -18,6 +20,11 @@ class Rule(NamedTuple):
     template: str
     generics: list[str]
 
+    @property
+    def weight(self):
+        """A rule with many alternatives is drawn more often."""
+        return math.sqrt(1 + self.template.count(";"))
+
 
 @attrs.define
 class Feature:
@@ -26,6 +33,11 @@ class Feature:
     rules: list[Rule] = attrs.Factory(list)
     types: list[str] = attrs.Factory(list)
     needs: list[str] = attrs.Factory(list)
+    emphasis: float = 1
+
+    @functools.cached_property
+    def weight(self):
+        return self.emphasis * (10 + sum(rule.weight for rule in self.rules))
 
 
 FEATURES: dict[str, Feature] = {}
@@ -58,6 +70,8 @@ def _read(path):
             _TRAITS[word] += text.split()
         elif word in ("types", "needs"):
             getattr(feature, word).extend(text.split())
+        elif word == "emphasis":
+            feature.emphasis = float(text)
         elif word and not name:
             feature.rules.append(Rule(word, text, feature.types))
         else:

@@ -78,12 +78,12 @@ def functions(draw, features):
 def histories(draw, features):
     """A function, and a generator `changes` that alters what it reads, and yields how to run it again."""
     chosen, random = draw(_ingredients(features))
-    if "settings" in features and draw(st.booleans()):
-        chosen = ("settings", *chosen[1:])
+    if "settings" in features and random.random() < 0.4:
+        chosen = tuple(dict.fromkeys(("settings", *chosen[1:])))
     writer = Writer(random, chosen, data_share=0.6)
     function = _function(writer)
-    routes = draw(st.lists(st.sampled_from(_ROUTES), min_size=2, max_size=4))
-    steps = [Node("lines", (_change(writer), f"\nyield {route!r}")) for route in routes]
+    routes = random.choices(_ROUTES, k=random.randint(2, 4))
+    steps = [Node("lines", (_change(writer, function), f"\nyield {route!r}")) for route in routes]
     changes = Node("lines", ("def changes():\n    ", Series(tuple(steps), empty="yield from ()")))
     return Program("history", chosen, _module(writer, function, changes))
 
@@ -124,7 +124,7 @@ KINDS = {"function": functions, "walk": walks, "history": histories}
 def _ingredients(draw, features):
     """One or two features, the larger ones more often, and the source of every other choice."""
     random = draw(st.randoms(use_true_random=True))
-    weights = [len(grammar.FEATURES[name].rules) + 10 for name in features]
+    weights = [grammar.FEATURES[name].weight for name in features]
     chosen = random.choices(features, weights, k=random.choice((1, 1, 2)))
     return tuple(dict.fromkeys(chosen)), random
 
@@ -152,12 +152,16 @@ def _function(writer):
     return Node("lines", parts)
 
 
-def _change(writer):
+def _change(writer, function):
     """A statement that gives some data another value or type, changes it in place, or edits a definition."""
     random = writer.random
     edits = [edit for node in writer.definitions for edit in grammar.CHANGES.get(node.name, ())]
     if edits and (not writer.inputs or random.random() < 0.6):
-        return writer.expand("lines", random.choice(edits), None)
+        drawn = [
+            writer.expand("lines", edit, None) for edit in random.choices(edits, k=random.choice((1, 5)))
+        ]
+        read = tree.words(tree.text(function))
+        return max(drawn, key=lambda edit: len(read & tree.words(tree.text(edit))))  # the likeliest to matter
     if not writer.inputs:
         return "pass"
     reader, type_ = random.choice(list(writer.inputs.items()))

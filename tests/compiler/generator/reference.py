@@ -1,5 +1,6 @@
 """What Python makes of a program: its results as exact text, within a budget of steps and sizes."""
 
+import array
 import dataclasses
 import enum
 import sys
@@ -23,8 +24,8 @@ def exact(value):
     cls = type(value)
     if isinstance(value, enum.Enum):
         return f"{cls.__name__}.{value._name_ or value._value_}"
-    if isinstance(value, np.ndarray):
-        return f"array({value.tolist()}, {value.dtype})"
+    if isinstance(value, np.ndarray | array.array):  # no state holds one, so no kernel need give one back
+        return exact(value.tolist())
     if isinstance(value, dict):
         items = [f"{exact(key)}: {exact(held)}" for key, held in dict.items(value)]
     elif base := next((base for base in _COLLECTIONS if isinstance(value, base)), None):

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -65,6 +66,7 @@ class Worker:
 
 
 def _serve(pipe, folder):
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends it; a death would count as a finding
     os.environ["SEARCHCORE_CACHE_DIR"] = folder
     if sys.platform == "linux":
         import resource

@@ -45,7 +45,8 @@ class Writer:
 
     def focus(self, depth):
         """A statement or an expression from a rule of the chosen features."""
-        rule = self.random.choice(self.random.choice(self._focus).rules)
+        rules = self.random.choice(self._focus).rules
+        [rule] = self.random.choices(rules, [rule.weight for rule in rules])
         type_ = self.random.choice(self.types) if rule.type == "T" else rule.type
         return self._apply(rule, type_, self.parameters, depth)
 
