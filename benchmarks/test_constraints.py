@@ -9,9 +9,9 @@ import pytest
 
 from problems import crossword, sudoku
 from searchcore import backtrack
-from tests.crossword.verifier import herald, is_fill
 from tests.data import DATA
-from tests.sudoku.verifier import rows, solves
+from tests.problems.crossword_verifier import herald, is_fill
+from tests.problems.sudoku_verifier import rows, solves
 
 CAP_SECONDS = 60
 EASY = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"

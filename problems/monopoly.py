@@ -1,4 +1,8 @@
-"""Where a Monopoly token spends its time, under the rules of Project Euler's problem 84."""
+"""Where a Monopoly token spends its time, under the rules of Project Euler's problem 84.
+
+The long-run chances come from no search: they solve a linear system, the Markov chain of one roll. Only the
+chance after a given number of rolls is a question for an engine, and `problem` states it.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +13,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from searchcore import Backend, InputError, Limits, Option, Problem, Puzzle, Result, Source, Status, dp
+from searchcore import Backend, InputError, Limits, Option, Problem, Puzzle, Result, Source, Status
 
 __all__ = ["PUZZLE", "landing_probabilities", "problem", "simulate"]
 
@@ -32,26 +36,14 @@ def card_moves(square: int) -> tuple[int, ...]:
     return (JAIL,) * DECK if square == GO_TO_JAIL else ()
 
 
-@attrs.frozen
-class Cards(Problem[tuple[int, bool], str]):
-    """From landing on `square` to resting on `end`. A state is `(square, whether the token rests)`."""
-
-    moves: tuple[tuple[int, ...], ...]
-    square: int
-    end: int
-
-    def initial(self) -> tuple[int, bool]:
-        return self.square, False
-
-    def is_goal(self, state: tuple[int, bool]) -> bool:
-        return state[1]
-
-    def successors(self, state: tuple[int, bool]) -> Iterator[tuple[str, tuple[int, bool], float]]:
-        moves = self.moves[state[0]]
-        for square in moves:
-            yield "move", (square, False), 1 / DECK
-        if state[0] == self.end:
-            yield "stay", (self.end, True), (DECK - len(moves)) / DECK
+def _rests(landed: int) -> dict[int, float]:
+    """The chance of coming to rest on each square, after landing on this one and obeying the cards."""
+    moves = card_moves(landed)
+    chances = {landed: 1 - len(moves) / DECK} if len(moves) < DECK else {}
+    for square in moves:
+        for end, chance in _rests(square).items():
+            chances[end] = chances.get(end, 0) + chance / DECK
+    return chances
 
 
 class Token(NamedTuple):
@@ -103,27 +95,23 @@ def problem(
     backend: Backend = "auto",
     limits: Limits | None = None,
 ) -> Rolls:
-    """A problem whose `dp(..., "sum")` is the chance that roll number `rolls` ends on `square`."""
+    """A problem whose `dp(..., "sum")` is the chance that roll number `rolls` ends on `square`.
+
+    Making it takes no search, so `backend` and `limits` have no effect.
+    """
     sides = _whole(sides, "sides", 1, MOST_SIDES)
     square, rolls = _whole(square, "square", 0, SQUARES - 1), _whole(rolls, "rolls", 0, 10**9)
-    moves = tuple(card_moves(landed) for landed in range(SQUARES))
-
-    def chance(landed: int, end: int) -> float:
-        result = dp(Cards(moves, landed, end), "sum", backend=backend, limits=limits)
-        return float(result.raise_if_stopped().value)
-
-    def rests(landed: int) -> tuple[tuple[int, float], ...]:
-        ends = range(SQUARES) if moves[landed] else [landed]
-        return tuple((end, share) for end in ends if (share := chance(landed, end)))
-
-    return Rolls(sides, square, rolls, tuple(rests(landed) for landed in range(SQUARES)))
+    return Rolls(sides, square, rolls, tuple(tuple(sorted(_rests(at).items())) for at in range(SQUARES)))
 
 
 def landing_probabilities(
     sides: int = 6, *, backend: Backend = "auto", limits: Limits | None = None
 ) -> list[float]:
-    """The long-run chance of ending a roll on each of the 40 squares, with two dice of so many sides."""
-    return _long_run(problem(sides, backend=backend, limits=limits))
+    """The long-run chance of ending a roll on each of the 40 squares, with two dice of so many sides.
+
+    It runs no engine, so `backend` and `limits` have no effect.
+    """
+    return _long_run(problem(sides))
 
 
 def _long_run(game: Rolls) -> list[float]:
@@ -191,7 +179,7 @@ def _show(problem: Rolls, result: Result[Any, Any]) -> str:
 PUZZLE = Puzzle(
     "monopoly",
     _read,
-    summary="the long-run chance of ending a roll on each square",
+    summary="the long-run chance of ending a roll on each square, from a linear system and no search",
     options=[Option("sides", "the sides of each die", type=int, default=6)],
     engine=("dp", {"objective": "sum"}),
     engines=["dp"],

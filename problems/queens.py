@@ -6,13 +6,14 @@ Queens go down row by row. A *placement* lists the column of the queen in each r
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 import searchcore
 from searchcore import Backend, InputError, Limits, Option, Problem, Puzzle, Result, Source
+from searchcore.puzzles import count_symmetric
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -107,6 +108,9 @@ class LargeQueens(Problem[tuple[int, ...], int]):
         return list(state)
 
 
+Board = Queens | LargeQueens
+
+
 def _staircases(n: int) -> tuple[int, ...]:
     """Two flights of knight's moves, with the usual repairs where they would share a diagonal."""
     odd, even = list(range(1, n, 2)), list(range(0, n, 2))
@@ -117,7 +121,7 @@ def _staircases(n: int) -> tuple[int, ...]:
     return (*odd, *even)
 
 
-def problem(n: int = 8) -> Queens | LargeQueens:
+def problem(n: int = 8) -> Board:
     """The puzzle as a `Problem`. Each action is a column, and so is each item of its solution."""
     if isinstance(n, bool) or not hasattr(n, "__index__") or not 0 <= n <= LARGEST:
         raise InputError(f"the number of queens must be a whole number from 0 to {LARGEST:,}, not {n!r}")
@@ -143,51 +147,41 @@ def count_solutions(
     return count
 
 
-def _place(board: Queens | LargeQueens, backend: Backend, limits: Limits | None) -> Result[Any, int]:
+def _place(board: Board, backend: Backend, limits: Limits | None) -> Result[Any, int]:
     if backend == "auto" and isinstance(board, LargeQueens):
         backend = "python"  # It takes one step a row, which never repays compiling.
     return searchcore.backtrack(board, backend=backend, limits=limits)
 
 
 def _count(
-    board: Queens | LargeQueens, backend: Backend, limits: Limits | None, executor: Executor | None
+    board: Board, backend: Backend, limits: Limits | None, executor: Executor | None
 ) -> Result[Any, int]:
     mirrored = isinstance(board, Queens) and board.n > 3
     part: Problem[Any, int] = _LeftQueens(board.n) if mirrored else board
-    result = searchcore.count_solutions(part, executor=executor, backend=backend, limits=limits)
-    return attrs.evolve(result, value=2 * result.value, bound=2 * result.value) if mirrored else result
+    return count_symmetric(part, 2 if mirrored else 1, executor=executor, backend=backend, limits=limits)
 
 
-def _read(source: Source, n: int | None) -> Iterator[Queens | LargeQueens | InputError]:
+def _read(source: Source, n: int | None) -> Iterable[Board | InputError]:
+    def board(cells: list[str]) -> Board:
+        if len(cells) > 1:
+            raise InputError(f"expected one board size, found {' '.join(cells)!r:.40}")
+        return problem(source.integer(cells[0], least=0, most=LARGEST))
+
     if source.is_example:
-        yield problem(8 if n is None else n)
-        return
+        return [problem(8 if n is None else n)]
     if n is not None:
         raise InputError("give either --n or a file of board sizes, not both")
-    for line, cells in source.rows():
-        try:
-            if len(cells) > 1:
-                raise source.error(f"expected one board size, found {' '.join(cells)!r:.40}", line)
-            yield problem(source.integer(cells[0], line, least=0, most=LARGEST))
-        except InputError as error:
-            yield error
+    source.longest_line = 100_000
+    return source.parse_each(source.rows(), board)
 
 
 def _solve(
-    board: Queens | LargeQueens,
-    backend: Backend,
-    limits: Limits | None,
-    executor: Executor | None,
-    count: bool,
+    board: Board, backend: Backend, limits: Limits | None, executor: Executor | None, count: bool
 ) -> Result[Any, int]:
     return _count(board, backend, limits, executor) if count else _place(board, backend, limits)
 
 
-def _engine(board: Queens | LargeQueens, count: bool) -> str:
-    return "count_solutions" if count else "backtrack"
-
-
-def _show(board: Queens | LargeQueens, result: Result[Any, int]) -> str:
+def _show(board: Board, result: Result[Any, int]) -> str:
     if result.solution is None:
         more = "" if result.optimal else "at least "
         return f"{more}{result.value:,} solution{'s' * (result.value != 1)} for {board.n} queens"
@@ -198,7 +192,7 @@ def _show(board: Queens | LargeQueens, result: Result[Any, int]) -> str:
     )
 
 
-def _draw(board: Queens | LargeQueens, state: Any) -> list[str]:
+def _draw(board: Board, state: Any) -> list[str]:
     """The queens so far, with a cross on each square below that they attack."""
     placed = board.solution(state)
     rows = ["." * column + "♛" + "." * (board.n - 1 - column) for column in placed]
@@ -216,7 +210,7 @@ PUZZLE = Puzzle(
         Option("n", "the size of the board (default 8)", type=int, metavar="N"),
         Option("count", "count all the solutions", type=bool),
     ],
-    engine=_engine,
+    engine=lambda board, count: "count_solutions" if count else "backtrack",
     solve=_solve,
     show=_show,
     draw=_draw,

@@ -3,28 +3,17 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import attrs
 
-from problems._numbers import (
-    MOST_ROWS,
-    addable,
-    as_rows,
-    decimal_sum,
-    finite,
-    floats_if_faithful,
-    listing,
-    numeric_rows,
-)
 from searchcore import Backend, InputError, Limits, Problem, Puzzle, Result, Source, dp
+from searchcore.puzzles import Exact, as_rows, listing
 
 __all__ = ["PUZZLE", "problem", "solve"]
 
-_TALLEST = math.isqrt(2 * MOST_ROWS)
-_TOO_TALL = f"there are more rows than the limit of {_TALLEST:,}"
+_TALLEST = 4472  # ten million numbers
 
 Cell = tuple[int, int]
 
@@ -70,16 +59,13 @@ def solve(
 def problem(rows: Iterable[Iterable[Any]]) -> Triangle:
     """The triangle as a problem to maximise. A result's `solution` is the columns."""
     listed = as_rows(rows, "rows")
-    if len(listed) > _TALLEST:
-        raise InputError(_TOO_TALL)
+    _check_row(len(listed), len(listed))
     cells: list[Any] = []
-    for width, row in enumerate(listed, 1):
-        row = as_rows(row, f"numbers as row {width}")
-        if len(row) != width:
-            raise InputError(_wrong_width(width, len(row)))
-        what = f"each cell of row {width}"
-        cells += [cell if type(cell) is int else finite(cell, what) for cell in row]
-    return _triangle(addable(cells), len(listed))
+    for number, row in enumerate(listed, 1):
+        row = as_rows(row, f"numbers as row {number}")
+        _check_row(number, len(row))
+        cells += Exact(row, f"each cell of row {number}").numbers
+    return _triangle(Exact(cells).numbers, len(listed))
 
 
 def _triangle(cells: list[Any], height: int) -> Triangle:
@@ -87,22 +73,25 @@ def _triangle(cells: list[Any], height: int) -> Triangle:
     return Triangle(tuple(tuple(itertools.islice(remaining, width)) for width in range(1, height + 1)))
 
 
-def _wrong_width(row: int, found: int) -> str:
-    return f"row {row} of a triangle needs {row} number{'s' * (row > 1)}, not {found}"
+def _check_row(number: int, width: int, line: int | None = None) -> None:
+    if number > _TALLEST:
+        raise InputError(f"there are more rows than the limit of {_TALLEST:,}", line)
+    if width != number:
+        raise InputError(
+            f"row {number} of a triangle needs {number} number{'s' * (number > 1)}, not {width}", line
+        )
 
 
 def _read(source: Source) -> Iterator[Triangle]:
+    source.longest_line = 1_000_000
     numbers, height = [], 0
-    for height, (line, cells) in enumerate(numeric_rows(source), 1):
-        if height > _TALLEST:
-            raise source.error(_TOO_TALL, line)
+    for height, (line, cells) in enumerate(source.number_rows(), 1):
         if height == 1 and len(cells) == 2 and _is_decimal_comma(source, line, cells):
             cells = [",".join(cells)]
-        if len(cells) != height:
-            raise source.error(_wrong_width(height, len(cells)), line)
+        _check_row(height, len(cells), line)
         numbers += [source.number(cell, line) for cell in cells]
     if height:
-        yield _triangle(floats_if_faithful(numbers), height)
+        yield _triangle(Exact(numbers).floats(), height)
 
 
 def _is_decimal_comma(source: Source, line: int, cells: list[str]) -> bool:
@@ -113,7 +102,7 @@ def _is_decimal_comma(source: Source, line: int, cells: list[str]) -> bool:
 
 
 def _answer(problem: Triangle, result: Result[Any, Any]) -> tuple[Any, list[int], Any]:
-    total = decimal_sum(row[column] for row, column in zip(problem.rows, result.solution, strict=True))
+    total = Exact(row[column] for row, column in zip(problem.rows, result.solution, strict=True)).total()
     return total, result.solution, total if result.optimal else result.bound
 
 

@@ -32,3 +32,14 @@ def data() -> Path:
     if not DATA.is_dir():
         pytest.skip("the public puzzle files are absent; set SEARCHCORE_DATA to their folder")
     return DATA
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        return path
+
+    return write

@@ -4,11 +4,10 @@
 ['CAT', 'O#E', 'WIN']
 """
 
-from problems.crossword.creator import Crossword, CrosswordCreator
-from problems.crossword.filling import problem, solve
-from problems.crossword.grid import CrosswordError, Variable
-from problems.crossword.plugin import PUZZLE
-from problems.crossword.words import WordList
+from problems.crossword.cs50 import Crossword, CrosswordCreator
+from problems.crossword.formats import WordList
+from problems.crossword.plugin import PUZZLE, problem, solve
+from problems.crossword.rules import CrosswordError, Variable
 
 __all__ = [
     "PUZZLE",

@@ -1,15 +1,19 @@
-"""Grids in files: text under the usual block conventions, ipuz and Across Lite."""
+"""Word lists, and grids in files: text under the usual block conventions, ipuz, Across Lite and pictures."""
 
 from __future__ import annotations
 
 import json
+import os
 import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice, pairwise
 from typing import Any
 
-from problems.crossword.grid import (
+from problems.crossword.rules import (
     BLOCK,
     EMPTY,
-    LARGEST_SIDE,
     CrosswordError,
     Pattern,
     Variable,
@@ -18,6 +22,11 @@ from problems.crossword.grid import (
     slots_of,
 )
 from searchcore import InputError, Source
+from searchcore.puzzles import Tile, english_words, grid_picture
+
+LARGEST_SIDE = 255
+UNSCORED = 50
+"""The score of a word that is listed without one."""
 
 _BLOCKS = "#*@\u2588\u25a0"
 _EMPTIES = "_-?\u25a1"
@@ -25,13 +34,89 @@ _PUZ_MARK = b"ACROSS&DOWN\0"
 _PUZ_SIZE, _PUZ_SCRAMBLED, _PUZ_GRID = 0x2C, 0x32, 0x34
 _COMMENT = re.compile(r"\s*(//.*|#+\s+(?=.*[^\W\d_]{2}).*\s*)")
 _REMARK = re.compile(r"\s+(//|#\s+(?=.*[^\W\d_]{2})).*")
-_MOST_LINES = 20 * LARGEST_SIDE
 
 Lines = list[tuple[int, str]]
+Structure = Source | str | os.PathLike[str] | Sequence[str]
 
 
-def read_pattern(source: Source) -> Pattern:
-    """The grid in a file, whose format is told by its contents."""
+class WordList:
+    """Upper-case words, with a score each, ready for many grids.
+
+    `words` is a file, a mapping of word to score, or any words. By default they are common English words,
+    scored from 10 to 60 by how common. Spaces and punctuation in an entry are dropped.
+    """
+
+    def __init__(self, words: Words = None, min_score: float | None = None) -> None:
+        if isinstance(words, WordList):
+            scores = words.scores
+        elif words is None:
+            scores = _common_words()
+        elif isinstance(words, str | os.PathLike | Source):
+            source = words if isinstance(words, Source) else Source(words)
+            try:
+                scores = _best_scores(source.words(phrases=True))
+            except InputError as error:
+                raise CrosswordError(error.cause, error.line, source.name) from None
+            if not scores:
+                raise CrosswordError("the word list is empty", None, source.name)
+        elif isinstance(words, Mapping):
+            scores = _best_scores(words.items())
+        else:
+            scores = _best_scores((word, UNSCORED) for word in words)
+        if min_score is not None:
+            scores = {word: score for word, score in scores.items() if score >= min_score}
+        self.scores: dict[str, float] = scores
+        by_length: dict[int, list[str]] = {}
+        for word in scores:
+            by_length.setdefault(len(word), []).append(word)
+        self._by_length = {length: tuple(sorted(group)) for length, group in by_length.items()}
+        self.is_scored = len(set(scores.values())) > 1
+
+    def of_length(self, length: int) -> tuple[str, ...]:
+        return self._by_length.get(length, ())
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.scores)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self.scores
+
+
+Words = WordList | Source | str | os.PathLike[str] | Mapping[str, float] | Iterable[str] | None
+
+
+def word_list(words: Words, min_score: float | None) -> WordList:
+    return words if isinstance(words, WordList) and min_score is None else WordList(words, min_score)
+
+
+def _best_scores(entries: Iterable[tuple[str, float | None]]) -> dict[str, float]:
+    scores: dict[str, float] = {}
+    for entry, given in entries:
+        if not isinstance(entry, str):
+            raise CrosswordError(f"a word must be text, not {entry!r:.40}")
+        word, score = entry.upper(), UNSCORED if given is None else given
+        if not word.isalnum():
+            word = re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", word))
+        if word and (word not in scores or score > scores[word]):
+            scores[word] = score
+    return scores
+
+
+@cache
+def _common_words() -> dict[str, float]:
+    return {word.upper(): 10 * min(max(len(str(count)) - 3, 1), 6) for word, count in english_words().items()}
+
+
+def pattern_of(structure: Structure) -> Pattern:
+    """The grid in a file, in a text of several lines, or in a list of rows. Its contents tell its format."""
+    if not isinstance(structure, Source | str | os.PathLike):
+        structure = "\n".join(map("".join, structure)) + "\n"
+    if isinstance(structure, str) and "\n" in structure:
+        structure = Source.from_text(structure)
+    source = structure if isinstance(structure, Source) else Source(structure)
     try:
         if _PUZ_MARK in source.head(1024):
             pattern = _from_puz(source.data())
@@ -58,18 +143,28 @@ def _letter(text: str, line: int | None = None) -> str:
 
 
 def _from_text(source: Source) -> Pattern:
-    lines: Lines = []
-    for number, text in source.lines((), strip=False):
-        _check_size(0, len(text) // 20, number)
-        if not _COMMENT.fullmatch(text):
-            lines.append((number, _REMARK.sub("", text)))
-        _check_size(len(lines) // 2, 0, number)
+    source.longest_line = 20 * LARGEST_SIDE
+    lines = list(islice(source.lines((), strip=False), 20 * LARGEST_SIDE))
+    _check_size(len(lines) // 10, 0)
+    # Where spaces are the empty cells, the row "#  AT #" looks like a comment, but is no wider than the rest.
+    plain = [text for _, text in lines if not _COMMENT.fullmatch(text) and not _REMARK.search(text)]
+    spaces = " " in "".join(plain) and not set("".join(plain)) & set(_EMPTIES + ".,;\t")
+    widest = max(map(len, plain)) if spaces else 0
+    lines = [
+        (number, text if is_row else _REMARK.sub("", text))
+        for number, text in lines
+        if (is_row := len(text) <= widest and text.isupper()) or not _COMMENT.fullmatch(text)
+    ]
     while len(lines) > 1 and _is_title(lines[0][1]):
         del lines[0]
     rows = _split_cells(lines)
     symbols = {cell for _, cells in rows for cell in cells}
     meaning = _convention(symbols, rows[0][0] if rows else 1)
     width = max((len(cells) for _, cells in rows), default=0)
+    blank = {number for number, text in source.lines((), strip=False, blank=True) if not text}
+    gaps = [at for at, (line, _) in enumerate(rows) if at and line - 1 in blank]
+    if gaps and all(below - above > 2 for above, below in pairwise([0, *gaps, len(rows)])):
+        raise CrosswordError("a second grid seems to start here; a file holds one", rows[gaps[0]][0])
     _check_size(len(rows), width)
     return [
         "".join(meaning.get(c) or _letter(c, line) for c in cells).ljust(width, BLOCK) for line, cells in rows
@@ -140,12 +235,15 @@ def _from_puz(data: bytes) -> Pattern:
     text = data[_PUZ_GRID : _PUZ_GRID + width * height].decode("cp1252", "replace")
     if not text or len(text) < width * height:
         raise CrosswordError("this Across Lite file is cut short")
+    rebus = data[_PUZ_GRID + 2 * len(text) :].partition(b"GRBS" + len(text).to_bytes(2, "little"))[2]
+    if any(rebus[2 : 2 + len(text)]):  # after a checksum, a byte for each cell
+        raise CrosswordError("this grid has a rebus; a cell may hold only one letter")
     rows = [text[start : start + width] for start in range(0, len(text), width)]
     pattern = ["".join(BLOCK if cell in ".:" else EMPTY for cell in row) for row in rows]
     if any(data[_PUZ_SCRAMBLED:_PUZ_GRID]):
         return pattern
     return _with_work_so_far(
-        pattern, ["".join(_letter(c) if c.isalnum() else EMPTY for c in r) for r in rows]
+        pattern, ["".join(EMPTY if c in ".: \0" + _EMPTIES else _letter(c) for c in r) for r in rows]
     )
 
 
@@ -223,3 +321,16 @@ def to_ipuz(pattern: Pattern, fill: Pattern) -> bytes:
         },
     }
     return json.dumps(document, ensure_ascii=False).encode() + b"\n"
+
+
+def picture(pattern: Pattern, fill: Pattern, suffix: str = ".png") -> bytes:
+    """The numbered grid, in the format that `suffix` names. Letters placed beforehand are shaded."""
+    numbers = numbers_of(slots_of(pattern))
+
+    def tile(i: int, j: int) -> Tile:
+        shade = {BLOCK: "black", EMPTY: "white"}.get(pattern[i][j], "#e4ecf7")
+        return Tile(fill[i][j].strip(BLOCK + EMPTY), shade, corner=str(numbers.get((i, j), "")))
+
+    return grid_picture(
+        [[tile(i, j) for j in range(len(row))] for i, row in enumerate(fill)], side=56, suffix=suffix
+    )

@@ -1,4 +1,4 @@
-"""Crosswords on the command line."""
+"""Crosswords for scripts and for the command line."""
 
 from __future__ import annotations
 
@@ -6,11 +6,10 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from problems.crossword import drawing
-from problems.crossword.filling import Fill, problem
-from problems.crossword.formats import to_ipuz
-from problems.crossword.grid import EMPTY
-from searchcore import Option, Puzzle, Result, Source
+import searchcore
+from problems.crossword.formats import Structure, Words, pattern_of, picture, to_ipuz, word_list
+from problems.crossword.rules import EMPTY, Fill, Pattern, model
+from searchcore import Backend, Limits, Option, Puzzle, Result, Source
 
 _EXAMPLE = """\
 SEARCH#
@@ -19,6 +18,29 @@ _______
 _#_#_#_
 #______
 """
+
+
+def solve(
+    structure: Structure,
+    words: Words = None,
+    *,
+    min_score: float | None = None,
+    seed: int | None = None,
+    backend: Backend = "auto",
+    limits: Limits | None = None,
+) -> Pattern | None:
+    """The rows of a fill in which no word appears twice, or `None`. Another `seed` gives another fill."""
+    fill = problem(structure, words, min_score=min_score, seed=seed)
+    if fill.obstacle:
+        return None
+    return searchcore.backtrack(fill, backend=backend, limits=limits).raise_if_stopped().solution  # type: ignore[no-any-return]
+
+
+def problem(
+    structure: Structure, words: Words = None, *, min_score: float | None = None, seed: int | None = None
+) -> Fill:
+    """The `Problem` of filling a grid: a `CSP` whose variables are the slots."""
+    return model(pattern_of(structure), word_list(words, min_score), seed)
 
 
 def _read(
@@ -33,24 +55,8 @@ def _score(text: str) -> float:
     return score
 
 
-def _png(fill: Fill, result: Result[Any, Any]) -> bytes:
-    return drawing.picture(fill.pattern, result.solution or fill.pattern)
-
-
 def _ipuz(fill: Fill, result: Result[Any, Any]) -> bytes:
     return to_ipuz(fill.pattern, result.solution or fill.pattern)
-
-
-def _obstacle(fill: Fill) -> str | None:
-    return fill.obstacle
-
-
-def _show(fill: Fill, result: Result[Any, Any]) -> str:
-    return "\n".join(result.solution) if result.solution else f"{result.value} fills"
-
-
-def _draw(fill: Fill, state: Any) -> list[str]:
-    return [row.replace(EMPTY, ".") for row in fill.solution(state)]
 
 
 PUZZLE = Puzzle(
@@ -66,8 +72,8 @@ PUZZLE = Puzzle(
     ],
     engine="backtrack",
     engines=["backtrack"],
-    unsolvable=_obstacle,
-    show=_show,
-    png=_png,
-    draw=_draw,
+    unsolvable=lambda fill: fill.obstacle,
+    show=lambda fill, result: "\n".join(result.solution or [f"{result.value} fills"]),
+    png=lambda fill, result: picture(fill.pattern, result.solution or fill.pattern),
+    draw=lambda fill, state: [row.replace(EMPTY, ".") for row in fill.solution(state)],
 )

@@ -8,11 +8,9 @@ S9G
 ***
 """
 
-from problems.maze.drawing import render_path, render_png
-from problems.maze.formats import parse_map, parse_maze, parse_scenarios
-from problems.maze.grid import Maze, MazeError
-from problems.maze.puzzle import PUZZLE
-from problems.maze.solving import problem, solve
+from problems.maze.formats import parse_map, parse_maze, parse_scenarios, render_path, render_png
+from problems.maze.plugin import PUZZLE, problem, solve
+from problems.maze.rules import Maze, MazeError
 
 __all__ = [
     "PUZZLE",

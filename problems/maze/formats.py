@@ -1,12 +1,14 @@
-"""Reading mazes drawn in text, and Moving AI maps and scenarios."""
+"""Reading mazes drawn in text, and Moving AI maps and scenarios; drawing routes as text and pictures."""
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
-from problems.maze.grid import Cell, Maze, MazeError, Terrain, check_size
+from problems.maze.rules import Cell, Maze, MazeError, Terrain, check_size
 from searchcore import InputError, Source
 
 Lines = Sequence[tuple[int, str]]
@@ -19,11 +21,17 @@ _COSTS = bytes.maketrans(f"#123456789. {STARTS}{GOALS}".encode(), bytes(range(10
 
 _MAP_UNKNOWN = re.compile("[^.GS@OTWgsotw]")
 _MAP_COSTS = bytes.maketrans(b".GSgs@OTWotw", b"\1" * 5 + b"\0" * 7)
+_MAP_AFLOAT = bytes.maketrans(b".GWgw@OTSots", b"\1" * 5 + b"\0" * 7)
 _MAP_HEADER = re.compile(r"(type|height|width)\s+(\S+)", re.IGNORECASE)
 _VERSION = re.compile(r"version[\s,;]+(\S+)", re.IGNORECASE)
 _COMMENTS = ("#", "//", ";", "(")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _REMARK = re.compile(r"(?<=\S)\s++(#|//|;|\()\s*+[^\W\d_]{2}.*")
+
+_SYMBOLS = b"#.23456789".ljust(256, b"+")
+_WALL, _GROUND, _MUD, _WATER = (38, 42, 54), (247, 245, 240), (150, 105, 60), (185, 225, 235)
+_ROUTE, _FIRST, _LAST = (40, 120, 230), (30, 165, 80), (220, 50, 50)
+_PICTURE_SIDE = 1000
 
 
 def parse_maze(text: str) -> Maze:
@@ -62,17 +70,24 @@ def _drawn_maze(lines: Lines) -> Maze:
 
 
 def read_mazes(source: Source) -> Iterator[Maze | InputError]:
-    """The drawn mazes in a file. An empty line or a title parts two, if there are markers for two."""
+    """The drawn mazes in a file."""
+    return source.parse_each(
+        ((lines[0][0] if lines else 1, lines) for lines in _drawings(source)), _drawn_maze
+    )
+
+
+def _drawings(source: Source) -> Iterator[Lines]:
+    """An empty line or a title parts two mazes, if there are markers for two."""
     lines: list[tuple[int, str]] = []
     marked: set[re.Pattern[str]] = set()
     for block in _blocks(source):
         markers = {marker for marker in (_START, _GOAL) if any(marker.search(row) for _, row in block)}
         if len(marked) + len(markers) > 2:
-            yield _maze_or_error(lines, source)
+            yield lines
             lines, marked = [], set()
         lines += block
         marked |= markers
-    yield _maze_or_error(lines, source)
+    yield lines
 
 
 def _blocks(source: Source) -> Iterator[Lines]:
@@ -107,17 +122,11 @@ def _without_remarks(block: Lines) -> Lines:
     return cut if len({len(row) for _, row in cut}) == 1 else block
 
 
-def _maze_or_error(lines: Lines, source: Source) -> Maze | InputError:
-    try:
-        return _drawn_maze(lines)
-    except MazeError as error:
-        return MazeError(error.cause, error.line, source.name)
-
-
 def parse_map(text: str) -> Maze:
     """An 8-way maze from a Moving AI map, from its first open cell to its last: see `Maze.between`.
 
-    `.`, `G` and `S` are open; `@`, `O`, `T` and `W` are blocked.
+    `.` and `G` are open, and `@`, `O` and `T` blocked. Water, `W`, can be entered only from water, and
+    swamp, `S`, only from land.
     """
     return read_map(Source.from_text(text))
 
@@ -130,12 +139,16 @@ def read_map(source: Source) -> Maze:
     try:
         lines = source.lines(_COMMENTS)
         height, width = _map_size(lines, source)
-        terrain = Terrain.from_rows(_map_rows(lines, height, width), diagonal=True)
-        if 1 not in terrain.costs:
-            raise MazeError("the map has no open cell")
+        rows = _map_rows(lines, height, width)
     except InputError as error:
         raise MazeError(error.cause, error.line, source.name) from None
-    return Maze(terrain, terrain.cell(terrain.costs.index(1)), terrain.cell(terrain.costs.rindex(1)))
+    terrain = Terrain.from_rows([row.translate(_MAP_COSTS) for row in rows], diagonal=True)
+    if any(b"W" in row.upper() for row in rows):
+        terrain.afloat = Terrain.from_rows([row.translate(_MAP_AFLOAT) for row in rows], diagonal=True).costs
+    for costs in terrain.costs, terrain.afloat or b"":
+        if 1 in costs:
+            return Maze(terrain, terrain.cell(costs.index(1)), terrain.cell(costs.rindex(1)))
+    raise MazeError("the map has no open cell", None, source.name)
 
 
 def _map_size(lines: Iterable[tuple[int, str]], source: Source) -> tuple[int, int]:
@@ -166,7 +179,7 @@ def _map_rows(lines: Iterable[tuple[int, str]], height: int, width: int) -> list
             raise MazeError(f"this row has {len(line)} cells, but the header says {width}", number)
         if len(rows) == height:
             raise MazeError(f"the header says {height} rows, and this is one more", number)
-        rows.append(line.encode().translate(_MAP_COSTS))
+        rows.append(line.encode())
     if len(rows) < height:
         raise MazeError(f"the map ends after {len(rows)} rows, but the header says {height}", number)
     return rows
@@ -183,7 +196,7 @@ def parse_scenarios(text: str, maze: Maze) -> list[tuple[Maze, float]]:
 
 
 def read_scenarios(source: Source, maze: Maze) -> Iterator[tuple[Maze, float] | InputError]:
-    begun = False
+    source.longest_line, begun = 100_000, False
     for number, line in source.lines(("#", "//", "(")):
         bare = line.replace('"', " ").strip(" \t,;")
         cells = re.split(r"[\s;]+" if bare.count(",") < 8 else r"[\s,]+", bare)
@@ -214,3 +227,70 @@ def _scenario(cells: list[str], line: int, source: Source, maze: Maze) -> tuple[
     except ValueError:
         raise MazeError(f"expected a length, found {cells[-1]!r:.40}") from None
     return maze.between((start_y, start_x), (goal_y, goal_x)), length
+
+
+def render_path(maze: Maze, cells: Iterable[Cell]) -> str:
+    """The maze as text, with `*` on the route. The start and the goal keep their letters."""
+    rows = [bytearray(row, "ascii") for row in rows_of(maze)]
+    for row, col in _between_ends(maze, cells):
+        rows[row][col] = ord("*")
+    return b"\n".join(rows).decode()
+
+
+def render_png(maze: Maze, cells: Iterable[Cell] = ()) -> bytes:
+    """A PNG picture: dark walls, mud in browns, and a blue route from a green start to a red goal."""
+    import numpy as np
+    from PIL import Image, ImageDraw
+
+    def by_rows(places: Any) -> Any:
+        return places[1:].reshape(-1, terrain.stride)[1:-1, :-1]
+
+    terrain = maze._terrain
+    grid, least = by_rows(terrain.array()), terrain.least
+    shades = np.linspace(_GROUND, _MUD, 9).round()
+    palette = np.vstack([_WALL, shades, _WATER, _ROUTE, _FIRST, _LAST]).astype(np.uint8)
+    water, route, start, goal = range(len(palette) - 4, len(palette))
+    colours = (grid > 0).astype(np.uint8)
+    if (spread := grid.max().item() - least) > 0:
+        mud = grid > least
+        colours[mud] += np.ceil((grid[mud] - least) / spread * 8).astype(np.uint8)
+    if terrain.afloat is not None:
+        colours[by_rows(np.frombuffer(terrain.afloat, np.uint8)) > grid] = water
+    for cell in _between_ends(maze, cells):
+        colours[cell] = route
+
+    scale = max(1, min(32, _PICTURE_SIDE // max(grid.shape)))
+    image = Image.fromarray(colours.repeat(scale, axis=0).repeat(scale, axis=1))
+    image.putpalette(palette.tobytes())
+    margin = max(0, (9 - scale) // 2)  # so that the ends can be found on a large map
+    for (row, col), colour in ((maze.goal, goal), (maze.start, start)):
+        left, top, side = col * scale - margin, row * scale - margin, scale + 2 * margin - 1
+        ImageDraw.Draw(image).rectangle((left, top, left + side, top + side), fill=colour)
+    picture = io.BytesIO()
+    image.save(picture, "PNG")
+    return picture.getvalue()
+
+
+def rows_of(maze: Maze) -> list[str]:
+    """The maze as it was drawn, or else in the same signs: `~` is water, and `+` any other cost."""
+    if maze._text is not None:
+        return list(maze._text)
+    terrain = maze._terrain
+    costs = terrain.costs
+    if not isinstance(costs, bytes):
+        costs = bytes(int(cost) if cost < 10 and cost % 1 == 0 else 10 for cost in costs.tolist())
+    signs = bytearray(costs.translate(_SYMBOLS))
+    for place, cost in enumerate(terrain.afloat or b""):
+        if cost > costs[place]:
+            signs[place] = ord("~")
+    signs[terrain.place(maze.goal)], signs[terrain.place(maze.start)] = b"GS"
+    firsts = (terrain.place((row, 0)) for row in range(maze.height))
+    return [signs[first : first + maze.width].decode() for first in firsts]
+
+
+def _between_ends(maze: Maze, cells: Iterable[Cell]) -> list[Cell]:
+    route = [(row, col) for row, col in cells]
+    for cell in route:
+        if maze.cost(cell) is None:
+            raise MazeError(f"the route crosses {cell}, which is a wall or off the board")
+    return [cell for cell in route if cell not in (maze.start, maze.goal)]

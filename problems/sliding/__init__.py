@@ -4,9 +4,8 @@
 'DR'
 """
 
-from problems.sliding.boards import apply_move, apply_moves, inversions, is_solvable, make_board, manhattan
-from problems.sliding.puzzle import PUZZLE
-from problems.sliding.solving import problem, solve
+from problems.sliding.plugin import PUZZLE, problem, solve
+from problems.sliding.rules import apply_move, apply_moves, inversions, is_solvable, make_board, manhattan
 
 __all__ = [
     "PUZZLE",

@@ -1,27 +1,82 @@
-"""Reading boards: one on each line, or a row on each line."""
+"""Checking boards from callers, and reading them from files: one on each line, or a row on each line."""
 
 from __future__ import annotations
 
 import math
+import operator
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from problems.sliding.boards import MAX_TILES, Board, shaped
 from searchcore import InputError, Source
+
+T = TypeVar("T")
+Board = tuple[int, ...]
+
+MAX_TILES = 10_000
 
 _BLANKS = {"_", "__", ".", "-", "*", "x", "X", ""}
 _DECORATION = re.compile(r'[\[\](){}|"]|^\s*\d+[:)]\s|(?<=\d)\.0+\b')
 _REMARK = re.compile(r"(?<=\s)\([^\W\d_]{2}.*")
 _TITLE = re.compile(r"[^\d]*[^\W\d_]{3}|\d+.?[^\W\d_]{3}|[-+=| ]{3,}$")
-_COLUMNS = {"board": ("tiles", "puzzle", "state", "start")}
+_COLUMNS = {"board": ("tiles", "puzzle", "state", "start"), "goal": ("target", "goal state"), "width": ()}
+_OPTIONAL = ("goal", "width")
 
 
-class Found(NamedTuple):
-    line: int
-    board: Board
-    width: int
+def with_goal(
+    tiles: Iterable[Any], goal: Iterable[Any] | None, width: int | None
+) -> tuple[Board, Board, int]:
+    """The checked board, goal and width. The goal is "blank-last", "blank-first" or a board."""
+    board, width = shaped(tiles, width)
+    if goal is None or isinstance(goal, str):
+        if goal not in (None, "blank-last", "blank-first"):
+            raise InputError(f'a goal is "blank-last", "blank-first" or a board, not {goal!r:.40}')
+        ordered = tuple(range(len(board)))
+        return board, ordered if goal == "blank-first" else (*ordered[1:], 0), width
+    target, row_length = _permutation(goal, "goal")
+    if len(target) != len(board) or row_length not in (None, width):
+        raise InputError(f"the goal must have the board's {len(board) // width} rows of {width} tiles")
+    return board, target, width
+
+
+def shaped(tiles: Iterable[Any], width: int | None, name: str = "board") -> tuple[Board, int]:
+    """The checked board and its width."""
+    board, row_length = _permutation(tiles, name)
+    if width is None:
+        width = row_length or math.isqrt(len(board))
+        if not row_length and width * width != len(board):
+            raise InputError(f"{len(board)} tiles do not make a square {name}; give its width")
+    elif not hasattr(width, "__index__") or width < 1 or len(board) % width:
+        raise InputError(f"{len(board)} tiles do not make rows of width {width!r}")
+    elif row_length not in (None, width):
+        raise InputError(f"the rows of the {name} hold {row_length} tiles, but the width is {width}")
+    return board, int(width)
+
+
+def _permutation(tiles: Iterable[Any], name: str) -> tuple[Board, int | None]:
+    """The checked tiles, and the length of a row if they came as rows."""
+    width = None
+    try:
+        flat = list(islice(tiles, MAX_TILES + 1))
+        if flat and all(isinstance(row, Iterable) and not isinstance(row, str) for row in flat):
+            rows = [list(islice(row, MAX_TILES + 1)) for row in flat]
+            flat, width = [tile for row in rows for tile in row], len(rows[0])
+            if any(len(row) != width for row in rows):
+                raise InputError(f"the rows of the {name} differ in length")
+        board = tuple(map(operator.index, flat))
+    except TypeError:
+        raise InputError(f"the {name} must be whole numbers, flat or in rows, not {tiles!r:.60}") from None
+    if not 0 < len(board) <= MAX_TILES:
+        raise InputError(f"the {name} has {f'more than {MAX_TILES:,}' if board else 'no'} tiles")
+    if missing := set(range(len(board))).difference(board):
+        wanted = f"each of 0 to {len(board) - 1} once, with 0 for the blank"
+        raise InputError(f"the {name} must hold {wanted}, but it lacks {min(missing)}")
+    return board, width
+
+
+Make = Callable[[list[int], int | None, Any], T]
+"""What to make of a board's tiles, its width, and its goal if the file gives one."""
 
 
 class _Row(NamedTuple):
@@ -29,6 +84,38 @@ class _Row(NamedTuple):
 
     line: int
     tiles: list[int]
+
+
+def read_boards(source: Source, width: int | None, make: Make[T]) -> Iterator[T | InputError]:
+    """What `make` gives for each board. A title such as "Puzzle 1" is not taken for a table's header."""
+
+    def from_cells(cells: tuple[str, ...]) -> T:
+        board, goal, stated = cells
+        if not (tiles := tiles_in(board)):
+            raise InputError(f"expected tile numbers, found {board!r:.60}")
+        return make(tiles, source.integer(stated) if stated and not width else width, goal and goal_in(goal))
+
+    source.longest_line = 20 * MAX_TILES
+    first = next(source.table(_COLUMNS, _OPTIONAL), None) if source.has_table(_COLUMNS, _OPTIONAL) else None
+    if isinstance(first, tuple) and _is_permutation(tiles_in(first[1][0]) or []):
+        return source.parse_each(source.table(_COLUMNS, _OPTIONAL), from_cells)
+    rows = (_row(*line) for line in source.lines(blank=True))
+    top = list(islice(rows, 250))
+    sample = [row.tiles for row in top if isinstance(row, _Row) and len(row.tiles) > 1]
+    if not sample and not any(isinstance(row, InputError) for row in top):
+        raise source.error("found no board")
+    if _are_boards(sample, width):
+        boards = (row for row in chain(top, rows) if isinstance(row, InputError) or row.tiles)
+        return source.parse_each(boards, lambda tiles: make(_unnumbered(tiles, width), width, None))
+    return source.parse_each(_blocks(chain(top, rows)), lambda block: make(*_joined(block, width), None))
+
+
+def goal_in(text: str) -> str | list[int]:
+    if text in ("blank-last", "blank-first"):
+        return text
+    if not (tiles := tiles_in(text)):
+        raise InputError("expected blank-last, blank-first or the tiles by rows")
+    return tiles
 
 
 def tiles_in(text: str) -> list[int] | None:
@@ -42,35 +129,12 @@ def tiles_in(text: str) -> list[int] | None:
     return [0 if cell in _BLANKS else int(cell) for cell in cells]
 
 
-def read_boards(source: Source, width: int | None) -> Iterator[Found | InputError]:
-    rows = _rows(source)
-    top = list(islice(rows, 250))
-    sample = [row.tiles for row in top if isinstance(row, _Row) and len(row.tiles) > 1]
-    if not sample and not any(isinstance(row, InputError) for row in top):
-        raise source.error("found no board")
-    layout = _one_a_line if _are_boards(sample, width) else _in_rows
-    for item in layout(chain(top, rows), width):
-        yield source.error(item.cause, item.line) if isinstance(item, InputError) else item
-
-
-def _rows(source: Source) -> Iterator[_Row | InputError]:
-    for item in _lines(source):
-        if isinstance(item, InputError):
-            yield item
-        elif (tiles := tiles_in(item[1])) is not None:
-            yield _Row(item[0], tiles)
-        elif _TITLE.match(item[1]) and len(re.findall(r"\b\d+\b", item[1])) < 4:
-            yield _Row(item[0], [])
-        else:
-            yield InputError(f"expected tile numbers, found {item[1]!r:.60}", item[0])
-
-
-def _lines(source: Source) -> Iterable[tuple[int, str] | InputError]:
-    """The lines, or the cells of a table's board column. A title such as "Puzzle 1" is no header."""
-    first = next(source.table(_COLUMNS), None) if source.has_table(_COLUMNS) else None
-    if isinstance(first, tuple) and _is_permutation(tiles_in(first[1][0]) or []):
-        return (row if isinstance(row, InputError) else (row[0], row[1][0]) for row in source.table(_COLUMNS))
-    return source.lines(blank=True)
+def _row(line: int, text: str) -> _Row | InputError:
+    if (tiles := tiles_in(text)) is not None:
+        return _Row(line, tiles)
+    if _TITLE.match(text) and len(re.findall(r"\b\d+\b", text)) < 4 and not re.search(r"\d{9}", text):
+        return _Row(line, [])
+    return InputError(f"expected tile numbers, found {text!r:.60}", line)
 
 
 def _is_permutation(tiles: list[int]) -> bool:
@@ -98,22 +162,7 @@ def _unnumbered(tiles: list[int], width: int | None) -> list[int]:
     return tiles[1:] if count >= 4 and fits and width != 1 and not whole else tiles
 
 
-def _board(tiles: list[int], width: int | None, line: int) -> Found | InputError:
-    try:
-        return Found(line, *shaped(tiles, width))
-    except InputError as error:
-        return InputError(error.cause.replace("give its width", "give --width"), line)
-
-
-def _one_a_line(rows: Iterable[_Row | InputError], width: int | None) -> Iterator[Found | InputError]:
-    for row in rows:
-        if isinstance(row, InputError):
-            yield row
-        elif row.tiles:
-            yield _board(_unnumbered(row.tiles, width), width, row.line)
-
-
-def _in_rows(rows: Iterable[_Row | InputError], width: int | None) -> Iterator[Found | InputError]:
+def _blocks(rows: Iterable[_Row | InputError]) -> Iterator[tuple[int, list[_Row | InputError]]]:
     """A board ends where a tile comes again, after a gap or once it is whole."""
     block: list[_Row | InputError] = []
     seen: list[int] = []
@@ -126,7 +175,7 @@ def _in_rows(rows: Iterable[_Row | InputError], width: int | None) -> Iterator[F
         whole = len(block) > 1 and _is_permutation(seen)
         fresh = bool(tiles) and set(tiles).isdisjoint(seen) and len(seen) % len(tiles) == 0
         if block and (gap or whole) and not fresh:
-            yield _joined(block, width)
+            yield block[0].line or 1, block
             block, seen = [], []
         block.append(row)
         seen += tiles
@@ -134,16 +183,16 @@ def _in_rows(rows: Iterable[_Row | InputError], width: int | None) -> Iterator[F
         if len(seen) > MAX_TILES or len(block) > MAX_TILES:
             raise InputError(f"the board has more than {MAX_TILES:,} tiles", row.line)
     if block:
-        yield _joined(block, width)
+        yield block[0].line or 1, block
 
 
-def _joined(block: list[_Row | InputError], width: int | None) -> Found | InputError:
+def _joined(block: list[_Row | InputError], width: int | None) -> tuple[list[int], int | None]:
     tiles: list[int] = []
     for row in block:
         if isinstance(row, InputError):
-            return row
+            raise row
         width = width or len(row.tiles)
         if len(row.tiles) != width:
-            return InputError(f"this row has {len(row.tiles)} tiles, but the width is {width}", row.line)
+            raise InputError(f"this row has {len(row.tiles)} tiles, but the width is {width}", row.line)
         tiles += row.tiles
-    return _board(tiles, width, block[0].line or 1)
+    return tiles, width

@@ -1,22 +1,24 @@
-"""The sliding puzzle as a problem, with the Manhattan distance as its heuristic.
+"""Boards and moves, and the puzzle as a problem with the Manhattan distance as its heuristic.
 
-A tile is known here by its home: its cell in the goal. So no table depends on how tiles are numbered.
+A board is a tuple of tiles by rows, with 0 for the blank, and a move slides the blank. A tile's *home* is its
+cell in the goal. Problems know a tile by its home, so no table depends on how tiles are numbered.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from problems.sliding.boards import OPPOSITE, Board, apart, cells_of, distance, steps_from
-from searchcore import Problem
+from problems.sliding.formats import Board, _permutation, shaped, with_goal
+from searchcore import InputError, Problem
 
 S = TypeVar("S", bound=tuple[int, ...])
 
-PACKED_CELLS = 16
-"""Up to so many cells, a board fits in one word, four bits a cell."""
+MOVES = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
+OPPOSITE = {"U": "D", "D": "U", "L": "R", "R": "L"}
 
 
 class Sliding(Problem[S, str]):
@@ -40,13 +42,6 @@ class Sliding(Problem[S, str]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.board, self.goal, self.width)
-
-
-@lru_cache(maxsize=32)
-def _layout(size: int, width: int) -> tuple[Any, tuple[int, ...], tuple[int, ...]]:
-    """Each cell's steps, row and column."""
-    steps = tuple(tuple(steps_from(cell, size, width)) for cell in range(size))
-    return steps, tuple(cell // width for cell in range(size)), tuple(cell % width for cell in range(size))
 
 
 class AnySize(Sliding[tuple[int, ...]]):
@@ -88,60 +83,91 @@ class Unsolvable(AnySize):
         return math.inf
 
 
-def pack(fields: Sequence[int], bits: int = 4) -> int:
-    """The fields in one signed 64-bit word, the first in the lowest bits."""
-    word = sum(field << bits * slot for slot, field in enumerate(fields))
-    return word - (word >> 63 << 64)
-
-
 @lru_cache(maxsize=32)
-def _packed_steps(size: int, width: int, blank_home: int) -> Any:
-    """For each cell of the blank, its `(move, cell, shift of that cell, effects)`.
-
-    `effects[label]` is what that tile's slide changes: the bits of the word, and the Manhattan distance.
-    """
-
-    def effect(blank: int, cell: int, label: int) -> tuple[int, int]:
-        home, change = label ^ blank_home, label << 4 * blank | label << 4 * cell
-        return pack([change]), apart(blank, home, width) - apart(cell, home, width)
-
-    return tuple(
-        tuple(
-            (move, cell, 4 * cell, tuple(effect(blank, cell, label) for label in range(16)))
-            for move, cell in steps
-        )
-        for blank, steps in enumerate(_layout(size, width)[0])
-    )
+def _layout(size: int, width: int) -> tuple[Any, tuple[int, ...], tuple[int, ...]]:
+    """Each cell's steps, row and column."""
+    steps = tuple(tuple(steps_from(cell, size, width)) for cell in range(size))
+    return steps, tuple(cell // width for cell in range(size)), tuple(cell % width for cell in range(size))
 
 
-class Packed(Sliding[tuple[int, int, int]]):
-    """A state is `(each cell's label in one word, the blank's cell, the Manhattan distance)`.
+def make_board(tiles: Iterable[Any], *, width: int | None = None) -> Board:
+    """The tiles, flat or in rows, as a tuple. They must be 0 to n - 1, in a square or rows of `width`."""
+    return shaped(tiles, width)[0]
 
-    A tile's label is its home XOR the blank's home, which makes the blank 0.
-    """
 
-    def __init__(self, board: Board, goal: Board, width: int) -> None:
-        super().__init__(board, goal, width)
-        homes = cells_of(goal)
-        self.steps = _packed_steps(len(board), width, homes[0])
-        start, end = (pack([homes[tile] ^ homes[0] for tile in tiles]) for tiles in (board, goal))
-        self.start, self.end = (start, board.index(0), distance(board, goal, width)), (end, homes[0], 0)
+def apply_move(board: Iterable[Any], move: str, *, width: int | None = None) -> Board:
+    """The board after the blank moves `U`, `D`, `L` or `R`."""
+    return apply_moves(board, [move], width=width)
 
-    def is_goal(self, state: tuple[int, int, int]) -> bool:
-        return state[2] == 0
 
-    def successors(self, state: tuple[int, int, int]) -> Iterator[tuple[str, tuple[int, int, int], int]]:
-        word, blank, estimate = state
-        for move, cell, shift, effects in self.steps[blank]:
-            change, gain = effects[word >> shift & 15]
-            yield move, (word ^ change, cell, estimate + gain), 1
+def apply_moves(board: Iterable[Any], moves: Iterable[str], *, width: int | None = None) -> Board:
+    """The board after each of the moves in turn."""
+    start, width = shaped(board, width)
+    tiles, blank = list(start), start.index(0)
+    for number, move in enumerate(moves, 1):
+        if not isinstance(move, str) or move.upper() not in MOVES:
+            raise InputError(f"move {number} is {move!r:.40}; the moves are U, D, L and R")
+        cell = dict(steps_from(blank, len(tiles), width)).get(move.upper())
+        if cell is None:
+            raise InputError(f"move {number}, {move}, would take the blank off the board")
+        tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
+    return tuple(tiles)
 
-    def heuristic(self, state: tuple[int, int, int]) -> int:
-        return state[2]
 
-    def key(self, state: tuple[int, int, int]) -> int:
-        return state[0]
+def inversions(board: Iterable[Any], *, width: int | None = None) -> int:
+    """How many pairs of tiles are out of order, ignoring the blank."""
+    tiles = _permutation(board, "board")[0] if width is None else shaped(board, width)[0]
+    earlier: list[int] = []
+    count = 0
+    for tile in filter(None, tiles):
+        place = bisect(earlier, tile)
+        count += len(earlier) - place
+        earlier.insert(place, tile)
+    return count
 
-    def solution(self, state: tuple[int, int, int]) -> Board:
-        blank_home = self.end[1]
-        return tuple(self.goal[state[0] >> 4 * cell & 15 ^ blank_home] for cell in range(len(self.goal)))
+
+def is_solvable(board: Iterable[Any], goal: Iterable[Any] | None = None, *, width: int | None = None) -> bool:
+    """Whether moves can turn the board into the goal."""
+    return reaches(*with_goal(board, goal, width))
+
+
+def manhattan(board: Iterable[Any], goal: Iterable[Any] | None = None, *, width: int | None = None) -> int:
+    """The sum of the tiles' distances from their cells in the goal."""
+    return distance(*with_goal(board, goal, width))
+
+
+def reaches(board: Board, goal: Board, width: int) -> bool:
+    if width in (1, len(board)):  # in a single file, no tile can pass another
+        return [*filter(None, board)] == [*filter(None, goal)]
+    # Each move is one swap, and takes the blank one step: the two parities stay equal.
+    homes = cells_of(goal)
+    order, swaps = [homes[tile] for tile in board], 0
+    for cell in range(len(order)):
+        while (home := order[cell]) != cell:
+            order[cell], order[home] = order[home], home
+            swaps += 1
+    return swaps % 2 == apart(board.index(0), homes[0], width) % 2
+
+
+def distance(board: Board, goal: Board, width: int) -> int:
+    homes = cells_of(goal)
+    return sum(apart(cell, homes[tile], width) for cell, tile in enumerate(board) if tile)
+
+
+def cells_of(board: Board) -> list[int]:
+    """The cell of each tile."""
+    return sorted(range(len(board)), key=board.__getitem__)
+
+
+def steps_from(cell: int, size: int, width: int) -> list[tuple[str, int]]:
+    """The `(move, cell)` pairs open to a blank in that cell."""
+    row, col = divmod(cell, width)
+    return [
+        (move, cell + down * width + right)
+        for move, (down, right) in MOVES.items()
+        if 0 <= row + down < size // width and 0 <= col + right < width
+    ]
+
+
+def apart(cell: int, other: int, width: int) -> int:
+    return abs(cell // width - other // width) + abs(cell % width - other % width)

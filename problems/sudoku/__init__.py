@@ -4,11 +4,10 @@
 [[1, 2, 4, 3], [3, 4, 2, 1], [4, 3, 1, 2], [2, 1, 3, 4]]
 """
 
-from problems.sudoku.drawing import format_grid
-from problems.sudoku.formats import parse_grid
-from problems.sudoku.plugin import PUZZLE
+from problems.sudoku.fast import solve_many
+from problems.sudoku.formats import format_grid, parse_grid
+from problems.sudoku.plugin import PUZZLE, count_solutions, generate, problem, solve
 from problems.sudoku.rules import SudokuError, candidates, is_solved, is_valid, peers
-from problems.sudoku.solving import count_solutions, generate, problem, solve, solve_many
 
 __all__ = [
     "PUZZLE",

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from problems.sudoku.rules import BOXES, SIZES, Grid, SudokuError, grid_of
 from searchcore import InputError, Source
 
 Found = bytes | InputError
-"""The digits of one grid, or what is wrong with it."""
+"""The digits of a grid or of a run of 9x9 grids, or what is wrong with one."""
 
 _BLANKS = frozenset(("0", ".", "_", "*", "-", "?", "", "-1", "\u00b7"))
 _DECORATION = re.compile(r"""[\s,;|!+:"'\[\](){}\u2500-\u257f]+""")
@@ -21,15 +21,11 @@ _WORD = re.compile(r"[^\W\d_xX]{3}")
 _WHOLE_FLOAT = re.compile(r"(?<![^\s,;\"])(-?\d\d?)\.0(?![^\s,;\"])")
 _SECTION = re.compile(r"\[([A-Za-z ]+)\]")
 _LABEL = re.compile(r"(grid|puzzle|sudoku|level|no)\W*\d+", re.IGNORECASE)
+_NOTHING = re.compile(r"\b(?:None|null)\b(?=\s*[,\]])|(?<=,)\s*(?:None|null)$")
+_BAR = re.compile("[|!\u2502\u2503\u2551]")
 _LONG_FIELD = 30
 _WRONG = 255
 _PLAIN = bytes(int(c) if c in "0123456789" else 0 if c == "." else _WRONG for c in map(chr, range(256)))
-
-
-class Many(NamedTuple):
-    """The digits of a run of 9x9 grids."""
-
-    digits: bytes
 
 
 class _Row(NamedTuple):
@@ -53,13 +49,28 @@ def parse_grid(text: str) -> Grid:
     return grid_of(found[0])
 
 
-def read_grids(source: Source, size: int | None = None) -> Iterator[Found | Many]:
+def format_grid(grid: Grid) -> str:
+    """A row a line, with rules between the boxes. `parse_grid` reads it back."""
+    size = len(grid)
+    (height, width), pad = BOXES[size], len(str(size))
+    lines = []
+    for number, row in enumerate(grid):
+        cells = [str(digit or ".").rjust(pad) for digit in row]
+        boxes = [" ".join(cells[left : left + width]) for left in range(0, size, width)]
+        if number and number % height == 0:
+            lines.append("-+-".join("-" * len(box) for box in boxes))
+        lines.append(" | ".join(boxes))
+    return "\n".join(lines)
+
+
+def read_grids(source: Source, size: int | None = None) -> Iterator[Found]:
     """Each grid in a file. `size` settles whether lines of 16 cells are 4x4 puzzles or rows."""
+    source.longest_line = 100_000
     reader = _Reader(source, size)
     for first, lines in source.blocks():
         digits = _plain_puzzles(lines) if len(lines) > 1 and reader.at_rest() else None
         if digits:
-            yield Many(digits)
+            yield digits
             continue
         for number, text in enumerate(lines, first):
             yield from reader.take(number, text)
@@ -78,6 +89,46 @@ def _plain_puzzles(lines: list[str]) -> bytes | None:
     return digits if len(digits) == 81 * len(lines) and _WRONG not in digits else None
 
 
+class _Ruler(NamedTuple):
+    """Where the boxes lie in a drawing whose empty cells are spaces: the columns of its bars and edges."""
+
+    bars: list[int]
+    edges: list[int]
+    size: int
+
+    @classmethod
+    def of(cls, lines: list[str], size: int | None) -> _Ruler | None:
+        """`None` unless the bars line up, and no sign stands for an empty cell."""
+        rows = [
+            text for line in lines if _BAR.search(text := _REMARK.split(line)[0]) and re.search(r"\d", text)
+        ]
+        layouts = {tuple(_bars(row)) for row in rows}
+        if len(layouts) != 1 or re.search(r"[^1-9\s]", _BAR.sub("", "".join(rows))):
+            return None
+        bars = list(layouts.pop())
+        width = bars[1] - bars[0] if bars[1:] else bars[0] + 1
+        edges = [bars[0] - width] * any(row[: bars[0]].strip() for row in rows) + bars
+        edges += [bars[-1] + width] * any(row[bars[-1] + 1 :].strip() for row in rows)
+        boxes = len(edges) - 1
+        size = size or {2: 6 if re.search("[56]", "".join(rows)) else 4, 3: 9}.get(boxes, boxes)
+        return cls(bars, edges, size) if size in (4, 6, 9) and boxes and size % boxes == 0 else None
+
+    def filled(self, text: str) -> str:
+        """A row with 0 in each empty cell. Any other line stays as it is."""
+        if _bars(text) != self.bars or not re.fullmatch(r"[1-9\s]*", _BAR.sub("", text)):
+            return text
+        cells, each = ["0"] * self.size, self.size // (len(self.edges) - 1)
+        for box, (left, right) in enumerate(pairwise(self.edges)):
+            for at in range(max(left + 1, 0), min(right, len(text))):
+                if text[at].isdecimal():
+                    cells[box * each + (2 * (at - left) - 1) * each // (2 * (right - left - 1))] = text[at]
+        return "".join(cells) if self.size - cells.count("0") == sum(map(str.isdecimal, text)) else text
+
+
+def _bars(text: str) -> list[int]:
+    return [bar.start() for bar in _BAR.finditer(text)]
+
+
 class _Reader:
     """Takes a file a line at a time, and gathers rows into grids."""
 
@@ -90,6 +141,7 @@ class _Reader:
         """A line that is no grid, and will be an error unless it turns out to head one."""
         self.started = self.skipping = False
         top = next(source.blocks(), (1, []))[1][:100]
+        self.ruler = _Ruler.of(top, size)
         mixed = [cells for cells in map(_cells, top) if len(cells) in BOXES and "".join(cells).strip("-")]
         self.blanks_used = {cell for cells in mixed for cell in cells} & {"", "-"}
 
@@ -104,6 +156,7 @@ class _Reader:
             text = text[: remark.start()]
             if not text.strip():
                 return
+        text = _NOTHING.sub("0", self.ruler.filled(text) if self.ruler else text)
         bare = text.strip()
         if section := _SECTION.fullmatch(bare):
             yield from self.end_grid()

@@ -1,60 +1,90 @@
-"""Sudoku on the command line."""
+"""Sudoku for scripts and for the command line: solving, counting and making puzzles."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+import math
+from collections.abc import Iterator
 from typing import Any
 
-from problems.sudoku import drawing
-from problems.sudoku.formats import Many, read_grids
-from problems.sudoku.rules import BOXES, Sudoku, board_of, clash
-from problems.sudoku.solving import solve_digits
-from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, SearchStopped, Source, Status
+import searchcore
+from problems.sudoku.fast import solve_chunk
+from problems.sudoku.formats import format_grid, read_grids
+from problems.sudoku.rules import BOXES, Grid, GridLike, Sudoku, board_of, clash, digits_of, grid_of, units
+from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source
+from searchcore.csp import CSP, AllDifferent
+from searchcore.puzzles import Chunk, Tile, grid_picture
 
 _EXAMPLE = ".9.73..1............4.1...89..2..5...725...61..1.....9......7....3.546...5.82....\n"
-_FEWEST_IN_A_CHUNK = 12
-_MOST_IN_A_CHUNK = 800
-_CHARACTERS = b"0123456789".ljust(256)
 
 
-class Chunk(Sequence[Sudoku]):
-    """A run of 9x9 puzzles, kept as their digits."""
+def problem(grid: GridLike) -> Sudoku:
+    """The grid as a `Problem`. It is a `CSP` over `(row, col)` variables, so it takes more constraints."""
+    return board_of(digits_of(grid))
 
-    def __init__(self, digits: bytes) -> None:
-        self.digits = digits
 
-    def __len__(self) -> int:
-        return len(self.digits) // 81
+def solve(grid: GridLike, *, backend: Backend = "auto", limits: Limits | None = None) -> Grid | None:
+    """A new, filled grid, or `None` if there is no solution."""
+    digits = digits_of(grid)
+    if clash(grid_of(digits)):
+        return None
+    result = searchcore.backtrack(board_of(digits), backend=backend, limits=limits)
+    return result.raise_if_stopped().solution  # type: ignore[no-any-return]
 
-    def __getitem__(self, index: Any) -> Any:
-        starts = range(0, len(self.digits), 81)[index]
-        if isinstance(starts, range):
-            return Chunk(b"".join(self.digits[start : start + 81] for start in starts))
-        return board_of(self.digits[starts : starts + 81])
+
+def count_solutions(
+    grid: GridLike, limit: int | None = 2, *, backend: Backend = "auto", limits: Limits | None = None
+) -> int:
+    """The number of solutions, counting no further than `limit`."""
+    result = searchcore.count_solutions(problem(grid), limit, backend=backend, limits=limits)
+    return int(result.raise_if_stopped().value)
+
+
+def generate(
+    seed: int | None = None, size: int = 9, *, backend: Backend = "auto", limits: Limits | None = None
+) -> Grid:
+    """A puzzle with exactly one solution: the same one for the same seed.
+
+    Up to 9x9, no given can be spared. Larger puzzles keep 60% of their cells, as proving more takes long.
+    """
+    import random
+
+    chance, shuffled = random.Random(seed), CSP(restarts=True, seed=0)
+    cells = sorted({cell for unit in units(size) for cell in unit})
+    if size > 9:
+        digits = bytearray(_patterned(size, chance))
+    else:
+        for cell in cells:
+            shuffled.add_variable(cell, chance.sample(range(1, size + 1), size))
+        for unit in units(size):
+            shuffled.add(AllDifferent(unit))
+        digits = bytearray(searchcore.backtrack(shuffled, backend="python").solution.values())
+    for at in chance.sample(range(len(cells)), len(cells) if size <= 9 else len(cells) * 2 // 5):
+        digit, digits[at] = digits[at], 0
+        rival = board_of(bytes(digits)).restricted({cells[at]: set(range(1, size + 1)) - {digit}})
+        if searchcore.backtrack(rival, backend=backend, limits=limits).raise_if_stopped().solution:
+            digits[at] = digit
+    return grid_of(bytes(digits))
+
+
+def _patterned(size: int, chance: Any) -> list[int]:
+    """A full grid with square boxes: shifted rows, with the bands, stacks, lines and digits shuffled."""
+    box = math.isqrt(size)
+    rows, cols = (
+        [
+            band * box + line
+            for band in chance.sample(range(box), box)
+            for line in chance.sample(range(box), box)
+        ]
+        for _ in range(2)
+    )
+    names = chance.sample(range(1, size + 1), size)
+    return [names[(row % box * box + row // box + col) % size] for row in rows for col in cols]
 
 
 def _read(source: Source, size: int | None = None) -> Iterator[Sudoku | Chunk | InputError]:
-    for nines, run in groupby(read_grids(source, size), _is_nine):
-        if not nines:
-            yield from (board_of(item) if isinstance(item, bytes) else item for item in run)  # type: ignore[misc]
-            continue
-        waiting = b""
-        for item in run:
-            waiting += item.digits if isinstance(item, Many) else item  # type: ignore[operator]
-            if isinstance(item, Many) or len(waiting) >= 81 * _MOST_IN_A_CHUNK or source.path == "-":
-                yield from _chunked(waiting)
-                waiting = b""
-        yield from _chunked(waiting)
-
-
-def _is_nine(item: object) -> bool:
-    return isinstance(item, Many) or (isinstance(item, bytes) and len(item) == 81)
-
-
-def _chunked(digits: bytes) -> Sequence[Sudoku | Chunk]:
-    chunk = Chunk(digits)
-    return [chunk] if len(chunk) >= _FEWEST_IN_A_CHUNK else chunk
+    found = read_grids(source, size)
+    items = (board_of(item) if isinstance(item, bytes) and len(item) % 81 else item for item in found)
+    return Chunk.gather(items, 81, board_of, wait=source.path != "-")
 
 
 def _limit(text: str) -> int:
@@ -67,57 +97,37 @@ def _engine(problem: Sudoku, count: int | None = None) -> Any:
     return "backtrack" if count is None else ("count_solutions", {"at_most": count})
 
 
-def _unsolvable(problem: Sudoku, count: int | None = None) -> str | None:
-    givens = problem.solution(problem.initial())
-    if count is not None or (cells := clash(givens)) is None:
-        return None
-    first, second = (f"row {row + 1}, column {col + 1}" for row, col in cells)
-    return f"{givens[cells[0][0]][cells[0][1]]} is given at both {first} and {second}"
+def _givens(problem: Sudoku) -> Grid:
+    return problem.solution(problem.initial())
 
 
 def _answer(problem: Sudoku, result: Result[Any, Any]) -> tuple[Any, str | None]:
-    return result.value, result.solution and drawing.one_line(result.solution)
+    """The digits as one string; above 9x9, the numbers with spaces between."""
+    digits = [str(digit) for row in result.solution or () for digit in row]
+    return result.value, ("" if problem.size <= 9 else " ").join(digits) or None
 
 
 def _show(problem: Sudoku, result: Result[Any, Any]) -> str:
     if result.solution is not None:
-        return drawing.format_grid(result.solution)
+        return format_grid(result.solution)
     return f"{'' if result.optimal else 'at least '}{result.value} solution{'s' * (result.value != 1)}"
 
 
 def _png(problem: Sudoku, result: Result[Any, Any]) -> bytes:
-    givens = problem.solution(problem.initial())
-    return drawing.picture(givens, result.solution or givens)
+    """The givens in black on grey, and the other digits in blue."""
+    givens = _givens(problem)
+    tiles = [
+        [
+            Tile(str(given), "#eee") if given else Tile(str(digit or ""), ink="#1f5fbf")
+            for given, digit in zip(*rows, strict=True)
+        ]
+        for rows in zip(givens, result.solution or givens, strict=True)
+    ]
+    return grid_picture(tiles, boxes=BOXES[problem.size])
 
 
 def _draw(problem: Sudoku, state: Any) -> list[list[str]]:
     return [[str(digit or ".") for digit in row] for row in problem.solution(state)]
-
-
-def _solve_chunk(
-    chunk: Chunk, backend: Backend, limits: Limits | None, count: int | None = None
-) -> dict[str, Any] | None:
-    try:
-        found = solve_digits(chunk.digits, 9, count or 1, backend, limits)
-    except SearchStopped:
-        return None
-    counts, total = found.counts.tolist(), len(chunk)
-    columns: dict[str, Any] = {"backend": found.backend, "expanded": found.expanded.tolist()}
-    columns["status"] = [Status.SOLVED] * total
-    if count is None:
-        text = found.solutions.astype("uint8").tobytes().translate(_CHARACTERS).decode()
-        columns.update(value=[0] * total, solution=[text[at : at + 81] for at in range(0, len(text), 81)])
-    else:
-        columns.update(value=counts, solution=[None] * total, optimal=[n < count for n in counts])
-    if not all(counts):
-        columns["reason"] = [None] * total
-        for index in (index for index, n in enumerate(counts) if not n):
-            columns["status"][index], columns["reason"][index] = (
-                Status.UNSOLVABLE,
-                _unsolvable(chunk[index], count),
-            )
-            columns["value"][index], columns["solution"][index] = count and 0, None
-    return columns
 
 
 PUZZLE = Puzzle(
@@ -131,10 +141,10 @@ PUZZLE = Puzzle(
     ],
     engine=_engine,
     engines=["backtrack"],
-    unsolvable=_unsolvable,
+    unsolvable=lambda problem, count=None: None if count else clash(_givens(problem)),
     answer=_answer,
     show=_show,
     png=_png,
     draw=_draw,
-    solve_many=_solve_chunk,
+    solve_many=solve_chunk,
 )

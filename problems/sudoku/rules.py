@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, product
+from itertools import product
 from typing import Any
 
 from searchcore import InputError
@@ -70,7 +70,7 @@ def board_of(digits: bytes) -> Sudoku:
 
 
 def digits_of(grid: GridLike) -> bytes:
-    """A grid's digits, once it is known to be a grid."""
+    """A grid's digits, once it is known to be a grid. `None` is an empty cell too."""
     rows: Any = grid.tolist() if hasattr(grid, "tolist") else grid
     if isinstance(rows, str):
         raise SudokuError("expected a list of rows, not text; read text with parse_grid")
@@ -83,9 +83,9 @@ def digits_of(grid: GridLike) -> bytes:
         if width != size:
             raise SudokuError(f"row {number} has {width} cells, not {size}")
         for digit in row:
-            if digit not in range(size + 1):
+            if digit is not None and digit not in range(size + 1):
                 raise SudokuError(f"row {number} holds {digit!r:.20}; a cell is a number from 0 to {size}")
-    return bytes(map(int, chain.from_iterable(rows)))
+    return bytes(int(digit or 0) for row in rows for digit in row)
 
 
 def grid_of(digits: bytes) -> Grid:
@@ -101,14 +101,15 @@ def peers(row: int, col: int, size: int = 9) -> Iterator[Cell]:
     return iter(sorted(shared - {(row, col)}))
 
 
-def clash(grid: Grid) -> tuple[Cell, Cell] | None:
-    """Two cells of one unit that hold the same digit, if there are any."""
+def clash(grid: Grid) -> str | None:
+    """Where a digit is repeated in a unit, if one is."""
     for unit in units(len(grid)):
         places: dict[int, Cell] = {}
         for cell in unit:
             digit = grid[cell[0]][cell[1]]
             if digit and places.setdefault(digit, cell) != cell:
-                return places[digit], cell
+                first, second = (f"row {row + 1}, column {col + 1}" for row, col in (places[digit], cell))
+                return f"{digit} is given at both {first} and {second}"
     return None
 
 

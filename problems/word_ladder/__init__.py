@@ -6,8 +6,7 @@
 Words match whatever their letter case or Unicode form, and come back as the dictionary spells them.
 """
 
-from problems.word_ladder.ladder import neighbors, problem, solve, solve_bidirectional
-from problems.word_ladder.lexicon import Lexicon
-from problems.word_ladder.puzzle import PUZZLE
+from problems.word_ladder.fast import Lexicon
+from problems.word_ladder.plugin import PUZZLE, neighbors, problem, solve, solve_bidirectional
 
 __all__ = ["PUZZLE", "Lexicon", "neighbors", "problem", "solve", "solve_bidirectional"]

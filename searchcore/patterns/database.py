@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from searchcore.core.errors import InputError, ProblemError
@@ -69,6 +70,18 @@ class PatternDatabase:
         self.table = table
         self.unreachable = 256**table.itemsize - 1
 
+    @staticmethod
+    def remembered(
+        make: Callable[..., Problem[Any, Any]], *arguments: Any, **options: Any
+    ) -> PatternDatabase:
+        """`PatternDatabase(make(*arguments), **options)`, made once for these hashable arguments.
+
+        A puzzle can ask for its tables for every instance: the latest 32 are not even loaded again.
+        """
+        if not (kept := _kept(make, arguments, options.get("drop_bits", 0))):
+            kept.append(PatternDatabase(make(*arguments), **options))
+        return kept[0]
+
     def distance(self, state: Any) -> int:
         """The table's entry for a state: one of the real puzzle, if the abstraction has `project`."""
         key = self.abstraction.key(self._projection.project(state))
@@ -93,6 +106,12 @@ class PatternDatabase:
 
     def __repr__(self) -> str:
         return f"<PatternDatabase of {type(self.abstraction).__name__}: {len(self.table):,} entries>"
+
+
+@lru_cache(maxsize=32)
+def _kept(*key: Any) -> list[PatternDatabase]:
+    """Where a database is kept once it is built."""
+    return []
 
 
 def _checked_range(abstraction: Problem[Any, Any]) -> int:

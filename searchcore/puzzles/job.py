@@ -12,6 +12,7 @@ from searchcore.core.errors import InputError, SearchStopped
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Result, Status
+from searchcore.puzzles.answers import Settled
 from searchcore.puzzles.plugins import Puzzle
 from searchcore.puzzles.source import Source
 from searchcore.runtime import catalog
@@ -106,6 +107,8 @@ class Job:
 
     def unsolvable(self, problem: Problem[Any, Any]) -> str | None:
         """Why the problem has no solution, if the puzzle knows without searching."""
+        if isinstance(problem, Settled):
+            return problem.obstacle
         return self.call(self.puzzle.unsolvable, problem) if self.puzzle.unsolvable else None
 
     def splits(self, problem: Problem[Any, Any], engine: str | None = None) -> bool:
@@ -128,6 +131,9 @@ class Job:
             if reason := self.unsolvable(problem):
                 counting = (engine or self.default_engine(problem)[0]) == "count_solutions"
                 return Result(Status.UNSOLVABLE, 0 if counting else None, optimal=counting, reason=reason)
+            if isinstance(problem, Settled):
+                value = problem.value
+                return Result(Status.SOLVED, value, solution=problem.answer, optimal=True, bound=value)
             if engine is None and self.puzzle.solve is not None:
                 offered = {"backend": backend, "limits": limits, "executor": executor}
                 return self.call(self.puzzle.solve, problem, **offered)  # type: ignore[no-any-return]

@@ -18,6 +18,7 @@ from searchcore.runtime import catalog
 from searchcore.runtime.workers.modules import import_code
 
 GROUP = "searchcore.puzzles"
+_HOME = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 
 
 def entry_points() -> dict[str, str]:
@@ -62,7 +63,7 @@ def load(spec: str) -> Puzzle:
     if target is None:
         choices = ", ".join(installed)
         raise InputError(f"there is no puzzle named {spec!r}; give file.py:name, or one of {choices}")
-    return _load(target, f"plug-in {spec!r}")
+    return _load_installed(spec, target)
 
 
 def load_all(warn: Callable[[str], object]) -> dict[str, Puzzle]:
@@ -70,7 +71,7 @@ def load_all(warn: Callable[[str], object]) -> dict[str, Puzzle]:
     puzzles = {}
     for name, target in entry_points().items():
         try:
-            puzzles[name] = _load(target, f"plug-in {name!r}")
+            puzzles[name] = _load_installed(name, target)
         except InputError as error:
             warn(str(error))
     return puzzles
@@ -80,6 +81,19 @@ def resolve(target: str) -> Any:
     """Whatever `file.py:name` or `module:name` names."""
     with _loading(target):
         return _find(*_split(target))
+
+
+def _load_installed(name: str, target: str) -> Puzzle:
+    """Python puts the working folder first on the path. It goes last if it would hide the plug-in."""
+    nearby = {os.path.abspath(folder) for folder in (".", *sys.path[:1])} - {_HOME}
+    sys.path.sort(key=lambda folder: os.path.abspath(folder) in nearby and _clashes(folder, target))
+    return _load(target, f"plug-in {name!r}")
+
+
+def _clashes(folder: str, target: str) -> bool:
+    """Whether the folder has a module or a package with the name that an entry point starts with."""
+    path = os.path.join(folder, _split(target)[0].partition(".")[0])
+    return os.path.isdir(path) or os.path.isfile(f"{path}.py")
 
 
 def _load(target: str, label: str) -> Puzzle:
@@ -111,7 +125,9 @@ def _import_file(path: str) -> ModuleType:
     if not os.path.isfile(path):
         raise InputError("there is no such file")
     folder, name = os.path.dirname(path), os.path.basename(path)[:-3]
-    if folder not in sys.path:
+    if any(_clashes(folder, target) for target in entry_points().values()):
+        sys.path.insert(0, folder)  # the file means its own neighbour, not an installed plug-in of that name
+    elif folder not in sys.path:
         sys.path.append(folder)
     if not _is_free(name, path):
         import zlib

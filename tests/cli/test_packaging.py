@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 import zipfile
 
 import pytest
@@ -73,3 +75,44 @@ def test_an_install_from_git_works(project, tmp_path):
     for step in (["init"], ["add", "."], ["commit", "-m", "Snapshot"]):
         call(*git, *step, cwd=project, env=environment)
     assert_works_once_installed(f"git+{project.as_uri()}", tmp_path)
+
+
+HOMEWORK = """
+from searchcore import Problem
+{}
+P = Problem.of(0, lambda n: [("up", n + 1, 1)], lambda n: n == TARGET)
+"""
+
+
+@pytest.mark.parametrize("editable", [False, True], ids=["wheel", "editable"])
+def test_a_users_own_problems_module(editable, project, tmp_path, write):
+    """In an environment of its own, where the order of the path is the one that users have."""
+    venv.create(tmp_path / "env", symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", {"base": tmp_path / "env", "platbase": tmp_path / "env"})
+    build = (
+        f"from hatchling import build; build.build_{'editable' if editable else 'wheel'}({str(tmp_path)!r})"
+    )
+    call(sys.executable, "-c", build, cwd=project)
+    shutil.unpack_archive(*tmp_path.glob("*.whl"), paths["purelib"], "zip")
+    write(os.path.join(paths["purelib"], "zz_dependencies.pth"), sysconfig.get_path("purelib"))
+    settings = {"env": {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}}
+
+    def python(folder, *words):
+        return call(shutil.which("python", path=paths["scripts"]), *words, cwd=tmp_path / folder, **settings)
+
+    def value(folder, *words):
+        return parsed(python(folder, "-m", "searchcore", "solve", *words, "--json"))[0]["value"]
+
+    write("course/problems/hw1.py", "TARGET = 3")
+    write("course/problems/maze.py", "TARGET = 4")
+    write("course/hw.py", HOMEWORK.format("from problems.maze import TARGET"))
+    write("single/problems.py", "TARGET = 5")
+    write("single/hw.py", HOMEWORK.format("from problems import TARGET"))
+
+    script = "from problems import hw1, maze, sudoku; print(hw1.TARGET, maze.TARGET, sudoku.PUZZLE.name)"
+    assert python("course", "-c", script).split() == ["3", "4", "sudoku"]
+    assert (value("course", "hw.py:P"), value(".", "course/hw.py:P"), value("course", "maze")) == (4, 4, 22)
+    assert (value(".", "single/hw.py:P", "--jobs", 2), value("single", "hw:P")) == (5, 5)
+    assert value("single", "queens", "--count", "--jobs", 2) == 92
+    found = python(".", "-c", "from problems import sudoku; print(sudoku.__file__)")
+    assert found.startswith(str(project) if editable else paths["purelib"])

@@ -75,15 +75,16 @@ def parse(board):
 
 def read(source):
     """One board a line. Numbers around it, such as a known move count, are ignored."""
-    for index, (line, text) in enumerate(source.lines()):
-        boards = BOARD.findall(text)
-        try:
-            if len(boards) == 1:
-                yield parse(boards[0])
-            elif index or boards or re.search(r"[A-Za-z.]{20}", text):  # the first line may be a title
-                raise InputError("expected one board of 36 letters or dots")
-        except InputError as error:
-            yield source.error(error.cause, line)
+    source.longest_line = 100_000
+    lines = enumerate(source.lines())
+    untitled = (line for index, line in lines if index or re.search(r"[A-Za-z.]{20}", line[1]))
+    return source.parse_each(untitled, only_board)
+
+
+def only_board(text):
+    if len(boards := BOARD.findall(text)) != 1:
+        raise InputError("expected one board of 36 letters or dots")
+    return parse(boards[0])
 
 
 def slides(result):

@@ -8,7 +8,7 @@ import math
 
 from pushers import levels
 from pushers.levels import WALL
-from searchcore import InputError, Problem, Puzzle, bfs, explore
+from searchcore import Problem, Puzzle, bfs, explore
 
 FAR = 10**6
 """The number of pushes to a target that a box cannot reach."""
@@ -131,8 +131,7 @@ def walk(beside, blocked, start, end):
 
 
 def read(source):
-    for level in levels.read(source):
-        yield level if isinstance(level, InputError) else Sokoban(level)
+    return source.parse_each(levels.read(source), lambda lines: Sokoban(levels.parse(lines)))
 
 
 PUZZLE = Puzzle(

@@ -6,16 +6,20 @@ import io
 import itertools
 import os
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, BinaryIO
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from searchcore.core.errors import InputError
+from searchcore.puzzles.exact import MOST_ROWS
 from searchcore.puzzles.source import cells, decoding
 
 if TYPE_CHECKING:
     from decimal import Decimal
 
 __all__ = ["Source"]
+
+R = TypeVar("R")
+T = TypeVar("T")
 
 LARGEST_WHOLE = 1 << 30
 """The most bytes that `Source.data` and `Source.text` take in at once. Lines stream without a limit."""
@@ -39,6 +43,9 @@ class Source:
 
     is_example = False
     """True when the user named no file, and this is the puzzle's own example."""
+
+    longest_line = 100_000_000
+    """A line that runs on past so many characters ends the file. A reader of small instances lowers it."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path: str | None = os.fspath(path)
@@ -103,12 +110,12 @@ class Source:
 
     def text(self) -> str:
         """All the text, with a line feed after each line."""
-        blocks = decoding.line_blocks(self._chunks(LARGEST_WHOLE), self.name)
+        blocks = decoding.line_blocks(self._chunks(LARGEST_WHOLE), self.name, self.longest_line)
         return "".join("\n".join(lines) + "\n" for _, lines in blocks)
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
         """`(number of the first line, lines)` for runs of untouched lines: the fast way to read."""
-        return decoding.line_blocks(self._chunks(), self.name)
+        return decoding.line_blocks(self._chunks(), self.name, self.longest_line)
 
     def lines(
         self, comments: Sequence[str] = _COMMENTS, *, strip: bool = True, blank: bool = False
@@ -145,6 +152,15 @@ class Source:
             rows = self._noting_marks(rows)  # type: ignore[assignment]
         return (row for row in rows if row[1])
 
+    def number_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """`rows` for one instance made of numbers, without the title above them, and up to ten million."""
+        rows = self._limited(self.rows(decimals=True))
+        for line, row in itertools.islice(rows, 20):
+            numeric = [cell.lstrip("+-.\u2212")[:1].isdecimal() for cell in row]
+            if numeric[0] or (len(row) > 2 and all(numeric[1:])):  # a slip in the first cell makes no title
+                return itertools.chain([(line, row)], rows)
+        return rows
+
     def has_table(self, columns: Mapping[str, Sequence[str]], optional: Collection[str] = ()) -> bool:
         """Whether there is a header near the top that names these columns and is not a comment."""
         return self._header(self._all_lines(), columns, optional, False) is not None
@@ -167,6 +183,35 @@ class Source:
             raise self.error(f"found no header that names the columns {wanted}", 1)
         for row in self._noting_marks(table.rows(lines), table.separator == ";"):
             yield self.error(row.cause, row.line) if isinstance(row, InputError) else row
+
+    def whole_table(
+        self, columns: Mapping[str, Sequence[str]], optional: Collection[str] = ()
+    ) -> Iterator[tuple[int, tuple[str, ...]]]:
+        """`table` for a file that is one instance: a broken row is raised, as are more than ten million."""
+        return self._limited(self.table(columns, optional))
+
+    def words(self, *, phrases: bool = False) -> Iterator[tuple[str, float | None]]:
+        """`(entry, its score or None)` for each entry of a word list, in any of the usual layouts.
+
+        With `phrases`, as in a crossword's list, a short line with spaces is always one entry.
+        """
+        from searchcore.puzzles.source import words
+
+        return words.entries(self, phrases)
+
+    def parse_each(
+        self, records: Iterable[tuple[int, R] | InputError], parse: Callable[[R], T]
+    ) -> Iterator[T | InputError]:
+        """`parse(record)` for each `(line number, record)`. An `InputError` costs only its own record."""
+        for record in records:
+            try:
+                if isinstance(record, InputError):
+                    raise record
+                yield parse(record[1])
+            except InputError as error:
+                error.source = error.source or self.name
+                error.line = error.line or (None if isinstance(record, InputError) else record[0])
+                yield error
 
     def number(self, cell: str, line: int | None = None) -> int | Decimal:
         """A cell's exact value: an `int` if it is whole.
@@ -201,6 +246,14 @@ class Source:
         copy.writelines(self._chunks())
         copy.flush()
         self.path, self._pipe = copy.name, None
+
+    def _limited(self, rows: Iterable[Any]) -> Iterator[Any]:
+        for count, row in enumerate(rows):
+            if isinstance(row, InputError):
+                raise row
+            if count > MOST_ROWS + 1:  # two rows may be a count and a total; `as_rows` holds the exact limit
+                raise self.error(f"there are more rows than the limit of {MOST_ROWS:,}", row[0])
+            yield row
 
     def _all_lines(self) -> Iterator[tuple[int, str]]:
         return itertools.chain.from_iterable(enumerate(lines, first) for first, lines in self.blocks())

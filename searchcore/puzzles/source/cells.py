@@ -14,6 +14,11 @@ SEPARATORS = ("\t", ";", ",", "|", " ")
 TITLE_LINES = 50
 """A header is looked for in this many lines that are neither blank nor comments."""
 
+_TRIMMINGS = re.compile(
+    r"(?i)^item[\W_]*+(?=\w)|(?:[\W_]+(?:in[\W_]+)?|(?-i:(?<=[a-z])(?=[A-Z])))"
+    r"(?:[km]?g|grams|kilos|lbs?|pounds|oz|tons|usd|eur|euros|gbp|dollars|cents|pts|s|sec|ms|min|h|hours|utc)$"
+)
+
 Lines = Iterator[tuple[int, str]]
 Row = tuple[int, tuple[str, ...]]
 
@@ -51,10 +56,15 @@ def _delimited(text: str, separator: str) -> list[str]:
         return [text]
 
 
-def _label(cell: str) -> str:
+def label(cell: str) -> str:
     """A column's name without case, accents, punctuation or a unit in brackets."""
     plain = unicodedata.normalize("NFKD", re.sub(r"[(\[].*", "", cell[:200]).casefold())
     return "".join(filter(str.isalnum, plain))
+
+
+def _without_unit(cell: str) -> str:
+    """The label of a column such as `weight_kg`, `item weight` or `Value in USD`, less the trimmings."""
+    return label(_TRIMMINGS.sub("", cell[:200]))
 
 
 class Table:
@@ -75,7 +85,7 @@ class Table:
 
         With `commented`, that line may start with `#`.
         """
-        names = {column: [_label(name) for name in (column, *aliases)] for column, aliases in columns.items()}
+        names = {column: [label(name) for name in (column, *aliases)] for column, aliases in columns.items()}
         seen = 0
         for number, text in lines:
             if (comment := re.match(r"\s*(?:#|//)+(?![,;\t])\s*", text)) and not commented:
@@ -95,7 +105,14 @@ class Table:
         text = re.sub(r"(?<=[^\s,;|])\s+(?:# |//).*", "", text)
         for separator in [mark for mark in SEPARATORS if mark in text] or [","]:
             header = _delimited(text, separator)
-            labels = [_label(cell) for cell in header]
+            plain, wanted = (
+                [label(cell) for cell in header],
+                {name for each in names.values() for name in each},
+            )
+            labels = [
+                name if name in wanted or (bare := _without_unit(cell)) in plain else bare
+                for name, cell in zip(plain, header, strict=True)
+            ]
             found = {
                 column: next((name for name in aliases if name in labels), None)
                 for column, aliases in names.items()

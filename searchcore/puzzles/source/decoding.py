@@ -10,8 +10,6 @@ from collections.abc import Iterable, Iterator
 
 from searchcore.core.errors import InputError
 
-LONGEST_LINE = 100_000_000
-
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -31,7 +29,7 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000:
 _PLAIN = _INVISIBLE | _FULL_WIDTH
 
 
-def line_blocks(chunks: Iterable[bytes], name: str) -> Iterator[tuple[int, list[str]]]:
+def line_blocks(chunks: Iterable[bytes], name: str, longest: int) -> Iterator[tuple[int, list[str]]]:
     """Runs of whole lines without their endings, each run with the number of its first line."""
     number, pending, size, after_cr = 1, list[str](), 0, False
     for text in _decoded(iter(chunks), name):
@@ -52,8 +50,8 @@ def line_blocks(chunks: Iterable[bytes], name: str) -> Iterator[tuple[int, list[
             number, pending, size = number + len(lines), [], 0
         pending.append(rest)
         size += len(rest)
-        if size > LONGEST_LINE:
-            raise InputError(f"a line may hold at most {LONGEST_LINE:,} characters", number, name)
+        if size > longest:
+            raise InputError(f"a line may hold at most {longest:,} characters", number, name)
     if last := "".join(pending).rstrip("\x1a"):  # DOS ends a file with Ctrl-Z
         yield number, _tidy(last).split("\n")
 

@@ -1,0 +1,61 @@
+"""Answers that take less than a whole search, and a list of chosen rows for people."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import attrs
+
+from searchcore.core.problem import A, Problem, S
+from searchcore.core.result import Result
+from searchcore.runtime import catalog
+
+_SHOWN = 50
+
+
+@attrs.frozen
+class Settled(Problem[int, None]):
+    """An instance that needs no search: it has this `answer` and `value`, or an `obstacle` says why not.
+
+    The command line reports that and runs no engine. To an engine it is one step of `value`, or none.
+    """
+
+    answer: Any = None
+    value: Any = 0
+    obstacle: str | None = None
+
+    def initial(self) -> int:
+        return 0
+
+    def is_goal(self, state: int) -> bool:
+        return state == 1
+
+    def goals(self) -> Iterator[int]:
+        yield 1
+
+    def successors(self, state: int) -> Iterator[tuple[None, int, Any]]:
+        if state == 0 and self.obstacle is None:
+            yield None, 1, self.value
+
+    def predecessors(self, state: int) -> Iterator[tuple[None, int, Any]]:
+        if state == 1 and self.obstacle is None:
+            yield None, 0, self.value
+
+    def solution(self, state: int) -> Any:
+        return self.answer
+
+
+def count_symmetric(part: Problem[S, A], factor: int, **options: Any) -> Result[S, A]:
+    """`count_solutions(part, **options)`, where each solution of `part` stands for `factor` of the whole."""
+    result = catalog.engine("count_solutions")(part, **options)
+    scaled = {name: count * factor for name in ("value", "bound") if (count := getattr(result, name))}
+    return attrs.evolve(result, **scaled)
+
+
+def listing(indexes: Sequence[int], names: Sequence[str] = ()) -> str:
+    """The chosen rows for people: by name, one a line, where they have names."""
+    shown = [f"{index:>6}  {names[index]}" if names else str(index) for index in indexes[:_SHOWN]]
+    if len(indexes) > _SHOWN:
+        shown.append(f"... and {len(indexes) - _SHOWN:,} more; --json lists them all")
+    return ("\n" if names else " ").join(shown)

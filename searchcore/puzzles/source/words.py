@@ -1,0 +1,163 @@
+"""Word lists: an entry a line or several, with or without scores, in a table, or as JSON."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
+from typing import TYPE_CHECKING, Any
+
+from searchcore.core.errors import InputError
+from searchcore.puzzles.source import cells
+
+if TYPE_CHECKING:
+    from searchcore.puzzles.source import Source
+
+Entry = tuple[str, float | None]
+
+_COLUMNS = {"word": ["words", "entry", "answer", "term", "lemma"], "score": ["rating", "points"]}
+_WORD_NAMES = {"word", *_COLUMNS["word"]}
+_OTHER_NAMES = {"clue", "definition", "id", "kind", "meaning", "pos", "type", "rank", "count", "score"}
+_NUMBER = re.compile(r"[-+]?\.?\d[\d.,]*+(?:[eE][-+]?\d+)?%?")
+_BEFORE_SCORE = re.compile(r"(?:\s?[:=]\s?|\s)(?=[-+]?\d[\d.,eE]*%?$)")
+_RANK = re.compile(r"^\d+[.):]?[\s;,|]+(?=[^\s\d;,|])")
+_CLUED = re.compile(r"\w+[,;\t] *[^\s,;]+ [^\s,;]+ \w")
+_SEPARATOR = re.compile(r"[,;|\t]")
+
+
+def entries(source: Source, phrases: bool) -> Iterator[Entry]:
+    """See `Source.words`."""
+    top = list(islice(source.lines(), 200))
+    if not top:
+        raise source.error("the word list is empty")
+    if re.match(r"""[\[{]\s*(["\[\]{}]|$)""", top[0][1]):
+        return _from_json(source)
+    return _from_table(source, header) if (header := _header(top)) else _from_lines(source, top, phrases)
+
+
+def _from_json(source: Source) -> Iterator[Entry]:
+    """An array of words, of `[word, score]` or of objects with those keys; or an object of word to score."""
+    try:
+        document = json.loads(source.text())
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "it is nested too deeply or holds a huge number")
+        raise source.error(f"this is not valid JSON: {cause}", getattr(error, "lineno", None)) from None
+    if isinstance(document, dict) and [type(value) for value in document.values()] == [list]:
+        [document] = document.values()
+    item: Any
+    for item in document.items() if isinstance(document, dict) else document:
+        match item:
+            case {"word": str(word), "score": int() | float() as score} | [
+                str(word),
+                int() | float() as score,
+            ]:
+                yield word, _score(source, str(score), None)
+            case str(word) | {"word": str(word), "score": None}:
+                yield word, None
+            case {"word": str(word)} if "score" not in item:
+                yield word, None
+            case _:
+                raise source.error(f"expected a word, or a word and its score, found {item!r:.40}")
+
+
+def _header(top: list[tuple[int, str]]) -> int | None:
+    """The line of a table's header. A mere list may well hold the word "word"."""
+    for (number, line), (_, below) in pairwise(top[: cells.TITLE_LINES + 1]):
+        split = _SEPARATOR.split if _SEPARATOR.search(line) else str.split
+        names, row = ([cell.strip(' "') for cell in split(text)] for text in (line, below))
+        labels = list(map(cells.label, names))
+        if _WORD_NAMES.isdisjoint(labels) or len(names) < 2 or any(map(_NUMBER.fullmatch, names)):
+            continue
+        if not {"score", *_COLUMNS["score"]}.isdisjoint(labels):
+            return number
+        named = split is not str.split and (labels[0] in _WORD_NAMES or _OTHER_NAMES.intersection(labels))
+        if (
+            number <= top[:5][-1][0]
+            and len(names) == len(row)
+            and (named or any(map(_NUMBER.fullmatch, row)))
+        ):
+            return number
+    return None
+
+
+def _from_table(source: Source, header: int) -> Iterator[Entry]:
+    lines = (line for line in source._all_lines() if line[0] >= header)
+    table = source._header(lines, _COLUMNS, ["score"], False)
+    if table is None:
+        raise source.error("this looks like a header, but its columns cannot be told apart", header)
+    for row in source._noting_marks(table.rows(lines), table.separator == ";"):
+        if isinstance(row, InputError):
+            raise source.error(row.cause, row.line)
+        yield row[1][0], _score(source, row[1][1], row[0])
+
+
+def _from_lines(source: Source, top: list[tuple[int, str]], phrases: bool) -> Iterator[Entry]:
+    """The layout is the one that at least half of the first lines have."""
+    skipped = _title_lines([text for _, text in top[:10]])
+    sample = [text[:1000] for _, text in top[skipped:]]
+
+    def usual(test: Callable[[str], object]) -> bool:
+        return 2 * sum(bool(test(text)) for text in sample) >= len(sample)
+
+    ranked = all(map(_RANK.match, sample[1:] if sample[2:] else sample))  # the first line may be a title
+    sample = [_RANK.sub("", text) for text in sample] if ranked else sample
+    scored = usual(_is_scored)
+    several = not phrases or usual(lambda text: len(_cells(text)) > 1)
+    longest_phrase = 5 if phrases and len(sample) > 1 else 1
+    spaced = not scored and usual(lambda text: "".join(_cells(text)[:1]).count(" ") >= longest_phrase)
+    for line, text in islice(source.lines(), skipped, None):
+        word, _, score = text.partition(";")
+        if text.isalpha():
+            yield text, None
+        elif score.isdecimal() and len(score) < 10 and word.isalpha():
+            yield word, int(score)
+        elif _is_scored(text := _RANK.sub("", text) if ranked else text):
+            row = _cells(text)
+            paired = len(row) % 2 == 0 and all(map(_NUMBER.fullmatch, row[1::2]))
+            paired = paired and not any(map(_NUMBER.fullmatch, row[2::2]))
+            for at in range(0, len(row) if paired else 1, 2):  # anything else after a score is a clue
+                yield row[at], _score(source, row[at + 1], line)
+        elif phrases and (re.search(r"[;\t]\W*\w", text) if scored else several and _CLUED.match(text)):
+            raise source.error(f"expected WORD;score, or a table with a header; found {text!r:.40}", line)
+        else:
+            row = _cells(text) if several else [", ".join(_cells(text))]
+            yield from ((word, None) for cell in row for word in (cell.split() if spaced else [cell]))
+
+
+def _cells(text: str) -> list[str]:
+    """A line's words and numbers, without quotes, brackets or a remark in brackets."""
+    text = re.sub(r"(?:^|\s)\([^,)]*(?:\)|$)", "", text)
+    row = re.split(r"[;|\t]" if re.search(r"[;|\t]", text) else r",(?!\d+$)|(?<!\d),", text)
+    row = (
+        [part for cell in row for part in _BEFORE_SCORE.split(cell.strip(), 1)]
+        if not _has_score(row)
+        else row
+    )
+    return [word for cell in row if (word := re.sub(r"^'(.*)'$", r"\1", cell.strip(' "[]()')))]
+
+
+def _has_score(row: list[str]) -> bool:
+    return len(row) > 1 and bool(_NUMBER.fullmatch(row[1].strip(' "')))
+
+
+def _is_scored(text: str) -> bool:
+    return _has_score(_cells(text[:1000]))
+
+
+def _title_lines(top: list[str]) -> int:
+    """How many lines come before the list: a spreadsheet's `sep=`, or unscored phrases above scored words."""
+    count = next((k for k, text in enumerate(top) if _is_scored(text) and re.search(r"[;|\t]|\D,", text)), 0)
+    if all(" " in text or "=" in text for text in top[:count]):
+        return count or int(top[0].lower().startswith("sep="))
+    return 0
+
+
+def _score(source: Source, cell: str, line: int | None) -> float | None:
+    if not cell:
+        return None
+    score = float(str(source.number(cell.removesuffix("%"), line)))
+    if not math.isfinite(score):
+        raise source.error(f"the score {cell:.40} is too large", line)
+    return score

@@ -1,0 +1,114 @@
+import codecs
+import json
+
+import pytest
+
+from problems import crossword, word_ladder
+from searchcore import InputError, Source
+from searchcore.puzzles import english_words
+
+FOUR = ["cat", "cow", "ten", "win"]
+both_ways = pytest.mark.parametrize("phrases", [False, True])
+
+
+def entries(text, phrases):
+    return list(Source.from_text(text).words(phrases=phrases))
+
+
+@both_ways
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cat, cow, ten, win",
+        "cat,cow,\nten,win\n",
+        "cat;cow;ten;win",
+        "cat\tcow\nten\twin",
+        "cat | cow | ten | win",
+        "cat cow ten win",
+        json.dumps(FOUR),
+        json.dumps(FOUR, indent=2),
+        json.dumps({"words": FOUR}),
+        json.dumps([{"word": word, "kind": "noun"} for word in FOUR]),
+        str(FOUR),
+        "1. cat\n2. cow\n3. ten\n4. win",
+        "word,clue\ncat,A pet\ncow,It moos\nten,Five and five\nwin,Come first",
+    ],
+)
+def test_layouts_without_scores(text, phrases):
+    assert entries(text, phrases) == [(word, None) for word in FOUR]
+
+
+@both_ways
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DOG:60\nCAT:2.5",
+        "DOG: 60\nCAT = 2.5",
+        "DOG,60\nCAT,2.5",
+        "DOG 60\nCAT 2,5",
+        "DOG;60;It barks\nCAT;2,5;One of 9, or 10",
+        "DOG,60,noun\nCAT,2.5,noun",
+        "DOG:60, CAT:2.5",
+        "DOG;60;CAT;2.5",
+        "1 DOG 60\n2 CAT 2.5",
+        '{"DOG": 60, "CAT": 2.5}',
+        '[["DOG", 60], {"word": "CAT", "score": 2.5}]',
+        "Rating\tEntry\n60\tDOG\n2.5\tCAT",
+    ],
+)
+def test_layouts_with_scores(text, phrases):
+    assert entries(text, phrases) == [("DOG", 60), ("CAT", 2.5)]
+
+
+@both_ways
+def test_a_list_may_hold_the_word_word(phrases):
+    assert [word for word, _ in entries("cat, word\ncow, ten", phrases)] == ["cat", "word", "cow", "ten"]
+
+
+def test_phrases_stay_whole():
+    listed = ["ice cream", "hot dog", "Yes, we can", "R2D2"]
+    assert entries("\n".join(listed), True) == [(entry, None) for entry in listed]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ('["cat",\n"cow"', "not valid JSON"),
+        ('["cat", 3]', "found 3"),
+        ("cat;A small furry pet\ncow;It gives us milk", "line 1: expected WORD;score"),
+    ],
+)
+def test_bad_lists(text, cause):
+    with pytest.raises(InputError, match=cause):
+        entries(text, True)
+
+
+UNFIT = codecs.decode(
+    "fuvg fuvgf fuvggl shpxvat jnaxrq juberf avttre snttbgf puvaxf ergneqf lvq fdhnj", "rot13"
+).split()
+
+
+def test_the_default_list_is_fit_for_a_classroom():
+    words = english_words()
+    assert words.keys().isdisjoint(UNFIT)
+    assert {
+        "the",
+        "ship",
+        "spit",
+        "class",
+        "assess",
+        "butter",
+        "spices",
+        "gay",
+        "pot",
+        "kill",
+    } <= words.keys()
+    assert len(words) > 81_000
+    assert set(UNFIT).isdisjoint(word_ladder.solve("ship", "spit"))
+    assert crossword.WordList().scores.keys().isdisjoint(map(str.upper, UNFIT))
+
+
+def test_a_users_own_list_is_untouched():
+    assert word_ladder.solve("ship", "spit", [UNFIT[0], "spit"]) == ["ship", UNFIT[0], "spit"]
+    assert len(crossword.WordList(UNFIT)) == len(UNFIT)
