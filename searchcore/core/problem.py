@@ -70,6 +70,20 @@ class Problem(ABC, Generic[S, A]):
 
         return functional.from_graph(graph, source, target, weight=weight, heuristic=heuristic)
 
+    @staticmethod
+    def from_aima(problem: Any) -> Problem[Any, Any]:
+        """A problem written for aima-python, in the style of its third edition or its fourth."""
+        from searchcore.core import foreign
+
+        return foreign.from_aima(problem)
+
+    @staticmethod
+    def from_simpleai(problem: Any) -> Problem[Any, Any]:
+        """A problem written for simpleai, as a `SearchProblem`."""
+        from searchcore.core import foreign
+
+        return foreign.from_simpleai(problem)
+
     def initial_states(self) -> Iterable[S]:
         """Every state that a path may start from. A class that defines this needs no `initial`."""
         return (self.initial(),)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
+from searchcore.core import foreign
 from searchcore.core.errors import InputError
 from searchcore.core.problem import Problem
 from searchcore.puzzles.plugins import Puzzle
@@ -150,7 +151,11 @@ def _attribute(module: ModuleType, name: str) -> Any:
     found: Any = module
     for part in name.split("."):
         if not hasattr(found, part):
-            names = [key for key, value in vars(module).items() if isinstance(value, Puzzle | Problem)]
+            names = [
+                key
+                for key, value in vars(module).items()
+                if isinstance(value, Puzzle | Problem) or foreign.is_foreign(value)
+            ]
             hint = (
                 f"; it has {', '.join(names)}" if names else "; name a Puzzle or a Problem, as file.py:name"
             )
@@ -169,6 +174,7 @@ def _as_puzzle(found: Any, name: str) -> Puzzle:
         except TypeError:
             raise InputError(f"{name} needs arguments; add `example = {name}(...)` and name that") from None
         found = found()
+    found = foreign.adopt(found)
     if isinstance(found, Problem):
         return Puzzle(name, example=found, engine=catalog.default_for(found))
     if not isinstance(found, Puzzle):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from time import perf_counter
 from typing import Any
 
+from searchcore.core import foreign
 from searchcore.core.errors import InputError, ProblemError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem, hook
@@ -37,6 +38,7 @@ def check(
     Unless `native` is false, it compiles the class for `engine` and compares the back ends. Negative
     weights are allowed if that engine is `dp`. `ignore` names kinds of finding to leave out.
     """
+    problem = foreign.adopt(problem)
     if not isinstance(problem, Problem):
         raise ProblemError(f"expected an instance of a searchcore.Problem subclass, got {brief(problem)}")
     if not isinstance(max_states, int) or max_states < 1:
@@ -56,7 +58,7 @@ def check(
     goals = len(space.where(lambda node: node.goal))
     complete = bool(space.nodes) and not space.where(lambda node: node.edges is None)
     return Report(
-        type(problem).__name__,
+        type(foreign.original(problem)).__name__,
         tuple(space.findings[kind] for kind in KINDS if kind in space.findings and kind not in ignored),
         Coverage(len(space.nodes), space.steps, goals, complete),
         verdict.compiles,
@@ -101,4 +103,4 @@ def _inspect(space: Space, max_states: int, seconds: float, objective: str | Non
 
 
 def _attributes(problem: Problem[Any, Any]) -> dict[str, Any]:
-    return {name: snapshot(value, objects=0) for name, value in fields(problem).items()}
+    return {name: snapshot(value, objects=0) for name, value in fields(foreign.original(problem)).items()}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from searchcore.core import foreign
 from searchcore.core.errors import InputError, ProblemError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
@@ -63,6 +64,7 @@ def _named(problems: Problems) -> Iterator[tuple[str, Problem[Any, Any]]]:
         problems if isinstance(problems, Iterable) and not isinstance(problems, Problem) else [problems]
     )
     for name, problem in listed.items() if isinstance(listed, Mapping) else enumerate(listed, 1):
+        problem = foreign.adopt(problem)
         if not isinstance(problem, Problem):
             raise ProblemError(f"expected an instance of a searchcore.Problem subclass, got {brief(problem)}")
         yield str(name), problem

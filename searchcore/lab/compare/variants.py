@@ -8,6 +8,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from searchcore.core import foreign
 from searchcore.core.errors import InputError
 from searchcore.core.problem import Problem
 from searchcore.lab.contender import Contender, parse_settings
@@ -51,11 +52,12 @@ def _zero(problem: Any, state: Any) -> int:
 def heuristic_function(problem: Problem[Any, Any], heuristic: Heuristic) -> Any:
     """What to put in a class's body under the name `heuristic`."""
     if isinstance(heuristic, str) and ":" not in heuristic:
-        if callable(getattr(type(problem), heuristic, None)):
-            return inspect.getattr_static(type(problem), heuristic)
+        owner = type(foreign.original(problem))
+        if callable(getattr(owner, heuristic, None)):
+            return inspect.getattr_static(owner, heuristic)
         if heuristic == "zero":
             return _zero
-        raise InputError(f"{type(problem).__name__} has no method {heuristic!r} to use as a heuristic")
+        raise InputError(f"{owner.__name__} has no method {heuristic!r} to use as a heuristic")
     function = registry.resolve(heuristic) if isinstance(heuristic, str) else heuristic
     if not callable(function):
         raise InputError(f"a heuristic is a method's name or a function, not {type(function).__name__}")
@@ -64,6 +66,11 @@ def heuristic_function(problem: Problem[Any, Any], heuristic: Heuristic) -> Any:
 
 def with_heuristic(problem: Problem[Any, Any], heuristic: Heuristic) -> Problem[Any, Any]:
     """A copy whose class overrides `heuristic`, so that it compiles like any other."""
+    if isinstance(problem, foreign.Foreign):
+        if isinstance(heuristic, str) and callable(getattr(problem.source, heuristic, None)):
+            return foreign.guided(problem, heuristic)
+        if _takes_problem(function := heuristic_function(problem, heuristic)):
+            return foreign.guided(problem, function)
     twin = copy.copy(problem)
     object.__setattr__(
         twin, "__class__", _subclass(problem.__class__, heuristic_function(problem, heuristic))
@@ -71,12 +78,15 @@ def with_heuristic(problem: Problem[Any, Any], heuristic: Heuristic) -> Problem[
     return twin
 
 
+def _takes_problem(function: Any) -> bool:
+    return sum(p.default is p.empty for p in inspect.signature(function).parameters.values()) >= 2
+
+
 @functools.lru_cache(maxsize=64)
 def _subclass(base: Any, function: Any) -> type:
     method = function
     if not isinstance(function, staticmethod | classmethod):
-        needed = [p for p in inspect.signature(function).parameters.values() if p.default is p.empty]
-        if len(needed) < 2:
+        if not _takes_problem(function):
             method = staticmethod(function)
         elif not inspect.isfunction(function):
             method = functools.partialmethod(function)

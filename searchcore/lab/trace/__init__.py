@@ -10,6 +10,7 @@ from typing import Any
 
 import attrs
 
+from searchcore.core import foreign
 from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
@@ -84,11 +85,12 @@ def trace(
     `draw(problem, state)` gives rows of cells, and `locate(problem, state)` a place on that board, as in
     `Puzzle`. With neither, the page shows the search tree.
     """
+    problem = foreign.adopt(problem)
     listed: Any = [engines] if isinstance(engines, str) or callable(engines) else engines
     if listed is None:
         listed = default_engines(catalog.default_for(problem), located=locate is not None)
     chosen = [Contender.of(engine) for engine in listed]
-    title = title or f"Search trace: {type(problem).__name__}"
+    title = title or f"Search trace: {type(foreign.original(problem)).__name__}"
     return record(problem, chosen, draw, locate, max_events, limits, title, lambda result: result.value)
 
 
@@ -113,9 +115,8 @@ def record(
         raise InputError(f"a trace holds from 1 to {MOST_EVENTS:,} events, not {brief(max_events)}")
     if not 1 <= len(engines) <= MOST_ENGINES:
         raise InputError(f"a page holds from 1 to {MOST_ENGINES} engines, not {len(engines)}")
-    pictures = Pictures(
-        draw and functools.partial(draw, problem), locate and functools.partial(locate, problem)
-    )
+    own = foreign.original(problem)
+    pictures = Pictures(draw and functools.partial(draw, own), locate and functools.partial(locate, own))
     panes = []
     for engine in engines:
         if not engine.takes("observer"):
