@@ -54,7 +54,9 @@ def test_the_repl_in_a_terminal(tmp_path):
     with pexpect.spawn(sys.executable, cwd=ROOT, env=settings, encoding="utf-8", timeout=40) as repl:
         for walk, steps in (WALK, "60"), (FASTER, "20"):
             repl.expect(">>>")
-            repl.send(f"\x1b[200~{IMPORTS}{walk}\n{SOLVE}\x1b[201~\x1b\r")  # pasted, then Alt+Enter
+            repl.send(f"\x1b[200~{IMPORTS}{walk}\n{SOLVE}\x1b[201~")  # as a paste
+            repl.expect("native")
+            repl.send("\x1b\r")  # Alt+Enter
             repl.expect(r"got (\d+)\s|NotCompilable")
             assert repl.match[1] == steps
 
