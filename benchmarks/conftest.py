@@ -1,12 +1,21 @@
 """The `race` fixture: searchcore and its peers, timed side by side, with the ratio beside its target."""
 
+from pathlib import Path
 from time import perf_counter
 
 import pytest
 from pytest_benchmark.fixture import BenchmarkFixture
 
+from benchmarks import figures
+
 OURS = "searchcore"
-LINES = pytest.StashKey[list]()
+ROWS = pytest.StashKey[list]()
+SECONDS_A_SIDE = 4
+
+
+def pytest_addoption(parser):
+    parser.addoption("--figures", type=Path, default=".benchmarks/figures.md", help="where the tables go")
+    parser.addoption("--give-up", type=float, default=5, help="seconds for each crossword or hard knapsack")
 
 
 def _sibling(benchmark, name, request):
@@ -25,19 +34,31 @@ def _sibling(benchmark, name, request):
     return other
 
 
-@pytest.fixture
-def record(request):
-    """Add a line to the summary, for a figure that is not a ratio of two times."""
-    return request.config.stash.setdefault(LINES, []).append
+@pytest.fixture(scope="session")
+def rows(request):
+    return request.config.stash.setdefault(ROWS, [])
 
 
 @pytest.fixture
-def race(benchmark, request, record):
+def figure(rows):
+    """Add a `Figure` to the tables, for what is not a ratio of two times."""
+    return lambda *args, **target: rows.append(figures.Figure(*args, **target))
+
+
+@pytest.fixture
+def give_up(request):
+    """The seconds that each side has for an instance that it may not solve."""
+    return request.config.getoption("--give-up")
+
+
+@pytest.fixture
+def race(benchmark, request, rows):
     """Time `ours` and each peer, and give back their answers by name.
 
-    Each side runs once to warm up, and the best of `rounds` counts; one named in `once` just runs once.
-    The sides take turns, so that a slow spell of the machine falls on all of them. The ratios (peer's time
-    over ours) are left in `race.ratios`.
+    Each side runs once to warm up and then `rounds` times, and its best time counts. A slow side stops early,
+    once it has run twice and for four seconds; one named in `once` just runs once. The sides take turns, so
+    that a slow spell of the machine falls on all of them. The best times are left in `race.seconds`, and the
+    ratios (peer's time over ours) in `race.ratios`.
     """
     benchmark._mode = "race"  # marks the fixture as used
 
@@ -47,20 +68,22 @@ def race(benchmark, request, record):
             timer = _sibling(benchmark, f"{workload}: {name}", request)
             timer.group = workload
             timer.extra_info.update(solver=name, nodes=nodes if name == OURS else None)
-            answers[name] = timer.pedantic(call, warmup_rounds=0 if name in once else 1)
+            answers[name] = timer.pedantic(call)
             if not timer.disabled:
                 timers[name] = timer.stats
-        for name in [name for name in timers if name not in once] * (rounds - 1):
-            started = perf_counter()
-            sides[name]()
-            timers[name].update(perf_counter() - started)
-        best = {name: timer.stats.min for name, timer in timers.items()}
+        for name in [name for name in timers if name not in once] * rounds:
+            times = timers[name].stats.data
+            if len(times) < 2 or len(times) * min(times) < SECONDS_A_SIDE:
+                started = perf_counter()
+                sides[name]()
+                timers[name].update(perf_counter() - started)
+        best = run.seconds = {name: min(timer.stats.data) for name, timer in timers.items()}
         run.ratios = {name: best[name] / best[OURS] for name in peers if best}
-        for name, ratio in run.ratios.items():
+        for name in run.ratios:
             goal = target.get(name) if isinstance(target, dict) else target
-            verdict = "" if goal is None else f" (target {goal:.3g}x: {'met' if ratio >= goal else 'MISSED'})"
-            times = f"{best[OURS] * 1e3:.4g} ms against {best[name] * 1e3:.4g} ms for {name}"
-            record(f"{workload}: {times}, {ratio:.3g}x{verdict}")
+            rows.append(figures.Ratio(workload, best[OURS], name, best[name], goal))
+        if best and not peers:
+            rows.append(figures.Figure(workload, best[OURS]))
         return answers
 
     return run
@@ -68,7 +91,8 @@ def race(benchmark, request, record):
 
 @pytest.hookimpl(trylast=True)  # after pytest-benchmark's own long tables
 def pytest_terminal_summary(terminalreporter, config):
-    if lines := config.stash.get(LINES, None):
-        terminalreporter.section("ratios and targets")
-        for line in lines:
-            terminalreporter.line(line)
+    if rows := config.stash.get(ROWS, None):
+        path = config.getoption("--figures")
+        figures.write(rows, path)
+        terminalreporter.section(f"ratios and targets, also in {path}")
+        terminalreporter.write(figures.markdown(rows))

@@ -50,14 +50,14 @@ def command(*argv):
     return int(ran.stdout.partition(b"VmHWM:")[2].split()[0]) / 1024
 
 
-@pytest.mark.parametrize("name", ["17_clue_head5000.txt", "top1465.txt"])
-def test_file_to_file(race, tmp_path, name):
-    """A million Sudokus from file to file, against solving them when already read and packed.
+@pytest.mark.parametrize(("name", "count"), [("17_clue_head5000.txt", 500_000), ("top1465.txt", 200_000)])
+def test_file_to_file(race, tmp_path, name, count):
+    """Sudokus from file to file, against solving them when already read and packed.
 
     Both run in this process with the kernel loaded. The solving side makes no lists of lists and writes
     nothing. At most twice its time is a ratio of 0.5 or more.
     """
-    puzzles, out = write_sudokus(tmp_path / "in.txt", name, MILLION), tmp_path / "out.jsonl"
+    puzzles, out = write_sudokus(tmp_path / "in.txt", name, count), tmp_path / "out.jsonl"
     job = Job(registry.load("sudoku"))
     chunks = list(job.items(Source(puzzles)))
 
@@ -66,20 +66,21 @@ def test_file_to_file(race, tmp_path, name):
         return [solution for columns in solved for solution in columns["solution"]]
 
     argv = ["solve", "sudoku", str(puzzles), "--output", str(out), "--overwrite"]
-    workload = f"a million Sudokus like {name}, file to file"
-    answers = race(workload, lambda: main(argv), {"solving alone": alone}, target=0.5, rounds=2)
+    workload = f"{count:,} Sudokus like {name}, file to file"
+    answers = race(workload, lambda: main(argv), {"solving alone": alone}, target=0.5, rounds=1)
     assert answers["searchcore"] == 0
     assert solutions(out) == answers["solving alone"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_constant_memory(record, tmp_path):
+def test_constant_memory(figure, tmp_path):
     """The peak of the whole process, with the kernel in the disk cache."""
     peaks = {}
     for count in (20_000, MILLION // 10, MILLION):
         puzzles = write_sudokus(tmp_path / "in.txt", "17_clue_head5000.txt", count)
         peaks[count] = command("solve", "sudoku", puzzles, "--output", tmp_path / "out.jsonl", "--overwrite")
-    record("peak memory: " + ", ".join(f"{mb:.0f} MB for {count:,} Sudokus" for count, mb in peaks.items()))
+    for count, megabytes in peaks.items():
+        figure(f"peak memory on {count:,} Sudokus", megabytes, "MB")
     assert peaks[MILLION] < peaks[MILLION // 10] + 10
 
 
@@ -95,5 +96,7 @@ def test_two_cores(race, tmp_path):
         return out
 
     peers = {"one process": lambda: with_jobs(1)}
-    answers = race("200,000 hard Sudokus, --jobs 2", lambda: with_jobs(2), peers, target=1.7, rounds=2)
+    sudoku.solve_many([sudoku.generate(0)] * 100, backend="native")  # puts the kernel in the cache
+    once = "searchcore", "one process"
+    answers = race("200,000 hard Sudokus, --jobs 2", lambda: with_jobs(2), peers, target=1.7, once=once)
     assert solutions(answers["searchcore"]) == solutions(answers["one process"])

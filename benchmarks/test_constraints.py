@@ -1,20 +1,16 @@
 """The constraint engine on Sudoku and crosswords."""
 
-import subprocess
-import sys
-from pathlib import Path
+from time import perf_counter
 
 import numpy as np
 import pytest
 
 from problems import crossword, sudoku
-from searchcore import backtrack
+from searchcore import Limits, SearchStopped
 from tests.data import DATA
 from tests.problems.crossword_verifier import herald, is_fill
 from tests.problems.sudoku_verifier import rows, solves
 
-CAP_SECONDS = 60
-EASY = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 MADE_UP_PATTERN = ["____#____", "____#____", "_________", "###___###", "_________", "____#____", "____#____"]
 
 
@@ -51,8 +47,10 @@ def exact_cover(grid):
 
 @pytest.mark.parametrize(("name", "target"), [("top95.txt", 50), ("top1465.txt", None)])
 def test_sudokus(race, name, target):
-    """Ours is `solve_many`, lists to lists. "xcover" is its public `covers`, on options built beforehand.
+    """Lists to lists: as a batch with `solve_many`, which has a solver of its own for Sudoku-shaped models,
+    and one at a time with `solve`, on the general constraint engine.
 
+    "xcover" is its public `covers`, on options built beforehand.
     "xcover, arrays" is its compiled inner solver alone, on arrays built beforehand, and has no target.
     """
     xcover = pytest.importorskip("xcover")
@@ -61,18 +59,25 @@ def test_sudokus(race, name, target):
     workload, grids = puzzles(name, 95)
     covers = [exact_cover(grid) for grid in grids]
     options = [arrays[0].reshape(-1, 4).tolist() for _, arrays in covers]
+    peers = {
+        "xcover": lambda: [next(xcover.covers(each)) for each in options],
+        "xcover, arrays": lambda: [list(next(algorithm_c(*arrays))) for _, arrays in covers],
+    }
     answers = race(
-        workload,
+        f"Sudoku {workload}, as a batch",
         ours=lambda: sudoku.solve_many(grids, backend="native"),
-        peers={
-            "xcover": lambda: [next(xcover.covers(each)) for each in options],
-            "xcover, arrays": lambda: [list(next(algorithm_c(*arrays))) for _, arrays in covers],
-        },
+        peers=peers,
         target={"xcover": target},
         nodes=int(
             sudoku.problem(np.zeros((9, 9), int)).solve_rows(np.reshape(grids, (-1, 81))).expanded.sum()
         ),
     )
+    singly = race(
+        f"Sudoku {workload}, one at a time",
+        ours=lambda: [sudoku.solve(grid, backend="native") for grid in grids],
+        peers=peers,
+    )
+    assert singly["searchcore"] == answers["searchcore"]
     assert all(map(solves, grids, answers["searchcore"]))
     for peer in ("xcover", "xcover, arrays"):
         for grid, (kept, _), chosen, ours in zip(
@@ -83,8 +88,11 @@ def test_sudokus(race, name, target):
             assert theirs.tolist() == ours
 
 
-def cp_sat_fill(pattern, words):
-    """A variable for each cell, a table for each slot, one worker. Repeated words are not forbidden."""
+def cp_sat_fill(pattern, words, seconds):
+    """A variable for each cell, a table for each slot, one worker. Repeated words are not forbidden.
+
+    Building the model does not count towards its limit.
+    """
     from ortools.sat.python import cp_model
 
     model, tables = cp_model.CpModel(), {}
@@ -99,13 +107,13 @@ def cp_sat_fill(pattern, words):
             tables[slot.length] = [tuple(word.encode()) for word in words.of_length(slot.length)]
         model.add_allowed_assignments([cells[cell] for cell in slot.cells], tables[slot.length])
     solver = cp_model.CpSolver()
-    solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, CAP_SECONDS
+    solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, seconds
     status = solver.solve(model)
     return None if status == cp_model.UNKNOWN else status != cp_model.INFEASIBLE
 
 
-def test_herald_crosswords(race, record):
-    """Each side builds its model from the loaded word list, and solves it. CP-SAT stops after 60 s a grid."""
+def test_herald_crosswords(figure, give_up):
+    """How many grids each side fills under the same limit. A timeout is no time, so there is no ratio."""
     pytest.importorskip("ortools")
     if DATA.is_dir():
         workload, words = "ten Herald crosswords", crossword.WordList(DATA / "words/enable1.txt")
@@ -116,31 +124,20 @@ def test_herald_crosswords(race, record):
             crossword.WordList(list(crossword.WordList())),
             [MADE_UP_PATTERN],
         )
-    answers = race(
-        workload,
-        ours=lambda: [crossword.solve(pattern, words, backend="native") for pattern in patterns],
-        peers={"CP-SAT": lambda: [cp_sat_fill(pattern, words) for pattern in patterns]},
-        target=50,
-        rounds=3,
-        nodes=sum(backtrack(crossword.problem(p, words), backend="native").stats.expanded for p in patterns),
-        once=["CP-SAT"],
-    )
-    for pattern, ours, theirs in zip(patterns, answers["searchcore"], answers["CP-SAT"], strict=True):
-        assert is_fill(pattern, ours, words)
-        assert theirs is not False
-    decided = sum(answer is not None for answer in answers["CP-SAT"])
-    record(f"{workload}: searchcore filled all {len(patterns)}; CP-SAT decided {decided} within its cap")
-
-
-def test_the_command_starts_sooner_than_numba(race, tmp_path):
-    """Two whole processes: `searchcore solve sudoku` on one easy puzzle, and `python -c "import numba"`."""
-    (tmp_path / "easy.txt").write_text(EASY)
-    script = Path(sys.executable).with_name("searchcore")
-    command = [script] if script.exists() else [sys.executable, "-m", "searchcore"]
-    answers = race(
-        "one easy Sudoku, whole process",
-        ours=lambda: subprocess.check_output([*command, "solve", "sudoku", tmp_path / "easy.txt"], text=True),
-        peers={"import numba": lambda: subprocess.check_call([sys.executable, "-c", "import numba"])},
-        target=1,
-    )
-    assert "5 3 4 | 6 7 8 | 9 1 2" in answers["searchcore"]
+    crossword.solve(patterns[0], words, backend="native")
+    times, theirs = [], 0
+    for pattern in patterns:
+        started = perf_counter()
+        try:
+            fill = crossword.solve(pattern, words, backend="native", limits=Limits(seconds=give_up))
+        except SearchStopped:
+            pass
+        else:
+            times.append(perf_counter() - started)
+            assert is_fill(pattern, fill, words)
+        filled = cp_sat_fill(pattern, words, give_up)
+        assert filled is not False
+        theirs += bool(filled)
+    counts = f"{len(times)} of {len(patterns)}, against {theirs} of {len(patterns)} for CP-SAT"
+    figure(f"{workload}, filled at {give_up:g} s a grid", counts)
+    figure(f"{workload}: our time for those, with building the models", sum(times))

@@ -11,7 +11,7 @@ MICROBAN = DATA / "sokoban" / "microban.xsb"
 
 
 @pytest.mark.skipif(not MICROBAN.exists(), reason="the Microban levels are absent")
-def test_microban_at_ten_seconds_each(benchmark, record, monkeypatch):
+def test_microban_at_ten_seconds_each(benchmark, figure, monkeypatch):
     """The limit is on each level's search; reading the file and compiling are outside it."""
     monkeypatch.syspath_prepend(ROOT / "docs" / "example")
     levels = list(importlib.import_module("pushers.sokoban").read(Source(MICROBAN)))
@@ -23,9 +23,8 @@ def test_microban_at_ten_seconds_each(benchmark, record, monkeypatch):
     missed = [number for number, result in enumerate(results, 1) if not result.optimal]
     solved = len(levels) - len(missed)
     benchmark.extra_info.update(solved=solved, nodes=sum(result.stats.expanded for result in results))
-    record(
-        f"Microban: {solved} of {len(levels)} push-optimal at 10 s each; not {missed} "
-        f"(target 150: {'met' if solved >= 150 else 'MISSED'})"
+    figure(
+        f"Microban levels of {len(levels)} push-optimal at 10 s each; not {missed}", solved, "", at_least=150
     )
     assert [result.value for result in results[:4]] == [8, 3, 13, 7]
     assert all(results[number - 1].reason for number in missed), "every level has a solution"

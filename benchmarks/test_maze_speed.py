@@ -63,13 +63,15 @@ def length(cells):
     return sum(math.dist(*step) for step in pairwise(cells))
 
 
-def test_moving_ai(race, record):
+@pytest.mark.parametrize("jump", [True, False])
+def test_moving_ai(race, figure, jump):
     """From two cells to the list of every cell between. Each side has loaded the map before.
 
-    That leaves out our jump table, which is built once a map; the last workload times it.
+    That leaves out our jump table, which is built once a map; the last workload times it. The peer has no
+    jump point search, so only the rows without it compare one algorithm with itself.
     """
     envs, pf = (pytest.importorskip(f"w9_pathfinding.{module}") for module in ("envs", "pf"))
-    ratios = []
+    ratios, method = [], "jump points" if jump else "plain A*"
     for name in MAPS:
         queries = queries_on(name)
         maze, ends = queries[0], [(query.start, query.goal) for query in queries]
@@ -78,27 +80,25 @@ def test_moving_ai(race, record):
         finder = pf.AStar(envs.Grid(costs, diagonal_movement=rule, diagonal_movement_cost_multiplier=2**0.5))
         points = [(start[::-1], goal[::-1]) for start, goal in ends]
         answers = race(
-            f"Moving AI {name}" if DATA.is_dir() else f"generated map {MAPS.index(name) + 1}",
+            f"Moving AI {name}, {method}" if DATA.is_dir() else f"generated map {len(ratios) + 1}, {method}",
             ours=lambda m=maze, ends=ends: [
-                mazes.solve(m.between(*pair), backend="native")[1] for pair in ends
+                mazes.solve(m.between(*pair), jump=jump, backend="native")[1] for pair in ends
             ],
             peers={"w9-pathfinding": lambda f=finder, points=points: [f.find_path(*pair) for pair in points]},
-            target=1,
-            rounds=3,
-            nodes=sum(
-                searchcore.astar(mazes.problem(each), backend="native").stats.expanded for each in queries
-            ),
+            target=1 if jump else None,
+            rounds=1,
         )
         ours, theirs = (list(map(length, paths)) for paths in answers.values())
         assert ours == pytest.approx(theirs)
         ratios += race.ratios.values()
     if ratios:
-        verdict = "met" if geometric_mean(ratios) >= 10 and min(ratios) >= 1 else "MISSED"
-        maps, goal = ("Moving AI", f" (target 10x: {verdict})") if DATA.is_dir() else ("generated maps", "")
-        record(f"{maps}, geometric mean: {geometric_mean(ratios):.3g}x{goal}")
-
-    grid = np.maximum(costs, 0)
-    race("jump table, 512 x 512", lambda: mazes.problem(Maze.from_array(grid, *ends[0], diagonal=True)), {})
+        maps, goal = ("Moving AI", 10 if jump else None) if DATA.is_dir() else ("generated maps", None)
+        figure(f"{maps}, {method}, geometric mean", geometric_mean(ratios), "x", at_least=goal)
+    if jump:
+        grid = np.maximum(costs, 0)
+        race(
+            "jump table, 512 x 512", lambda: mazes.problem(Maze.from_array(grid, *ends[0], diagonal=True)), {}
+        )
 
 
 def textbook(rows, start, goal):

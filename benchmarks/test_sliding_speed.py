@@ -1,10 +1,11 @@
-"""Sliding puzzles, against NoGraphs and against plain C++."""
+"""Sliding puzzles, against NoGraphs and against C++."""
 
 import ctypes
 import random
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -113,18 +114,25 @@ def baseline(tmp_path_factory):
     if not (compiler := shutil.which("g++") or shutil.which("clang++")):
         pytest.skip("the C++ baselines need g++ or clang++")
     source, library = Path(__file__).with_name("fifteen.cpp"), tmp_path_factory.mktemp("cpp") / "fifteen.so"
-    subprocess.run([compiler, "-O3", "-std=c++17", "-shared", "-fPIC", source, "-o", library], check=True)
+    subprocess.run(
+        [compiler, "-O3", "-march=native", "-std=c++17", "-shared", "-fPIC", source, "-o", library],
+        check=True,
+    )
     return ctypes.CDLL(str(library))
 
 
 @pytest.mark.parametrize(
-    ("engine", "numbers", "target"),
-    [("astar", [12, 42, 55, 79, 85], 1.5), ("ida_star", [9, 12, 19, 30, 31, 42, 47, 55, 79, 85], 0.7)],
+    ("engine", "numbers", "peers"),
+    [
+        ("astar", [12, 42, 55, 79, 85], {"tuned C++": "tuned_astar", "C++, standard containers": "astar"}),
+        ("ida_star", [9, 12, 19, 30, 31, 42, 47, 55, 79, 85], {"C++": "ida_star"}),
+    ],
 )
-def test_fifteen_puzzle_against_cpp(race, baseline, engine, numbers, target):
+def test_fifteen_puzzle_against_cpp(race, baseline, engine, numbers, peers):
     """Korf's easier instances with the Manhattan distance. Both sides allocate and free their own tables.
 
-    They expand the same nodes to within 1%, so the ratio of times is also that of nodes a second.
+    They expand the same nodes to within 1%, so the ratio of times is also that of nodes a second. The tuned
+    A* has an open-addressed table, a bucket queue and a node pool.
     """
     boards = korf(numbers, 50)
 
@@ -133,15 +141,21 @@ def test_fifteen_puzzle_against_cpp(race, baseline, engine, numbers, target):
         results = [getattr(searchcore, engine)(problem, backend="native") for problem in problems]
         return [(result.value, result.stats.expanded) for result in results]
 
-    def theirs():
+    def theirs(function):
         count = ctypes.c_longlong()
-        search = getattr(baseline, engine)
+        search = getattr(baseline, function)
         return [(search((ctypes.c_int * 16)(*board), ctypes.byref(count)), count.value) for board in boards]
 
-    nodes = sum(expanded for _, expanded in theirs())
-    answers = race(f"15-puzzle {engine}", ours=ours, peers={"C++": theirs}, target=target, nodes=nodes)
-    for (moves, expanded), (their_moves, their_expanded) in zip(*answers.values(), strict=True):
-        assert (moves, expanded) == (their_moves, pytest.approx(their_expanded, rel=0.01))
+    answers = race(
+        f"{len(boards)} 15-puzzles, {engine}",
+        ours=ours,
+        peers={name: partial(theirs, function) for name, function in peers.items()},
+        target={"C++, standard containers": 1.5, "C++": 0.7},
+        nodes=sum(expanded for _, expanded in ours()),
+    )
+    for name in peers:
+        for (moves, expanded), their_answer in zip(answers["searchcore"], answers[name], strict=True):
+            assert their_answer == (moves, pytest.approx(expanded, rel=0.01))
 
 
 MEMORY_PROBE = """
@@ -163,7 +177,7 @@ print(status("VmHWM") - before, result.stats.stored)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
-def test_memory_of_a_stored_state(record):
+def test_memory_of_a_stored_state(figure):
     """The growth of a fresh process's peak memory. Tables grow by steps, so several sizes are tried."""
     sizes = []
     for nodes in (1_200_000, 1_600_000, 2_100_000, 2_800_000):
@@ -171,11 +185,11 @@ def test_memory_of_a_stored_state(record):
         grown, stored = map(int, subprocess.run(probe, capture_output=True, check=True).stdout.split())
         assert stored > nodes
         sizes.append(grown / stored)
-    verdict = "met" if max(sizes) <= 64 else "MISSED"
-    record(f"15-puzzle A*: {min(sizes):.1f} to {max(sizes):.1f} bytes a stored state (target 64: {verdict})")
+    figure("a stored 15-puzzle state in A*, least", min(sizes), "bytes")
+    figure("a stored 15-puzzle state in A*, most", max(sizes), "bytes", at_most=64)
 
 
-def test_korfs_hundred(race, record):
+def test_korfs_hundred(race, figure):
     """IDA* with the pattern databases that `solve` chooses. Building them, once, is not timed."""
     boards = korf(range(1, 101), 300)
     problems = [sliding.problem(board, "blank-first", patterns=True) for board in boards]
@@ -192,6 +206,5 @@ def test_korfs_hundred(race, record):
         assert list(map(len, moves)) == np.loadtxt(file, dtype=int)[:, 1].tolist()
     mean = np.mean([result.stats.generated for result in results])
     megabytes = sum({id(table): table.nbytes for table in problems[0].tables}.values()) / 1e6
-    verdict = "met" if mean <= 1_500_000 and megabytes <= 100 else "MISSED"
-    figures = f"a mean of {mean:,.0f} generated nodes with {megabytes:.1f} MB of tables"
-    record(f"Korf's 100: {figures} (target 1,500,000 and 100 MB: {verdict})")
+    figure("Korf's 100: mean of generated nodes", mean, "", at_most=1_500_000)
+    figure("Korf's 100: tables", megabytes, "MB", at_most=100)

@@ -1,24 +1,31 @@
-"""Cold starts: whole processes, beside one that only imports Numba. And how soon a search stops."""
+"""Cold starts, as whole processes. And how soon a search stops."""
 
-import os
-import subprocess
-import sys
-import tempfile
 import threading
 import time
 
 import pytest
 
 import searchcore
+from benchmarks.processes import best, python
 from searchcore import Limits
 from tests.cli.limit_probes import Tree
 from tests.data import ROOT
 
-NEW_CLASS = """
-import searchcore
-from tests.corpus.tuples.pancakes import Pancakes
+EASY = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 
-assert searchcore.astar(Pancakes((5, 3, 6, 1, 4, 2)), backend="native").value == 7
+SOLVE_PANCAKES = """
+import sys, searchcore
+assert searchcore.astar(Pancakes((5, 3, 6, 1, 4, 2)), backend=sys.argv[1]).value == 7
+"""
+
+CONSTRAINTS = f"""
+import time, searchcore
+from problems import sudoku
+
+board = sudoku.problem(sudoku.parse_grid("{EASY}"))
+started = time.perf_counter()
+assert searchcore.backtrack(board, backend="native").solution[0] == [5, 3, 4, 6, 7, 8, 9, 1, 2]
+print(time.perf_counter() - started)
 """
 
 FIFTEEN = """
@@ -28,40 +35,48 @@ assert len(sliding.solve((14, 13, 15, 7, 11, 12, 9, 5, 6, 0, 2, 1, 4, 8, 10, 3),
 """
 
 
-def python(*argv, cache=None):
-    """Run a process with this cache folder, or else with an empty one."""
-    with tempfile.TemporaryDirectory() as empty:
-        settings = {**os.environ, "SEARCHCORE_CACHE_DIR": str(cache or empty)}
-        subprocess.run([sys.executable, *argv], env=settings, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+def test_a_new_class(figure, tmp_path):
+    """A script with a tiny A* search. The overhead is what the native back end adds to the whole process."""
+    script, cache = tmp_path / "pancakes.py", tmp_path / "cache"
+    script.write_text((ROOT / "tests/corpus/tuples/pancakes.py").read_text() + SOLVE_PANCAKES)
+    figure("a new class natively, first process", python(script, "native", cache=cache).seconds)
+    warm, plain = (best(7, script, backend, cache=cache).seconds for backend in ("native", "python"))
+    figure("a new class natively, later process", warm)
+    figure("a new class in Python, whole process", plain)
+    figure("a warm process's overhead", warm - plain, at_most=0.25)
 
 
-NUMBA = {"import numba": lambda: python("-c", "import numba")}
+def test_the_constraint_kernels_first_compile(figure):
+    """The first native call on an easy Sudoku, with an empty cache. Importing the compiler is included."""
+    seconds = min(float(python("-c", CONSTRAINTS).output) for _ in range(2))
+    figure("the constraint kernel's first compile", seconds, at_most=2.5)
 
 
-def test_a_new_class(race, tmp_path):
-    """A tiny A* search on the native back end. Within 10 and 2 times the import are ratios of 0.1 and 0.5."""
-    race("a new class, first process", lambda: python("-c", NEW_CLASS), NUMBA, target=1 / 10)
-    race("a new class, later process", lambda: python("-c", NEW_CLASS, cache=tmp_path), NUMBA, target=1 / 2)
+def test_an_easy_sudoku(figure, tmp_path):
+    (tmp_path / "easy.txt").write_text(EASY)
+    run = best(7, "-m", "searchcore", "solve", "sudoku", tmp_path / "easy.txt")
+    assert "5 3 4 | 6 7 8 | 9 1 2" in run.output
+    figure("searchcore solve sudoku, an easy puzzle, whole process", run.seconds, at_most=0.25)
 
 
 @pytest.mark.parametrize(
     "puzzle", ["word_ladder", "maze", "sliding", "sudoku", "queens", "crossword", "knapsack"]
 )
-def test_a_built_in_puzzle(race, tmp_path, puzzle):
+def test_a_built_in_puzzle(figure, tmp_path, puzzle):
     """Its own example, made to run natively: with an empty cache, and with the kernel in it."""
     argv = "-m", "searchcore", "solve", puzzle, "--backend", "native"
-    later = {"a later process": lambda: python(*argv, cache=tmp_path)}
-    race(f"solve {puzzle} natively, first process", lambda: python(*argv), later, rounds=2)
+    figure(f"solve {puzzle} natively, first process", python(*argv, cache=tmp_path).seconds)
+    figure(f"solve {puzzle} natively, later process", best(2, *argv, cache=tmp_path).seconds)
 
 
-def test_pattern_databases(race, tmp_path):
+def test_pattern_databases(figure, tmp_path):
     """The first of Korf's 15-puzzles: with its tables to build, and with them on disk."""
-    later = {"a later process": lambda: python("-c", FIFTEEN, cache=tmp_path)}
-    race("a hard 15-puzzle, first process", lambda: python("-c", FIFTEEN), later, once=["searchcore"])
+    figure("a hard 15-puzzle, first process", python("-c", FIFTEEN, cache=tmp_path).seconds)
+    figure("a hard 15-puzzle, later process", best(2, "-c", FIFTEEN, cache=tmp_path).seconds)
 
 
 @pytest.mark.parametrize("backend", ["python", "native"])
-def test_how_soon_a_search_stops(record, backend):
+def test_how_soon_a_search_stops(figure, backend):
     """The longest wait for the result after a cancel, up to two seconds into an endless search."""
     waits = []
     for engine in (
@@ -72,12 +87,11 @@ def test_how_soon_a_search_stops(record, backend):
         searchcore.dp,
     ):
         engine(Tree(3), backend=backend)
-        for seconds in (0.3, 1, 2):
+        for seconds in (0.3, 2):
             cancel, due = threading.Event(), time.perf_counter() + seconds
             threading.Timer(seconds, cancel.set).start()
             status = engine(Tree(-1), backend=backend, limits=Limits(cancel=cancel)).status
             waits.append((time.perf_counter() - due, engine.__name__))
             assert status is searchcore.Status.CANCELLED
     wait, name = max(waits)
-    verdict = "met" if wait <= 0.2 else "MISSED"
-    record(f"cancelling, {backend}: at most {wait * 1e3:.0f} ms, in {name} (target 200 ms: {verdict})")
+    figure(f"the longest wait after a cancel, {backend} (in {name})", wait, at_most=0.2)

@@ -5,8 +5,6 @@ import math
 import random
 import string
 
-import numpy as np
-
 
 def shuffled(items, seed=0):
     items = list(items)
@@ -20,6 +18,8 @@ def digits(size, seed=0):
 
 
 def heights(size):
+    import numpy as np  # here, so that the other puzzles' processes are timed without it
+
     return np.random.RandomState(0).uniform(0, 30, (size, size))
 
 

@@ -1,0 +1,29 @@
+"""Timing a whole Python process, with a chosen cache folder."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from time import perf_counter
+from typing import NamedTuple
+
+from tests.data import ROOT
+
+
+class Run(NamedTuple):
+    seconds: float
+    output: str
+
+
+def python(*argv, cache=None):
+    """Run a process with this cache folder, or else with an empty one."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+        settings = {**os.environ, "SEARCHCORE_CACHE_DIR": str(cache or empty)}
+        command = [sys.executable, *map(str, argv)]
+        started = perf_counter()
+        output = subprocess.check_output(command, env=settings, cwd=ROOT, text=True, timeout=300)
+        return Run(perf_counter() - started, output)
+
+
+def best(rounds, *argv, cache=None):
+    return min(python(*argv, cache=cache) for _ in range(rounds))
