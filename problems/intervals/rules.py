@@ -53,9 +53,9 @@ def schedule(intervals: Sequence[tuple[Any, Any, Any]]) -> Schedule:
             if not start <= end:
                 fault = "ends before it starts" if end < start else "has a time that is no number"
                 raise InputError(f"interval {index} {fault}: {start} to {end}")
-        order = sorted(range(len(intervals)), key=lambda index: intervals[index][:2])
-        starts = [intervals[index][0] for index in order]
-        after = [bisect_left(starts, intervals[index][1], place) for place, index in enumerate(order, 1)]
+        rows = sorted((start, end, index) for index, (start, end, _) in enumerate(intervals))
+        starts, order = [row[0] for row in rows], [row[2] for row in rows]
+        after = [bisect_left(starts, row[1], place) for place, row in enumerate(rows, 1)]
     except (TypeError, ArithmeticError) as error:
         raise InputError(f"the times of the intervals cannot be put in order: {error}") from None
     return Schedule(array("q", order), [weights[index] for index in order], array("q", after))

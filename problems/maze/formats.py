@@ -190,35 +190,35 @@ def parse_scenarios(text: str, maze: Maze) -> list[tuple[Maze, float]]:
     scenarios = []
     for scenario in read_scenarios(Source.from_text(text), maze):
         if isinstance(scenario, InputError):
-            raise scenario
+            raise MazeError(scenario.cause, scenario.line)
         scenarios.append(scenario)
     return scenarios
 
 
 def read_scenarios(source: Source, maze: Maze) -> Iterator[tuple[Maze, float] | InputError]:
+    return source.parse_each(_scenario_rows(source), lambda cells: _scenario(cells, source, maze))
+
+
+def _scenario_rows(source: Source) -> Iterator[tuple[int, list[str]]]:
     source.longest_line, begun = 100_000, False
     for number, line in source.lines(("#", "//", "(")):
         bare = line.replace('"', " ").strip(" \t,;")
-        cells = re.split(r"[\s;]+" if bare.count(",") < 8 else r"[\s,]+", bare)
         if version := _VERSION.fullmatch(bare):
             if version[1] not in ("1", "1.0", "1,0"):
                 raise MazeError("only scenario files of version 1 can be read", number, source.name)
         elif bare and (begun or len(re.findall(r"\d+", bare)) > 4):  # above the first may be a title
             begun = True
-            try:
-                yield _scenario(cells, number, source, maze)
-            except InputError as error:
-                yield MazeError(error.cause, number, source.name)
+            yield number, re.split(r"[\s;]+" if bare.count(",") < 8 else r"[\s,]+", bare)
     if not begun:
         raise MazeError("found no scenario", None, source.name)
 
 
-def _scenario(cells: list[str], line: int, source: Source, maze: Maze) -> tuple[Maze, float]:
+def _scenario(cells: list[str], source: Source, maze: Maze) -> tuple[Maze, float]:
     if len(cells) < 9:
         fields = "bucket, map, width, height, start x and y, goal x and y, length"
         raise MazeError(f"expected 9 fields ({fields}), found {len(cells)}")
     # Counted from the end, since the map's name may hold spaces.
-    width, height, start_x, start_y, goal_x, goal_y = (source.integer(cell, line) for cell in cells[-7:-1])
+    width, height, start_x, start_y, goal_x, goal_y = (source.integer(cell) for cell in cells[-7:-1])
     if (width, height) != (maze.width, maze.height):
         sizes = f"{width} wide and {height} high, but this one is {maze.width} by {maze.height}"
         raise MazeError(f"the scenario is for a map {sizes}")

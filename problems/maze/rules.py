@@ -149,7 +149,7 @@ class Terrain:
         return self.width + 1
 
     def place(self, cell: Cell) -> int:
-        return (cell[0] + 1) * self.stride + cell[1] + 1
+        return (cell[0] + 1) * (self.width + 1) + cell[1] + 1
 
     def cell(self, place: int) -> Cell:
         return divmod(place - self.stride - 1, self.stride)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from importlib.util import find_spec
+from itertools import chain, filterfalse
 from pathlib import Path
 
 from searchcore.core.errors import InputError
@@ -12,9 +13,9 @@ _COMMON = 30_000
 """It takes two public lists to leave out one of so many commonest words, and one list for a rarer word."""
 
 _ORDINARY = """
-    abuse balls bisexual crack escort flange gay gays hamas headlights heterosexual hijacking homosexual
-    interracial knobs kumquat lesbian oral penthouse pollock sexuality showtime slant slime spit transsexual
-    assess cos pros
+    abuse assess balls bisexual bloody cox crack eros escort flange gay gays headlights heterosexual hijacking
+    homosexual hummer interracial knob knobs kumquat lesbian niger oral penthouse pollock pussycat ribbed
+    sexuality showtime slant slime spit stringer transsexual whit
 """
 """Everyday words, and neutral names for people, that the lists would take out."""
 
@@ -22,14 +23,14 @@ _ORDINARY = """
 def english_words() -> dict[str, int]:
     """Lower-case words, commonest first, each with how often it occurs in symspellpy's corpus."""
     fields = _text(_folder("symspellpy") / "frequency_dictionary_en_82_765.txt").split()
-    words = fields[::2]
+    words, ordinary = fields[::2], set(_ORDINARY.split())
+    counts, common = dict(zip(words, map(int, fields[1::2]), strict=True)), set(words[:_COMMON])
     votes = _votes(_folder("expletives") / "data")
-    unfit = {word for word, count in votes.items() if count > 1} | (votes.keys() - words[:_COMMON])
-    unfit.difference_update(_ORDINARY.split())
-    unfit |= {word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s") for word in unfit}
-    unfit.difference_update(_ORDINARY.split())
-    counts = zip(words, fields[1::2], strict=True)
-    return {word: int(count) for word, count in counts if word not in unfit and word.isalpha()}
+    unfit = {word for word, lists in votes.items() if lists > 1 or word not in common} - ordinary
+    plurals = {word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s") for word in unfit if word[2:]}
+    for word in chain(unfit, plurals - ordinary, filterfalse(str.isalpha, words)):
+        counts.pop(word, None)
+    return counts
 
 
 def _votes(folder: Path) -> Counter[str]:
@@ -39,7 +40,7 @@ def _votes(folder: Path) -> Counter[str]:
         p for p in folder.glob("sources/*.txt") if not p.stem.startswith(others) or p.stem.endswith("-en")
     ]
     cleared = set(_text(folder / "okayish.txt").splitlines())
-    return Counter(word for path in lists for word in set(_text(path).splitlines()) - cleared)
+    return Counter(chain.from_iterable(set(_text(path).splitlines()) - cleared for path in lists))
 
 
 def _folder(package: str) -> Path:

@@ -57,8 +57,10 @@ class Exact:
     """
 
     def __init__(self, numbers: Iterable[Any], what: str = "number {}") -> None:
-        self.numbers = [n if type(n) is int else _finite(n, what, at) for at, n in enumerate(numbers)]
-        kinds = set(map(type, self.numbers)) - {int}
+        self.numbers = list(numbers)
+        if kinds := set(map(type, self.numbers)) - {int}:
+            self.numbers = [_finite(number, what, index) for index, number in enumerate(self.numbers)]
+            kinds = set(map(type, self.numbers)) - {int}
         if len(kinds) > 1:
             from fractions import Fraction
 

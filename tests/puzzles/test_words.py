@@ -25,6 +25,8 @@ def entries(text, phrases):
         "cat\tcow\nten\twin",
         "cat | cow | ten | win",
         "cat cow ten win",
+        "cat\ncow, ten\nwin",
+        "cat, cow;\tten, win",
         json.dumps(FOUR),
         json.dumps(FOUR, indent=2),
         json.dumps({"words": FOUR}),
@@ -63,6 +65,13 @@ def test_layouts_with_scores(text, phrases):
 @both_ways
 def test_a_list_may_hold_the_word_word(phrases):
     assert [word for word, _ in entries("cat, word\ncow, ten", phrases)] == ["cat", "word", "cow", "ten"]
+
+
+@pytest.mark.parametrize(
+    "text", ["dog 60 cat 2.5", "dog  60  0.1\ncat 2.5 noun", "My list;\n;\ndog;60\ncat;2,5"]
+)
+def test_columns_of_counts(text):
+    assert entries(text, False) == [("dog", 60), ("cat", 2.5)]
 
 
 def test_phrases_stay_whole():

@@ -6,6 +6,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,9 @@ _COLUMNS = {"word": ["words", "entry", "answer", "term", "lemma"], "score": ["ra
 _WORD_NAMES = {"word", *_COLUMNS["word"]}
 _OTHER_NAMES = {"clue", "definition", "id", "kind", "meaning", "pos", "type", "rank", "count", "score"}
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.,]*+(?:[eE][-+]?\d+)?%?")
-_BEFORE_SCORE = re.compile(r"(?:\s?[:=]\s?|\s)(?=[-+]?\d[\d.,eE]*%?$)")
+_LAST_SCORE = re.compile(rf"(?:\s?[:=]\s?|\s)({_NUMBER.pattern})$")
+_ANY_SCORE = re.compile(rf"(?:\s?[:=]\s?|\s)({_NUMBER.pattern})(?!\S)")
+_PLAIN_PAIR = re.compile(r"([^\W\d]++)[;,:\t ](\d{1,15})")
 _RANK = re.compile(r"^\d+[.):]?[\s;,|]+(?=[^\s\d;,|])")
 _CLUED = re.compile(r"\w+[,;\t] *[^\s,;]+ [^\s,;]+ \w")
 _SEPARATOR = re.compile(r"[,;|\t]")
@@ -64,7 +67,7 @@ def _from_json(source: Source) -> Iterator[Entry]:
 
 def _header(top: list[tuple[int, str]]) -> int | None:
     """The line of a table's header. A mere list may well hold the word "word"."""
-    for (number, line), (_, below) in pairwise(top[: cells.TITLE_LINES + 1]):
+    for (number, line), (_, below) in pairwise([*top[: cells.TITLE_LINES], (0, "")]):
         split = _SEPARATOR.split if _SEPARATOR.search(line) else str.split
         names, row = ([cell.strip(' "') for cell in split(text)] for text in (line, below))
         labels = list(map(cells.label, names))
@@ -95,61 +98,54 @@ def _from_table(source: Source, header: int) -> Iterator[Entry]:
 
 def _from_lines(source: Source, top: list[tuple[int, str]], phrases: bool) -> Iterator[Entry]:
     """The layout is the one that at least half of the first lines have."""
-    skipped = _title_lines([text for _, text in top[:10]])
-    sample = [text[:1000] for _, text in top[skipped:]]
+    split = partial(_cells, score=_LAST_SCORE if phrases else _ANY_SCORE)
+    texts = [text[:1000] for _, text in top]
+    ranked = all(map(_RANK.match, texts[1:] if texts[2:] else texts))  # the first line may be a title
+    skipped = _title_lines(texts[:10])
+    sample = [split(_RANK.sub("", text) if ranked else text) for text in texts[skipped:]]
 
-    def usual(test: Callable[[str], object]) -> bool:
-        return 2 * sum(bool(test(text)) for text in sample) >= len(sample)
+    def usual(test: Callable[[list[str]], bool]) -> bool:
+        return 2 * sum(map(test, sample)) >= len(sample)
 
-    ranked = all(map(_RANK.match, sample[1:] if sample[2:] else sample))  # the first line may be a title
-    sample = [_RANK.sub("", text) for text in sample] if ranked else sample
-    scored = usual(_is_scored)
-    several = not phrases or usual(lambda text: len(_cells(text)) > 1)
+    scored, several = usual(_has_score), not phrases or usual(lambda row: len(row) > 1)
     longest_phrase = 5 if phrases and len(sample) > 1 else 1
-    spaced = not scored and usual(lambda text: "".join(_cells(text)[:1]).count(" ") >= longest_phrase)
+    spaced = not scored and usual(lambda row: "".join(row[:1]).count(" ") >= longest_phrase)
     for line, text in islice(source.lines(), skipped, None):
-        word, _, score = text.partition(";")
         if text.isalpha():
             yield text, None
-        elif score.isdecimal() and len(score) < 10 and word.isalpha():
-            yield word, int(score)
-        elif _is_scored(text := _RANK.sub("", text) if ranked else text):
-            row = _cells(text)
-            paired = len(row) % 2 == 0 and all(map(_NUMBER.fullmatch, row[1::2]))
-            paired = paired and not any(map(_NUMBER.fullmatch, row[2::2]))
+        elif plain := _PLAIN_PAIR.fullmatch(text):
+            yield plain[1], int(plain[2])
+        elif _has_score(row := split(_RANK.sub("", text) if ranked else text)):
+            paired = [bool(_NUMBER.fullmatch(cell)) for cell in row] == [False, True] * (len(row) // 2)
             for at in range(0, len(row) if paired else 1, 2):  # anything else after a score is a clue
                 yield row[at], _score(source, row[at + 1], line)
         elif phrases and (re.search(r"[;\t]\W*\w", text) if scored else several and _CLUED.match(text)):
             raise source.error(f"expected WORD;score, or a table with a header; found {text!r:.40}", line)
         else:
-            row = _cells(text) if several else [", ".join(_cells(text))]
+            if not several and ", " in text and (text.istitle() or " " in "".join(row)):
+                row = [", ".join(row)]  # a phrase with a comma in it
             yield from ((word, None) for cell in row for word in (cell.split() if spaced else [cell]))
 
 
-def _cells(text: str) -> list[str]:
+def _cells(text: str, score: re.Pattern[str]) -> list[str]:
     """A line's words and numbers, without quotes, brackets or a remark in brackets."""
-    text = re.sub(r"(?:^|\s)\([^,)]*(?:\)|$)", "", text)
-    row = re.split(r"[;|\t]" if re.search(r"[;|\t]", text) else r",(?!\d+$)|(?<!\d),", text)
-    row = (
-        [part for cell in row for part in _BEFORE_SCORE.split(cell.strip(), 1)]
-        if not _has_score(row)
-        else row
-    )
-    return [word for cell in row if (word := re.sub(r"^'(.*)'$", r"\1", cell.strip(' "[]()')))]
+    text = re.sub(r"\s\([^()]*\)|^\([^(,) ]* [^(,)]*\)$", "", text)
+    if not _has_score(row := re.split(r"[;|\t]", text)):  # after one of those, a comma is a decimal mark
+        row = re.split(r"[;|\t]|,(?!\d+$)|(?<!\d),", text)
+    if not _has_score(row):
+        row = [part for cell in row for part in score.split(cell.strip())]
+    bare = (cell.strip(' "[]()') for cell in row)
+    return [cell[1:-1] if cell[0] == cell[-1] == "'" else cell for cell in bare if cell]
 
 
 def _has_score(row: list[str]) -> bool:
     return len(row) > 1 and bool(_NUMBER.fullmatch(row[1].strip(' "')))
 
 
-def _is_scored(text: str) -> bool:
-    return _has_score(_cells(text[:1000]))
-
-
 def _title_lines(top: list[str]) -> int:
     """How many lines come before the list: a spreadsheet's `sep=`, or unscored phrases above scored words."""
-    count = next((k for k, text in enumerate(top) if _is_scored(text) and re.search(r"[;|\t]|\D,", text)), 0)
-    if all(" " in text or "=" in text for text in top[:count]):
+    count = next((k for k, text in enumerate(top) if re.search(r'(?:[;|\t]|\D,)\s*"?[-+]?\d', text)), 0)
+    if all(" " in text or "=" in text or not text.strip(",;") for text in top[:count]):
         return count or int(top[0].lower().startswith("sep="))
     return 0
 
