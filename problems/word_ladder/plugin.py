@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from problems.word_ladder.fast import Graph, Lexicon, as_lexicon, fold
-from problems.word_ladder.rules import Ladder, LadderFromOutside
+from problems.word_ladder.rules import Ladder
 from searchcore import (
     Backend,
     InputError,
@@ -82,8 +82,11 @@ def problem(start: str, end: str, words: Iterable[str] | None = None) -> Ladder 
         return Settled(start.strip(), obstacle=missing if len(first) == len(last) else lengths)
     if first in graph.numbers:
         return Ladder(graph.words, graph.links, graph.numbers[first], target)
-    spelling = _cased_like(graph.words[target], start)
-    return LadderFromOutside(graph.words, graph.links, spelling, graph.near(first), target)
+    # A start that is not in the dictionary takes the next number, for this ladder only.
+    outside, links = len(graph.links), [*graph.links, graph.near(first)]
+    for number in links[outside]:
+        links[number] += (outside,)
+    return Ladder((*graph.words, _cased_like(graph.words[target], start)), tuple(links), outside, target)
 
 
 def _cased_like(model: str, word: str) -> str:

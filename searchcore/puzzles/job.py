@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -29,17 +30,10 @@ class Job:
     def __init__(self, puzzle: Puzzle, options: Mapping[str, Any] | None = None) -> None:
         self.puzzle = puzzle
         self.options = {option.name: _default(option) for option in puzzle.options} | dict(options or {})
-        self._named: dict[tuple[Callable[..., Any], int], frozenset[str] | None] = {}
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Job, (self.puzzle, self.options)
 
     def call(self, function: Callable[..., Any], *args: Any, **offered: Any) -> Any:
         """Call one of the puzzle's functions, with those options and `offered` values that it names."""
-        key = function, len(args)
-        if key not in self._named:
-            self._named[key] = _keywords(*key)
-        names, values = self._named[key], self.options | offered
+        names, values = _keywords(function, len(args)), self.options | offered
         return function(*args, **{name: values[name] for name in values if names is None or name in names})
 
     def items(self, source: Source | None = None) -> Iterator[Item]:
@@ -175,6 +169,7 @@ def _engine_name(engine: object) -> str | None:
     return name if name in catalog.ENGINES and catalog.engine(name) is engine else None
 
 
+@functools.lru_cache(maxsize=64)
 def _keywords(function: Callable[..., Any], positional: int) -> frozenset[str] | None:
     """The keywords that a function takes after so many positional arguments; `None` if it takes any."""
     try:

@@ -3,11 +3,7 @@
 The least a puzzle needs is a name, a reader and an example::
 
     def read(source):
-        for line, cells in source.rows():
-            try:
-                yield Jugs(*(source.integer(cell, line) for cell in cells))
-            except InputError as error:
-                yield error  # this instance is reported; the rest are solved
+        return source.parse_each(source.rows(), lambda cells: Jugs(*map(source.integer, cells)))
 
     PUZZLE = Puzzle("jugs", read, example="3 5 4")
 

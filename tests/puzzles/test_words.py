@@ -113,7 +113,7 @@ def test_the_default_list_is_fit_for_a_classroom():
         "pot",
         "kill",
     } <= words.keys()
-    assert len(words) > 81_000
+    assert {"has", "was", "his", "this"} <= words.keys() and len(words) > 81_000
     assert set(UNFIT).isdisjoint(word_ladder.solve("ship", "spit"))
     assert crossword.WordList().scores.keys().isdisjoint(map(str.upper, UNFIT))
 
