@@ -1,6 +1,7 @@
 """The public surface of whichever searchcore is on the path, as plain data."""
 
 import argparse
+import enum
 import importlib
 import inspect
 from unittest import mock
@@ -108,8 +109,8 @@ def names():
     for module in map(importlib.import_module, MODULES):
         for name in module.__all__:
             value = getattr(module, name)
-            is_code = inspect.isroutine(value) or isinstance(value, type) or callable(value)
-            found[f"{module.__name__}.{name}"] = parameters(value) if is_code and name != "Backend" else []
+            is_code = callable(value) and name != "Backend" and not isinstance(value, enum.EnumType)
+            found[f"{module.__name__}.{name}"] = parameters(value) if is_code else []
             for member in members(value) if isinstance(value, type) else ():
                 found[f"{module.__name__}.{name}.{member}"] = _of_member(value, member)
     for label, sample in samples().items():
