@@ -10,7 +10,7 @@ from benchmarks.figures import Ratio
 from benchmarks.peers import fastest_prover
 from problems import intervals
 from searchcore import dp
-from tests.dp.recurrences import (
+from tests.engines.dp.recurrences import (
     BandedEditDistance,
     EditDistance,
     HeldKarp,

@@ -7,20 +7,21 @@ from searchcore.core.errors import InputError, NotCompilable, SearchStopped
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem, State
 from searchcore.core.result import Backend, Event, Result, Stats, Status
-from searchcore.engines.beam import beam
-from searchcore.engines.best_first import astar, dijkstra, greedy
-from searchcore.engines.bfs import bfs
-from searchcore.engines.bidirectional import bidirectional_bfs
-from searchcore.engines.ida_star import ida_star
+from searchcore.engines.dp import dp
+from searchcore.engines.paths.all_shortest import all_shortest
+from searchcore.engines.paths.beam import beam
+from searchcore.engines.paths.best_first import astar, dijkstra, greedy
+from searchcore.engines.paths.bfs import bfs
+from searchcore.engines.paths.bidirectional import bidirectional_bfs
+from searchcore.engines.paths.dfs import dfs
+from searchcore.engines.paths.explore import explore
+from searchcore.engines.paths.ida_star import ida_star
+from searchcore.engines.paths.iterative_deepening import iterative_deepening
+from searchcore.engines.trees.backtrack import backtrack, count_solutions
+from searchcore.engines.trees.each import iter_solutions
 
 # These load on first use, to keep `import searchcore` and the command line quick to start.
 _LAZY = {
-    "all_shortest": "engines.all_shortest",
-    "backtrack": "engines.backtrack",
-    "count_solutions": "engines.backtrack",
-    "iter_solutions": "engines.backtrack",
-    "dp": "engines.dp",
-    "explore": "engines.explore",
     "solve_all": "runtime.workers.batch",
     "check": "lab.check",
     "compare": "lab.compare",
@@ -34,10 +35,6 @@ _LAZY = {
 
 if TYPE_CHECKING:
     from searchcore.core.storage import write_whole
-    from searchcore.engines.all_shortest import all_shortest
-    from searchcore.engines.backtrack import backtrack, count_solutions, iter_solutions
-    from searchcore.engines.dp import dp
-    from searchcore.engines.explore import explore
     from searchcore.lab.check import check
     from searchcore.lab.compare import compare
     from searchcore.lab.trace import trace
@@ -83,12 +80,14 @@ __all__ = [
     "check",
     "compare",
     "count_solutions",
+    "dfs",
     "dijkstra",
     "dp",
     "explore",
     "greedy",
     "ida_star",
     "iter_solutions",
+    "iterative_deepening",
     "solve_all",
     "trace",
     "write_whole",

@@ -14,7 +14,6 @@ from searchcore.compiler.lower import boxing, calls, compare, containers, conver
 from searchcore.compiler.lower.calls import Intrinsic, intrinsic
 from searchcore.compiler.lower.context import OUT_OF_MEMORY, OUTGROWN, PYTHON_ERROR, Context, Dead, Retry
 from searchcore.compiler.lower.values import Const, Generator, Pack, Ref, Val, Value, integer, type_of
-from searchcore.core.problem import hook
 
 _ADDRESS = t.Pointer(t.NONE)
 
@@ -49,43 +48,7 @@ def unlikely(cx: Context, condition: Value) -> Value:
     return Val(t.BOOL, (cx.ir.call("i1", "llvm.expect.i1", f"i1 {holds}", "i1 false"),))
 
 
-# The problem and its types
-
-
-@intrinsic(bool)
-def defines(cx: Context, problem: Value, name: Value) -> Value:
-    """Whether the problem has its own version of a hook. This is decided when compiling."""
-    assert isinstance(problem, Ref)
-    found = hook(problem.obj, known(name)) is not None
-    cx.inputs.require(f"{cx.inputs.pin(hook)}({problem.path}, {known(name)!r}) is {'not ' * found}None")
-    return Const(found)
-
-
-@untyped
-def blame(cx: Context, name: Value, state: Value) -> None:
-    """Note that the hook `name` is about to run on a state, for Python to repeat after a fault."""
-    type_ = cx.hints.settled["state"]
-    if cx.blamed is None:
-        cx.blamed = type_, [cx.ir.at_entry("alloca i64") for _ in t.leaves(type_)]
-    if known(name) not in cx.hooks:
-        cx.hooks.append(known(name))
-    for leaf, part, slot in zip(t.leaves(type_), convert.parts(cx, state, type_), cx.blamed[1], strict=True):
-        cx.ir.do(f"{cx.blame_store} {leaf} {part}, ptr {slot}")
-    cx.ir.do(f"{cx.blame_store} i64 {cx.hooks.index(known(name)) + 1}, ptr %hook")
-
-
-@untyped
-def blame_in_registers(cx: Context) -> None:
-    """Before any `blame`: let its stores be put off until a fault. That pays in a small loop only."""
-    cx.blame_store = "store"
-
-
-@untyped
-def without_actions(cx: Context, steps: Value) -> Value:
-    """The same steps, with a promise not to look at their actions."""
-    if isinstance(steps, Generator):
-        steps.keeps_actions = False
-    return steps
+# Generators and settled types
 
 
 @intrinsic(int)
@@ -172,16 +135,12 @@ def exact(cx: Context, name: Value, total: Value) -> Value:
 # Calls into Python
 
 
-def _call_python(cx: Context, function: str, args: tuple[Value, ...]) -> Value:
+def call_python(cx: Context, function: str, args: tuple[Value, ...]) -> Value:
+    """Call the Python function at this address for an int."""
     cx.ir.do("call void @take_gil(ptr %thread)")
     result = cx.ir.op(f"call i64 @call_python(ptr %thread, ptr {function}, ptr {boxing.box(cx, Pack(args))})")
     cx.guard(cx.ir.op(f"icmp ne ptr {cx.ir.op('load ptr, ptr %thread')}, null"), PYTHON_ERROR)
     return integer(result)
-
-
-first_look: Intrinsic[int] = Intrinsic(lambda cx: integer("%first_look"))
-look: Intrinsic[int] = Intrinsic(lambda cx, expanded, wanted: _call_python(cx, "%poll", (expanded, wanted)))
-"""`Run.look`."""
 
 
 class Callback:
@@ -195,7 +154,7 @@ class Callback:
 def call_back(cx: Context, callback: Value, *args: Value) -> Value:
     """Call a `Callback` with these values; it must return an int. Its exceptions end the kernel."""
     assert isinstance(callback, Ref)
-    return _call_python(cx, cx.inputs.words(f"id({callback.path}.function)", ("ptr",))[0], args)
+    return call_python(cx, cx.inputs.words(f"id({callback.path}.function)", ("ptr",))[0], args)
 
 
 # Memory

@@ -48,19 +48,24 @@ def checked_weight(weight: Any, state: object) -> Any:
     raise ProblemError(f"a step from {state!r} has a NaN weight")
 
 
-def checked_estimate(estimate: Any, state: object) -> Any:
-    """What `heuristic(state)` gave, as a Python number."""
+def checked_estimate(estimate: Any, state: object, name: str = "heuristic") -> Any:
+    """What one of the problem's bounds gave for a state, as a Python number."""
     if type(estimate) is not float:
         estimate = plain(estimate)
     if estimate is None or estimate != estimate:
-        raise ProblemError(f"the heuristic of {state!r} is {'None' if estimate is None else 'NaN'}")
+        raise ProblemError(f"the {name} of {state!r} is {'None' if estimate is None else 'NaN'}")
     return estimate
 
 
 def cost_cap(max_cost: float | None) -> Any:
-    """The `max_cost` argument as a number to compare with."""
+    """The `max_cost` argument as a bound for `exceeds`: `None` if it caps nothing."""
     if max_cost is None:
-        return math.inf
+        return None
     if not max_cost >= 0:
         raise InputError(f"max_cost must be 0 or more, not {max_cost!r}")
-    return plain(max_cost)
+    return None if max_cost == math.inf else plain(max_cost)
+
+
+def is_beyond(cost: Any, estimate: Any, cap: Any) -> Any:
+    """Whether no path within the cap leads on from a state with this cost and heuristic."""
+    return exceeds(cost, cap) or exceeds(cost + estimate, cap)

@@ -28,6 +28,10 @@ class ProblemError(InputError):
     """A problem breaks an engine's precondition: a negative weight, a missing hook, a cycle under `dp`."""
 
 
+class UnhashableState(ProblemError, TypeError):
+    """A state or a key cannot go in a table."""
+
+
 class NotCompilable(Exception):
     """The native back end cannot run this problem with Python's meaning. The message says what to change."""
 

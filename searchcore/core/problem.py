@@ -137,6 +137,13 @@ def _first_initial_state(self: Problem[S, Any]) -> S:
     return next(iter(self.initial_states()))
 
 
+def decoded(problem: object, states: tuple[Any, ...], actions: tuple[Any, ...] | None) -> Any:
+    """The `solution` of a path to a goal."""
+    if callable(decode := getattr(problem, "path_solution", None)):
+        return decode(actions)
+    return decode(states[-1]) if callable(decode := getattr(problem, "solution", None)) else states[-1]
+
+
 def hook(problem: object, name: str) -> Callable[..., Any] | None:
     """The problem's own version of an optional method; `None` if it has only the default, or data there."""
     method = getattr(problem, name, None)

@@ -13,6 +13,9 @@ from searchcore.core.problem import A, S
 
 Backend = Literal["auto", "python", "native"]
 
+PARTIAL_STATES = 10_000
+"""`Result.partial` is cut to this many states, so that building it cannot delay a stop."""
+
 
 class Status(enum.Enum):
     """How a search ended. `UNSOLVABLE` is a proof; `LIMIT` and `CANCELLED` are not."""

@@ -10,8 +10,8 @@ from searchcore.core.errors import InputError, SearchStopped
 from searchcore.core.limits import Limits
 from searchcore.csp import search
 from searchcore.csp.walk import SWITCH_NOW, SWITCH_WORK, Walk
-from searchcore.engines.tree import Query
-from searchcore.runtime.dispatch import Engine
+from searchcore.engines.trees.results import Query
+from searchcore.runtime.dispatch import Runner, begin
 from searchcore.runtime.run import Run
 
 if TYPE_CHECKING:
@@ -31,11 +31,6 @@ class Batch(NamedTuple):
     """The first solution, numbered as the givens are; zeros where there is none."""
     expanded: NDArray[Any]
     backend: str
-
-
-def check_backend(backend: str) -> None:
-    if backend not in ("auto", "python", "native"):
-        raise InputError(f'backend must be "auto", "python" or "native", not {backend!r}')
 
 
 def solve_many(
@@ -63,7 +58,7 @@ def solve_many(
 def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Limits | None) -> Batch:
     import numpy as np
 
-    check_backend(backend)
+    begin(csp, backend, limits, None)
     if not hasattr(at_most, "__index__") or at_most < 1:
         raise InputError(f"at_most must be a whole number, 1 or more; got {at_most!r}")
     model = csp._model
@@ -85,14 +80,19 @@ def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Li
         row, variable = np.argwhere((table < 0) | (table > sizes))[0].tolist()
         name, size = csp.variables[variable], sizes[variable]
         raise InputError(f"row {row} gives {name!r} the value number {table[row, variable]}; it has {size}")
-    return _ENGINE(
+    return _RUNNER(
         csp, backend, limits, None, table.astype(np.int32, order="C"), min(operator.index(at_most), 1 << 62)
     )
 
 
-def _solve_each(csp: CSP, run: Run, rows: NDArray[Any], at_most: int) -> Batch:
+def _solve_each(run: Run, rows: NDArray[Any], at_most: int) -> Batch:
     import numpy as np
 
+    csp = run.problem
+    if run.backend == "native":
+        with run.compiling():
+            from searchcore.csp import native
+        return native.solve_rows(csp, run, rows, at_most)
     model, start = csp._model, csp._domains()
     one_pass = sum(len(domain) * len(cs) for domain, cs in zip(start, model.watchers, strict=True))
     if run.on_look and len(rows) * one_pass * _PASSES_A_ROW > SWITCH_WORK:
@@ -117,4 +117,4 @@ def _solve_each(csp: CSP, run: Run, rows: NDArray[Any], at_most: int) -> Batch:
     return found
 
 
-_ENGINE = Engine(_solve_each, "..csp.native.solve_rows", switch_nodes=SWITCH_NOW, raising=True)
+_RUNNER = Runner(_solve_each, switch_nodes=SWITCH_NOW, raising=True)

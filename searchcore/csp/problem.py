@@ -16,12 +16,12 @@ from searchcore.csp import batch, ordering, search
 from searchcore.csp.constraints import Constraint, Linear, exact
 from searchcore.csp.inference import Inference
 from searchcore.csp.model import Choices, Domains, Model, Scores, Settings
-from searchcore.runtime.run import Run
+from searchcore.runtime.dispatch import begin
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from searchcore.engines.tree import Query
+    from searchcore.engines.trees.results import Query
 
 
 class CSP(Problem[Choices, Any]):
@@ -200,14 +200,12 @@ class CSP(Problem[Choices, Any]):
     ) -> Result[Any, Any]:
         if query.goal in ("min", "max") and self._model.objective is None:
             raise ProblemError("this CSP has nothing to optimise: call its set_objective first")
-        return search.ENGINE(self, backend, limits, observer, query)
+        return search.RUNNER(self, backend, limits, observer, query)
 
     def _iter_tree(
         self, paths: bool, backend: Backend, limits: Limits | None, observer: Observer | None
     ) -> Iterator[Any]:
-        batch.check_backend(backend)
-        frozen = copy.copy(self)
-        return search.each(frozen, Run(frozen, limits, observer), "python" if observer else backend, paths)
+        return search.each(*begin(copy.copy(self), backend, limits, observer), paths)
 
     def _split_tree(self, parts: int) -> list[Self]:
         """About `parts` copies that share out the solutions between them."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from searchcore.core.errors import SearchStopped
@@ -11,8 +10,8 @@ from searchcore.core.result import Result, Status
 from searchcore.csp.constraints import exact
 from searchcore.csp.model import Choices
 from searchcore.csp.walk import SWITCH_NOW, SWITCH_WORK, Walk
-from searchcore.engines import tree
-from searchcore.runtime.dispatch import Engine, OutOfMemory, refused
+from searchcore.engines.trees.results import Query, counted
+from searchcore.runtime.dispatch import Items, Runner, stream
 from searchcore.runtime.run import Run
 
 if TYPE_CHECKING:
@@ -21,7 +20,12 @@ if TYPE_CHECKING:
 _PASSES_AT_LEAST = 3
 
 
-def _search(csp: CSP, run: Run, query: tree.Query) -> Result[Any, Any]:
+def _solve(run: Run, query: Query) -> Result[Any, Any]:
+    csp = run.problem
+    if run.backend == "native":
+        with run.compiling():
+            from searchcore.csp import native
+        return native.search(csp, run, query)
     if run.on_look and _is_large(csp):
         run.on_look(SWITCH_NOW)
     walk = Walk(csp._model, csp._settings, csp._domains(), run, query.goal)
@@ -40,7 +44,7 @@ def _is_large(csp: CSP) -> bool:
     return one_pass * _PASSES_AT_LEAST > SWITCH_WORK
 
 
-ENGINE = Engine(_search, "..csp.native.search", switch_nodes=SWITCH_NOW)
+RUNNER = Runner(_solve, switch_nodes=SWITCH_NOW)
 
 
 def final_state(values: Sequence[Any]) -> Choices:
@@ -55,7 +59,7 @@ def number(value: Any) -> Any:
 def result(
     csp: CSP,
     run: Run,
-    query: tree.Query,
+    query: Query,
     counts: Sequence[int],
     count: int,
     last: Sequence[Any] | None,
@@ -67,7 +71,7 @@ def result(
     """
     partial = None if stopped_at is None else (csp.initial(), stopped_at)
     if query.goal == "count":
-        return tree.counted(run, query, counts, count, stopped_at is not None, partial)
+        return counted(run, query, counts, count, stopped_at is not None, partial)
     optimising = query.goal in ("min", "max")
     path: tuple[Any, ...] = ()
     if last is not None:
@@ -90,61 +94,64 @@ def _loose_bound(csp: CSP, goal: str) -> Any:
     return number(sum(best(w * exact(low), w * exact(high)) for w, (low, high) in ends))
 
 
-def each(csp: CSP, run: Run, backend: str, paths: bool) -> Iterator[Any]:
+def each(run: Run, backend: str, paths: bool) -> Iterator[Any]:
     """Every solution. "auto" hands what is left of the tree to the native back end once that pays."""
-    count, counts = 0, [0] * 6
-    stopped_at: list[Choices] = []
-    run.started = perf_counter()
-    for values in _all_values(csp, run, backend, counts, stopped_at):
-        count += 1
-        if paths:
-            item = result(csp, run, tree.Query("first"), counts, 1, values, None)
-        else:
-            item = csp.solution(final_state(values))
-        paused = perf_counter()
-        yield item
-        run.started += perf_counter() - paused
-    if stopped_at:
-        raise SearchStopped(result(csp, run, tree.Query("count"), counts, count, None, stopped_at[0]))
+    solutions = _Solutions(run, paths)
+    return stream(run, backend, solutions.in_python, solutions.natively)
 
 
 class _Switch(Exception):
     """The Python walk has found nothing yet, and has used up what "auto" allows it."""
 
 
-def _all_values(
-    csp: CSP, run: Run, backend: str, counts: list[int], stopped_at: list[Choices]
-) -> Iterator[Sequence[Any]]:
-    """The solutions as values. It keeps `counts` current, and after a stop adds to `stopped_at`."""
+class _Solutions:
+    """`parts` are the copies of the model that hold the solutions still to come."""
 
-    def switch(expanded: int) -> None:
-        if expanded == SWITCH_NOW:
-            raise _Switch
+    def __init__(self, run: Run, paths: bool) -> None:
+        self.csp: CSP = run.problem
+        self.run, self.paths, self.parts = run, paths, [self.csp]
+        self.found, self.counts = 0, [0] * 6
 
-    parts = [csp]
-    if backend == "python" or (backend == "auto" and not _is_large(csp)):
-        walk = Walk(csp._model, csp._settings, csp._domains(), run, "each")
-        run.on_look = switch if backend == "auto" else None
-        try:
-            for values in walk.solutions():
-                run.on_look, counts[:] = None, walk.counts
-                yield values
-                if backend == "auto" and csp._model.work > SWITCH_WORK:
-                    parts = [csp._with_domains(domains) for domains in walk.remaining()]
-                    break
-            else:
-                counts[:] = walk.counts
-                stopped_at += [walk.deepest] if walk.stopped else []
-                return
-        except _Switch:
-            run.on_look = None
+    def in_python(self, may_leave: bool) -> Items:
+        def switch(expanded: int) -> None:
+            if expanded == SWITCH_NOW:
+                raise _Switch
 
-    from searchcore.csp import native
-
-    run.backend = "native"
-    for part in parts:
-        if not stopped_at:
+        if may_leave and _is_large(self.csp):
+            return True
+        for csp in self.parts:
+            walk = Walk(csp._model, csp._settings, csp._domains(), self.run, "each")
+            self.run.on_look = switch if may_leave else None
             try:
-                yield from native.each(part, run, counts, stopped_at)
-            except OutOfMemory:
-                raise SearchStopped(refused(run)) from None
+                for values in walk.solutions():
+                    self.run.on_look, self.counts = None, list(walk.counts)
+                    yield self._item(values)
+                    if may_leave and csp._model.work > SWITCH_WORK:
+                        self.parts = [csp._with_domains(domains) for domains in walk.remaining()]
+                        return True
+            except _Switch:
+                return True
+            self.counts = list(walk.counts)
+            if walk.stopped:
+                self._stop(walk.deepest)
+        return False
+
+    def natively(self) -> Items:
+        from searchcore.csp import native
+
+        stopped_at: list[Choices] = []
+        while self.parts:
+            yield from map(self._item, native.each(self.parts[0], self.run, self.counts, stopped_at))
+            if stopped_at:
+                self._stop(stopped_at[0])
+            del self.parts[0]
+        return False
+
+    def _item(self, values: Sequence[Any]) -> Any:
+        self.found += 1
+        if self.paths:
+            return result(self.csp, self.run, Query("first"), self.counts, 1, values, None)
+        return self.csp.solution(final_state(values))
+
+    def _stop(self, at: Choices) -> None:
+        raise SearchStopped(result(self.csp, self.run, Query("count"), self.counts, self.found, None, at))

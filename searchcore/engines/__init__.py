@@ -1,1 +1,1 @@
-"""The engines and their Python back ends, one algorithm a file."""
+"""The engines. A file is one algorithm: its public function, and the one loop that both back ends run."""

@@ -1,1 +1,1 @@
-"""The data structures that the engines' loops are made of."""
+"""What loops are made of. `protocols` says what a part does; `python` and `native` each have one."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,7 +14,10 @@ from searchcore.core.errors import ProblemError, SearchStopped
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Backend
-from searchcore.runtime.dispatch import Engine
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Backlog
+from searchcore.parts.python import backlog
+from searchcore.runtime.dispatch import Runner
+from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Run
 
 Report = Callable[[int], None]
@@ -34,7 +36,7 @@ def build(
     """The table, in the narrowest type that holds its distances."""
     with _progress(type(abstraction).__name__, patterns) as report:
         for entry_type in _ENTRY_TYPES:
-            table = _ENGINE(abstraction, backend, limits, None, keys, drop_bits, entry_type, report)
+            table = _RUNNER(abstraction, backend, limits, None, keys, drop_bits, entry_type, report)
             if table is not None:
                 return table
     raise ProblemError(f"a distance in {type(abstraction).__name__} is 2**32 - 1 or more")
@@ -55,65 +57,30 @@ def _progress(name: str, total: int | None) -> Iterator[Report]:
         yield lambda done: bar.update(task, completed=done)
 
 
-def stop(run: Run, expanded: int) -> SearchStopped:
-    return SearchStopped(run.result(run.stop_status, (expanded,)))
+def backward(waiting: Backlog, unreachable: int) -> int:
+    """`SOLVED` once the table is full, or `EXHAUSTED` if a distance outgrows the type of its entries."""
+    while waiting.pop():
+        if waiting.distance >= unreachable:
+            return EXHAUSTED
+        waiting.settle()
+        if waiting.stopped():
+            return STOPPED
+        waiting.expand()
+    return SOLVED
 
 
-def empty_tables(run: Run, keys: int, drop_bits: int, entry_type: Any) -> tuple[NDArray[Any], NDArray[Any]]:
-    """A table in which nothing is reached, and a bit for each key to say that its distance is known."""
-    entries, marks = ((keys - 1) >> drop_bits) + 1, (keys + 7) // 8
+def _solve(run: Run, keys: int, drop_bits: int, entry_type: Any, report: Report) -> NDArray[Any] | None:
+    entries, marks, unreachable = ((keys - 1) >> drop_bits) + 1, (keys + 7) // 8, np.iinfo(entry_type).max
     if run.stopped(0, entries * np.dtype(entry_type).itemsize + marks):
-        raise stop(run, 0)
-    return np.full(entries, np.iinfo(entry_type).max, entry_type), np.zeros(marks, np.uint8)
+        raise SearchStopped(run.result(run.stop_status, ()))
+    table, settled = np.full(entries, unreachable, entry_type), np.zeros(marks, np.uint8)
+    if run.backend == "native":
+        run.on_look = report
+    ending, expanded = _LOOP(run, int(unreachable), given=(table, settled, keys, drop_bits, report))
+    if ending == STOPPED:
+        raise SearchStopped(run.result(run.stop_status, (expanded,)))
+    return table if ending == SOLVED else None
 
 
-def checked_key(problem: Problem[Any, Any], state: Any, keys: int) -> int:
-    key: Any = problem.key(state)
-    if not hasattr(key, "__index__") or not 0 <= key < keys:
-        raise ProblemError(f"the key of {state!r} is {key!r}, which is not in range({keys})")
-    return int(key)
-
-
-def checked_weight(weight: Any, state: Any) -> int:
-    try:
-        if 0 <= weight < 2**32 and weight == int(weight):
-            return int(weight)
-    except TypeError:
-        pass
-    raise ProblemError(
-        f"a step into {state!r} weighs {weight!r}; a table needs whole numbers in range(2**32)"
-    )
-
-
-def _search(
-    problem: Problem[Any, Any], run: Run, keys: int, drop_bits: int, entry_type: Any, report: Report
-) -> NDArray[Any] | None:
-    """`None` if a distance outgrows the type of an entry."""
-    table, marks = empty_tables(run, keys, drop_bits, entry_type)
-    entries, settled, unreachable = table.data, marks.data, np.iinfo(entry_type).max
-    waiting: dict[int, list[Any]] = defaultdict(list, {0: list(problem.goals())})
-    expanded = 0
-    while waiting:
-        distance = min(waiting)
-        layer = waiting[distance]
-        while layer:
-            state = layer.pop()
-            key = checked_key(problem, state, keys)
-            if settled[key >> 3] >> (key & 7) & 1:
-                continue
-            if distance >= unreachable:
-                return None
-            settled[key >> 3] |= 1 << (key & 7)
-            entries[key >> drop_bits] = min(entries[key >> drop_bits], distance)
-            if expanded >= run.due:
-                report(expanded)
-                if run.stopped(expanded):
-                    raise stop(run, expanded)
-            expanded += 1
-            for _, previous, weight in problem.predecessors(state):
-                waiting[distance + checked_weight(weight, state)].append(previous)
-        del waiting[distance]
-    return table
-
-
-_ENGINE = Engine(_search, "patterns.backward", raising=True)
+_LOOP = Loop(backward, backlog.Backlog)
+_RUNNER = Runner(_solve, raising=True)

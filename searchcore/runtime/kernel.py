@@ -152,7 +152,7 @@ def _first_bound(variants: Iterable[_Variant], keep: list[Any], args: tuple[Any,
 
 def _located(error: NotCompilable, run: Run) -> NotCompilable:
     """An error in the kernel's own code is about the states or the weights: point at their source."""
-    code = getattr(run.problem.successors, "__code__", None)
+    code = getattr(getattr(run.problem, "successors", None), "__code__", None)
     if error.file is None and code is not None:
         error.file, error.line, error.code = code.co_filename, code.co_firstlineno, code.co_name
     return error

@@ -8,12 +8,9 @@ from time import perf_counter
 from typing import Any
 
 from searchcore.core.limits import Limits
-from searchcore.core.problem import Problem
-from searchcore.core.result import Observer, Result, Stats, Status
+from searchcore.core.problem import decoded
+from searchcore.core.result import PARTIAL_STATES, Observer, Result, Stats, Status
 from searchcore.runtime import memory
-
-PARTIAL_STATES = 10_000
-"""`Result.partial` is cut to this many states, so that building it cannot delay a stop."""
 
 FEW_NODES = 64
 """A search without limits is not looked at before it has expanded this many nodes."""
@@ -26,7 +23,10 @@ _LONGEST_STRIDE = 1 << 18
 
 
 class Run:
-    """A search loop asks `if expanded >= run.due and run.stopped(expanded)` before each expansion."""
+    """A part asks `expanded >= run.due and run.stopped(expanded)` before each expansion.
+
+    It outlives every start of a kernel, so what must survive a restart or a change of back end goes here.
+    """
 
     backend = "python"
     reason: str | None = None
@@ -48,7 +48,7 @@ class Run:
     _weighed = 0.0
     _watch: memory.Watch | None = None
 
-    def __init__(self, problem: Problem[Any, Any], limits: Limits | None, observer: Observer | None) -> None:
+    def __init__(self, problem: Any, limits: Limits | None, observer: Observer | None) -> None:
         self.problem = problem
         self.limits = limits or _NO_LIMITS
         self.observer = observer
@@ -146,12 +146,7 @@ class Run:
 
         After a stop, pass `run.stop_status` as the status.
         """
-        solution = None
-        if states is not None:
-            if callable(decode := getattr(self.problem, "path_solution", None)):
-                solution = decode(actions)
-            else:
-                solution = decode(states[-1]) if callable(decode := self.problem.solution) else states[-1]
+        solution = None if states is None else decoded(self.problem, states, actions)
         compiling = self.compile_seconds
         stats = Stats(
             *counts, *_NO_COUNTS[len(counts) :], perf_counter() - self.started - compiling, compiling

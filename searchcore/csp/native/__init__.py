@@ -25,7 +25,7 @@ from searchcore.csp.native.bits import Array, bit_set, numbers_in
 from searchcore.csp.native.groups import groups_of
 from searchcore.csp.native.lowering import lowered
 from searchcore.csp.search import result
-from searchcore.engines.tree import Query
+from searchcore.engines.trees.results import Query
 from searchcore.runtime.kernel import Kernel
 from searchcore.runtime.run import Run
 

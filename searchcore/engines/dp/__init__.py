@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from collections.abc import Sequence
+from math import inf
+from typing import Any, Literal
 
 from searchcore.core.errors import InputError, ProblemError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S, hook
-from searchcore.core.result import Backend, Observer, Result
+from searchcore.core.result import Backend, Observer, Result, Status
 from searchcore.engines.dp import memo, stages
-from searchcore.runtime.dispatch import Engine
+from searchcore.parts.protocols import CYCLE, EXHAUSTED
+from searchcore.parts.python.recurrence import Evaluated, start_floor
+from searchcore.runtime.catalog import declare
+from searchcore.runtime.dispatch import Runner
+from searchcore.runtime.run import Run
 
 __all__ = ["dp"]
 
+_CYCLE_SHOWN = 12
 
+
+@declare("recurrence", rank=120)
 def dp(
     problem: Problem[S, A],
     objective: Literal["min", "max", "count", "sum"] = "min",
@@ -40,6 +49,49 @@ def dp(
     return _BY_MEMO(problem, backend, limits, observer, objective)
 
 
+def _solve(run: Run, objective: str) -> Result[Any, Any]:
+    if run.backend == "native":
+        with run.compiling():
+            from searchcore.engines.dp.natively import evaluate
+        found = evaluate(run, objective)
+    else:
+        found = (stages if hook(run.problem, "stage") else memo).LOOP(run, mode=objective)
+    if found.ending == CYCLE:
+        raise _cycle_error(found.path, hook(run.problem, "key"))
+    return _total(run, found) if objective in ("count", "sum") else _best(run, found, objective == "max")
+
+
+def _total(run: Run, found: Evaluated) -> Result[Any, Any]:
+    if found.ending != EXHAUSTED:
+        return run.result(run.stop_status, found.counts, found.value, partial=found.path)
+    if not found.reached:
+        return run.result(Status.UNSOLVABLE, found.counts, 0)
+    return run.result(Status.SOLVED, found.counts, found.value, optimal=True, bound=found.value)
+
+
+def _best(run: Run, found: Evaluated, maximise: bool) -> Result[Any, Any]:
+    route = found.best
+    if found.ending == EXHAUSTED:
+        if not route:
+            return run.result(Status.UNSOLVABLE, found.counts)
+        return run.result(Status.SOLVED, found.counts, *route, optimal=True, bound=route.cost)
+    bound, floor = None, max(found.floor, start_floor(run.problem, maximise))
+    if abs(floor) != inf:
+        bound = -floor if maximise else floor
+        if route:
+            bound = max(bound, route.cost) if maximise else min(bound, route.cost)
+    return run.result(run.stop_status, found.counts, *route or (), bound=bound, partial=found.path)
+
+
+def _cycle_error(path: Sequence[Any], key: Any) -> ProblemError:
+    """The path ends at a state that it has met before."""
+    keys = list(map(key, path)) if key else path
+    states = path[keys.index(keys[-1]) :]
+    names = [f"{state!r:.80}" for state in states[:_CYCLE_SHOWN]]
+    if len(states) > _CYCLE_SHOWN:
+        names[-1:] = [f"({len(states) - _CYCLE_SHOWN} more)", f"{states[-1]!r:.80}"]
+    return ProblemError(f"dp needs an acyclic problem, but this one has the cycle {' -> '.join(names)}")
+
+
 # The back ends may break ties differently, so "auto" switches by nodes. With stages a node is more work.
-_BY_MEMO = Engine(memo.search, "dp.dp", switch_nodes=30_000)
-_BY_STAGES = Engine(stages.search, "dp.dp", switch_nodes=12_000)
+_BY_MEMO, _BY_STAGES = Runner(_solve, switch_nodes=30_000), Runner(_solve, switch_nodes=12_000)

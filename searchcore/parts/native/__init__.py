@@ -1,1 +1,1 @@
-"""The engines' native loops. They are compiled together with a problem's methods, never run."""
+"""The parts as they are compiled with a loop and a problem. Each is the twin of one in `parts.python`."""

@@ -1,4 +1,4 @@
-"""A problem as a kernel sees it: each hook gives values of one settled type, and faults can be traced."""
+"""What every native part builds on: hooks whose values have one settled type, and faults can be traced."""
 
 from __future__ import annotations
 
@@ -7,72 +7,102 @@ from math import inf
 from typing import Any
 
 from searchcore.compiler import primitives as p
-from searchcore.parts.native.vec import Vec
+from searchcore.compiler.types.infer import States
+from searchcore.parts import protocols
+from searchcore.parts.native import replay
+from searchcore.parts.native.primitives import blame, defines, without_actions
+from searchcore.parts.native.watch import Watch
+from searchcore.parts.protocols import SOLVED, Outcome
 
 __unchecked__ = True
 
+_WIDEST_RANGE = 1 << 28
 
-class Space:
-    """`state`, `key_like` and `zero` are values to take types from. `starts` is a non-empty `States`."""
+
+class Space(protocols.Space):
+    """`like`, `key_like` and `zero` are values to take types from.
+
+    Two static methods run in Python: `inputs` before the kernel, and `finish` after it.
+    """
+
+    @staticmethod
+    def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
+        """The arguments of `__init__` after the mode. The first is the states to start from."""
+        return States(problem.initial_states()), key_range(problem)
+
+    @staticmethod
+    def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
+        """What the Python twin would have reported, from what `report` gave."""
+        counts, ending, pairs, optimal, bound = report
+        if ending != SOLVED:
+            return counts, Outcome(ending, [state for state, _ in pairs], optimal, bound)
+        route = replay.to_goal(problem, replay.replay(problem.successors, inputs[0], pairs))
+        return counts, Outcome(ending, route, optimal, bound)
 
     def __init__(self, problem: Any, starts: Any, use_key: bool = True) -> None:
-        self.problem = problem
-        self.state = p.settle("state", starts[0])
+        self.problem, self.watch = problem, Watch()
+        self.like = p.settle("state", starts[0])
         self.zero = p.amount("cost", 0)
-        self.keyed = use_key and p.defines(problem, "key")
-        self.key_like = self.key(self.state)
+        self.keyed = use_key and defines(problem, "key")
+        self.key_like = self.key(self.like)
+        self.generated = self.pruned = 0
 
     def key(self, state: Any) -> Any:
         if not self.keyed:
             return state
-        p.blame("key", state)
+        blame("key", state)
         return p.settle("key", self.problem.key(state))
 
     def is_goal(self, state: Any) -> bool:
-        p.blame("is_goal", state)
+        blame("is_goal", state)
         return bool(self.problem.is_goal(state))
 
     def heuristic(self, state: Any) -> Any:
-        """An int or a float, which may be infinite."""
-        if not p.defines(self.problem, "heuristic"):
+        if not defines(self.problem, "heuristic"):
             return 0
-        p.blame("heuristic", state)
+        blame("heuristic", state)
         estimate = p.amount("estimate", self.problem.heuristic(state))
         if estimate != estimate:
             p.fault("the heuristic is NaN")
         return estimate
 
+    def lower_bound(self, state: Any) -> Any:
+        return max(self.heuristic(state), p.amount("estimate", 0))
+
+    def prune(self, state: Any) -> None:
+        self.pruned += 1
+
+    def stopped(self) -> bool:
+        return self.watch.stopped()
+
     def signed_steps(self, state: Any, backward: bool = False) -> Iterator[tuple[Any, Any]]:
         """`(next state, weight)`. The consuming loop is written out at each `yield`, so keep it short."""
-        p.blame("predecessors" if backward else "successors", state)
+        blame("predecessors" if backward else "successors", state)
         steps = self.problem.predecessors(state) if backward else self.problem.successors(state)
-        for _, child, weight in p.without_actions(steps):
+        for _, child, weight in without_actions(steps):
             yield p.settle("state", child), p.amount("cost", weight)
 
-    def steps(self, state: Any, backward: bool = False) -> Iterator[tuple[Any, Any]]:
+    def steps_from(self, state: Any, backward: bool = False) -> Iterator[tuple[Any, Any]]:
         """The same for the path engines: a negative or NaN weight is an error, an infinite one no step."""
         for child, weight in self.signed_steps(state, backward):
             if not weight >= 0:
-                p.blame("predecessors" if backward else "successors", state)
+                blame("predecessors" if backward else "successors", state)
                 p.fault("a weight is negative or NaN")
             if not is_infinite(weight):
                 yield child, weight
 
-    def steps_from_one_place(self, state: Any, spare: Vec[Any]) -> Iterator[tuple[Any, Any]]:
-        """`steps` for a long loop that calls hooks: by way of `spare`, if it would be written out twice."""
-        if p.yield_count(self.steps(state)) <= 1:
-            for step in self.steps(state):
-                yield step
-                p.blame("successors", state)
-        else:
-            spare.clear()
-            for step in self.steps(state):
-                spare.append(step)
-            yield from spare
-
     def add(self, cost: Any, weight: Any) -> Any:
         return p.exact("cost", p.add(cost, weight))
+
+    def as_priority(self, priority: Any) -> Any:
+        return p.exact("cost", p.amount("priority", priority))
 
 
 def is_infinite(amount: Any) -> bool:
     return p.kind(amount) == "float" and bool(amount == inf)
+
+
+def key_range(problem: Any) -> int | None:
+    """The problem's `key_range()`, if it is small enough to give each key a slot."""
+    size = problem.key_range() if callable(problem.key_range) else None
+    return int(size) if size is not None and 0 < size <= _WIDEST_RANGE else None

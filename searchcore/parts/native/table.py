@@ -30,9 +30,9 @@ def _hash(rows: Rows, row: int) -> int:
 class StateTable:
     """Keys are staged a few at a time, so that their slots are fetched from memory side by side:
 
-        table.stage(key) ...; table.make_room(watch); table.find(i); table.add(i); ...; table.unstage()
+        table.stage(key) ...; table.make_room(); table.find(i); table.add(i); ...; table.unstage()
 
-    It is an open-addressed hash table, at most half full. The top `bits` of a hash choose a slot, which
+    It is an open-addressed hash table, about half full at most. The top `bits` of a hash choose a slot, which
     holds the rest of the hash above the key's number plus one. With a `key_range`, each key has a slot of
     its own instead; those are never cleared, as a slot counts only if the key that it points to points
     back. So a short search of a large space stays cheap.
@@ -76,27 +76,32 @@ class StateTable:
         self.staged.clear()
         self.hashes.clear()
 
-    def make_room(self, watch: Watch) -> bool:
-        """Get ready to add all the staged keys. If this gives False, a limit was hit: stop at once."""
-        needed = self.keys.size + self.staged.size
-        if needed > _MOST:
-            p.out_of_memory()
-        return self.dense or not p.unlikely(2 * needed > self.slots.size) or self._grow(needed, watch)
+    def make_room(self, watch: Watch | None = None) -> bool:
+        """Get ready to add all the staged keys.
 
-    def _grow(self, needed: int, watch: Watch) -> bool:
+        With a `watch` it grows early, and gives False if a limit is hit on the way: then stop at once.
+        Without one it puts growing off while it can, since nothing can interrupt it.
+        """
+        needed = self.keys.size + self.staged.size
+        if watch is None and needed > _MOST:
+            p.out_of_memory()
+        crowded = 4 * needed > 3 * self.slots.size if watch is None else 2 * needed > self.slots.size
+        return self.dense or not p.unlikely(crowded) or self._grow(min(needed, _MOST), watch)
+
+    def _grow(self, needed: int, watch: Watch | None) -> bool:
         """Fill the slots again from the keys: newest first, since that is the one to find among equals."""
         bits = 64 - p.bits("ctlz", 2 * needed - 1)
         size = 1 << bits
-        if size >= _BETWEEN_LOOKS and not watch.allows(4 * (size - self.slots.size)):
+        if watch is not None and size >= _BETWEEN_LOOKS and not watch.allows(4 * (size - self.slots.size)):
             return False
         self.bits, self.slots.size = bits, 0
         self.slots.reserve(size)
         while self.slots.size < size:
-            if self.slots.size and not watch.allows(0):
+            if watch is not None and self.slots.size and not watch.allows(0):
                 return False
             self.slots.resize(min(size, self.slots.size + 16 * _BETWEEN_LOOKS))
         for count in range(self.keys.size, 0, -1):
-            if p.unlikely(not count & _BETWEEN_LOOKS - 1) and not watch.allows(0):
+            if watch is not None and p.unlikely(not count & _BETWEEN_LOOKS - 1) and not watch.allows(0):
                 return False
             p.prefetch(self.slots.items, self._home(_hash(self.keys, max(count - _AHEAD, 0))))
             hashed = _hash(self.keys, count - 1)
@@ -118,6 +123,12 @@ class StateTable:
                 return (slot ^ tag) - 1
             self.place = (self.place + 1) & (self.slots.size - 1)
         return -1
+
+    def look_up(self, key: Any) -> int:
+        """`find` for one key by itself, which is then staged as number 0."""
+        self.unstage()
+        self.stage(key)
+        return self.find(0)
 
     def _is_staged(self, i: int, number: int) -> bool:
         words = self.keys.codec.words

@@ -1,275 +1,249 @@
-"""The depth-first walk: the twin of `engines.tree`. States stay unpacked, in scratch memory."""
+"""The search trees: packed states with their parents and costs. A node is a number."""
 
 from __future__ import annotations
 
-from math import inf
+from collections.abc import Iterator
 from typing import Any
 
 from searchcore.compiler import primitives as p
-from searchcore.parts.native.nodes import EXHAUSTED, SOLVED, STOPPED
+from searchcore.core.result import PARTIAL_STATES
+from searchcore.parts import protocols
 from searchcore.parts.native.packed import Rows
+from searchcore.parts.native.primitives import blame
+from searchcore.parts.native.queues import Buckets, Heap
 from searchcore.parts.native.space import Space
 from searchcore.parts.native.table import StateTable
-from searchcore.parts.native.trail import Trail
 from searchcore.parts.native.vec import Vec
-from searchcore.parts.native.watch import Watch
-from searchcore.runtime.run import PARTIAL_STATES
+from searchcore.parts.protocols import SOLVED, STOPPED
 
 __unchecked__ = True
 
-
-class TreeSpace(Space):
-    def propagate(self, state: Any) -> tuple[bool, Any]:
-        """Whether the state is alive, and if so what it becomes."""
-        if not p.defines(self.problem, "propagate"):
-            return True, state
-        p.blame("propagate", state)
-        forced = self.problem.propagate(state)
-        if forced is None:
-            return False, state
-        return True, p.settle("state", forced)
-
-    def hope(self, goal: str, cost: Any, state: Any) -> Any:
-        """The best that a path through this state could weigh."""
-        if goal == "min":
-            return p.exact("estimate", self.add(cost, self.heuristic(state)))
-        if not p.defines(self.problem, "upper_bound"):
-            return inf
-        p.blame("upper_bound", state)
-        bound = p.amount("upper bound", self.problem.upper_bound(state))
-        if bound != bound:
-            p.fault("the upper bound is NaN")
-        return p.exact("upper bound", self.add(cost, bound))
+_MOST_YIELDS = 4
+_BETWEEN_LOOKS = 1 << 14
 
 
-class Stack:
-    """The current path, and the children of each state on it.
+class Tree(Space):
+    """A node never changes: a better path to a state makes a new node, so paths stay made of real moves.
 
-    A level is `(the next child, the end of its children, the scratch memory in use)`. The deepest is held
-    in `first`, `end` and `top`, and the others in `levels`.
+    `steps` holds the `(state, weight)` pairs waiting to be looked up; at first, the start states. `step` is
+    the one last looked up, and `known` its state's node, or -1.
     """
 
-    def __init__(self, space: Space, zero: Any) -> None:
-        self.children = Vec((space.state, zero))  # with the cost so far, where costs matter
-        self.levels = Vec((0, 0, p.scratch_mark()))
-        self.trail = Trail(space.key_like)
-        self.first = self.end = 0
-        self.top = p.scratch_mark()
+    def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any, use_key: bool = True) -> None:
+        Space.__init__(self, problem, starts, use_key)
+        self.table = StateTable(self.key_like, key_range)
+        self.states = Rows(self.like) if self.keyed else self.table.keys
+        self.parents, self.costs = Vec(0, "i4"), Vec(self.zero)
+        self.steps = Vec((self.like, self.zero))
+        for start in starts:
+            self.steps.append((p.settle("state", start), self.zero))
+        self.mark = p.scratch_mark()
+        self.node: Any = -1
+        self.state, self.cost, self.step, self.known = self.like, self.zero, 0, -1
 
-    def step(self, depth: int) -> Any:
-        """The child that the path takes at a depth, the last one taken included."""
-        return self.children[(self.levels[depth][0] if depth < len(self.levels) else self.first) - 1]
+    def children(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
+        if self.node >= 0:
+            self.watch.expanded += 1
+            yield from self.expand(reopening)
+        self.stage()
+        for step in range(len(self.steps)):
+            yield from self.if_new(step, *self.steps[step], reopening)
 
+    def expand(self, reopening: bool) -> Any:
+        """Fill `steps`. It gives any children that it has dealt with on the way."""
+        self.fill_steps(False)
+        return ()
 
-class Snapshot:
-    """A path that outlives backtracking. Taking the next one copies only the part that differs."""
+    def fill_steps(self, backward: bool) -> None:
+        self.steps.clear()
+        for step in self.steps_from(self.state, backward):
+            self.steps.append(step)
 
-    def __init__(self, space: Space) -> None:
-        self.space = space
-        self.states = Rows(space.state)
-        self.costs = Vec(space.zero)
-        self.shared = 0
+    def stage(self) -> None:
+        self.generated += len(self.steps)
+        self.table.unstage()
+        for child, _ in self.steps:
+            self.table.stage(self.key(child))
+        self.table.make_room()
 
-    def undo(self, depth: int) -> None:
-        self.shared = min(self.shared, depth)
+    def if_new(self, step: int, child: Any, weight: Any, reopening: bool) -> Iterator[tuple[Any, Any]]:
+        self.step, self.known = step, self.table.find(step)
+        if self.known < 0 or (reopening and self.add(self.cost, weight) < self.costs[self.known]):
+            yield child, self.add(self.cost, weight)
 
-    def take(self, stack: Stack) -> None:
-        self.states.size = self.costs.size = self.shared
-        self.shared = len(stack.levels)
-        for depth in range(self.costs.size, self.shared + 1):
-            state, cost = stack.step(depth)
+    def new_node(self, state: Any, parent: int, cost: Any) -> int:
+        """A node for the step that was last looked up."""
+        if self.keyed:
             self.states.append(state)
-            self.costs.append(cost)
+        self.parents.append(parent)
+        self.costs.append(cost)
+        return self.table.add(self.step)
 
-    def pairs(self, most: int) -> Any:
-        pairs = Vec((self.space.state, self.space.zero))
-        for depth in range(min(most, self.costs.size)):
-            pairs.append((self.states[depth], self.costs[depth]))
+    def visit(self, node: int) -> None:
+        """Make a node the current one. The steps and states handed out before are no longer valid."""
+        p.scratch_rewind(self.mark)
+        self.node, self.state, self.cost = node, self.states[node], self.costs[node]
+
+    def stopped(self) -> bool:
+        """The table grows here, where a limit that interrupts it loses no child."""
+        return self.watch.stopped() or not self.table.make_room(self.watch)
+
+    def counts(self) -> tuple[int, ...]:
+        return self.watch.expanded, self.generated, len(self.parents), self.pruned
+
+    def report(self, outcome: Any) -> Any:
+        ending, node, optimal, bound = outcome
+        return self.counts(), ending, self.pairs(-1 if node is None else node, ending), optimal, bound
+
+    def pairs(self, node: int, ending: int) -> Any:
+        """The `(state, cost)` pairs from a start to the node, if there is one; if unsolved, the first many."""
+        length, at = 0, node
+        while at >= 0:
+            length, at = length + 1, self.parents[at]
+        pairs = Vec((self.like, self.zero))
+        pairs.resize(length if ending == SOLVED else min(length, PARTIAL_STATES))
+        while node >= 0:
+            length -= 1
+            if length < pairs.size:
+                pairs[length] = self.states[node], abs(self.costs[node])
+            node = self.parents[node]
         return pairs.as_list()
 
 
-class DeadEnds:
-    """The keys of subtrees that hold no goal."""
+class Frontier(Tree, protocols.Frontier):
+    """A node that was bettered has its cost negated."""
 
-    def __init__(self, space: Space) -> None:
-        self.table = StateTable(space.key_like)
+    def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any, use_key: bool = True) -> None:
+        Tree.__init__(self, problem, mode, starts, key_range, use_key)
+        self.priority, self.reopened = p.amount("priority", 0), 0
+        self.waiting = Buckets(self.priority)
 
-    def holds(self, key: Any) -> bool:
-        self.table.unstage()
-        self.table.stage(key)
-        return self.table.find(0) >= 0
+    def expand(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
+        """Steps are looked up as they come if no slot needs fetching early, and few places yield them."""
+        table, state = self.table, self.state
+        if not table.dense or self.keyed or p.yield_count(self.steps_from(state)) > _MOST_YIELDS:
+            self.fill_steps(False)
+            return
+        self.steps.clear()
+        for child, weight in self.steps_from(state):
+            self.generated += 1
+            table.unstage()
+            table.stage(child)
+            table.make_room()
+            yield from self.if_new(0, child, weight, reopening)
+            blame("successors", state)
 
-    def add(self, key: Any, watch: Watch) -> bool:
-        """False if a limit was hit."""
-        self.table.unstage()
-        self.table.stage(key)
-        if not self.table.make_room(watch):
-            return False
-        self.table.find(0)
-        self.table.add(0)
+    def push(self, state: Any, cost: Any, priority: Any) -> Any:
+        if self.known >= 0:
+            self.reopened += 1
+            self.costs[self.known] = -self.costs[self.known]
+        node = self.new_node(state, self.node, cost)
+        self.waiting.push(self.as_priority(priority), node)
+        return node
+
+    def pop(self) -> bool:
+        while self.waiting:
+            self.priority, node = self.waiting.pop()
+            if self.costs[node] >= 0:
+                self.visit(node)
+                return True
+        return False
+
+    def counts(self) -> tuple[int, ...]:
+        return self.watch.expanded, self.generated, len(self.parents), self.pruned, self.reopened
+
+
+class Weights:
+    """The least and the greatest weight seen."""
+
+    def __init__(self, zero: Any) -> None:
+        self.least = self.most = zero - 1
+
+    def note(self, weight: Any) -> None:
+        if p.unlikely(weight != self.most):
+            self.least = weight if weight < self.least or self.least < 0 else self.least
+            self.most = weight if weight > self.most else self.most
+
+
+class Queue(Tree, protocols.Queue):
+    """The nodes, in the order that they were made, are the queue. The current layer ends at `layer_end`."""
+
+    def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any, use_key: bool = True) -> None:
+        Tree.__init__(self, problem, mode, starts, key_range, use_key)
+        self.weights, self.layer_end, self.closed = Weights(self.zero), 0, False
+
+    def fill_steps(self, backward: bool) -> None:
+        self.steps.clear()
+        for step in self.steps_from(self.state, backward):
+            self.weights.note(step[1])
+            self.steps.append(step)
+        if p.unlikely(self.closed):
+            self.generated += len(self.steps)
+            self.steps.clear()
+
+    def push(self, state: Any, cost: Any) -> Any:
+        return self.new_node(state, self.node, cost)
+
+    def pop(self) -> bool:
+        if self.node + 1 == self.layer_end:
+            if self.closed or self.layer_end == len(self.parents):
+                return False
+            self.layer_end = len(self.parents)
+        self.visit(self.node + 1)
         return True
 
+    def close(self) -> None:
+        self.closed = True
 
-def find(problem: Any, starts: Any, *, goal: str, memo: bool) -> Any:
-    """`goal` is "first", "min" or "max". Gives the best path, and the deepest after a stop."""
-    space, watch = TreeSpace(problem, starts), Watch()
-    stack, best, deepest = Stack(space, space.zero), Snapshot(space), Snapshot(space)
-    children, levels, trail = stack.children, stack.levels, stack.trail
-    if memo:
-        dead, doubts_before = DeadEnds(space), Vec(0)
-    generated = stored = pruned = doubts = 0
-    ending, found, record = EXHAUSTED, False, space.zero
-    for start in starts:
-        children.append((p.settle("state", start), space.zero))
-    stack.end, stack.top = len(children), p.scratch_mark()
+    def is_even(self) -> bool:
+        return bool(self.weights.least == self.weights.most)
 
-    while True:
-        if stack.first == stack.end:
-            if not levels:
+
+class Beam(Tree, protocols.Beam):
+    """The nodes are the states kept. A layer's candidates wait apart, with their parents and costs."""
+
+    def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any) -> None:
+        Tree.__init__(self, problem, mode, starts, key_range)
+        self.candidates, self.origins = Rows(self.like), Vec((0, self.zero))
+        self.ranking, self.staged = Heap(p.amount("priority", 0)), -1
+
+    def offer(self, state: Any, cost: Any, priority: Any) -> Any:
+        self.ranking.push(self.as_priority(priority), -len(self.candidates))
+        self.candidates.append(state)
+        self.origins.append((self.node, cost))
+        return len(self.candidates) - 1
+
+    def ranked(self, reopening: bool) -> Iterator[Any]:
+        while self.ranking and self.table.make_room(self.watch):
+            if len(self.ranking) % _BETWEEN_LOOKS == 0 and not self.watch.allows(0):
                 break
-            if memo and doubts == doubts_before.pop() and not dead.add(trail[len(trail) - 1], watch):
-                ending = STOPPED
-                break
-            stack.first, stack.end, stack.top = levels.pop()
-            trail.pop()
-            best.undo(len(levels))
-            deepest.undo(len(levels))
-            continue
-        p.scratch_rewind(stack.top)
-        placed, cost = children[stack.first]
-        stack.first += 1
-        generated += 1
-        alive, state = space.propagate(placed)
-        if not alive:
-            pruned += 1
-            continue
-        key = space.key(state)
-        if memo and dead.holds(key):
-            pruned += 1
-            continue
-        if not trail.push(key):
-            pruned, doubts = pruned + 1, doubts + (goal != "first")
-            continue
-        children[stack.first - 1] = state, cost
+            self._look_up(-self.ranking.pop()[1])
+            if self.known < 0 or (reopening and self.origins[self.staged][1] < self.costs[self.known]):
+                yield self.staged
+        self.staged = -1
+        self.candidates.clear()
+        self.origins.clear()
 
-        if space.is_goal(state):
-            trail.pop()
-            doubts += 1
-            if found and not (cost < record if goal == "min" else cost > record):
-                pruned += 1
-                continue
-            found, record = True, cost
-            best.take(stack)
-            if goal == "first":
-                ending = SOLVED
-                break
-            continue
-        if goal != "first":
-            hope = space.hope(goal, cost, state)
-            if goal == "min":
-                promising = hope < record if found else hope < inf
-            else:
-                promising = hope > record if found else hope > -inf
-            if not promising:
-                trail.pop()
-                pruned, doubts = pruned + 1, doubts + 1
-                continue
+    def _look_up(self, candidate: int) -> None:
+        p.scratch_rewind(self.mark)
+        self.state, self.staged, self.step = self.candidates[candidate], candidate, 0
+        self.known = self.table.look_up(self.key(self.state))
 
-        if p.unlikely(len(deepest.costs) <= len(levels) < PARTIAL_STATES):
-            deepest.take(stack)
-        if watch.stopped():
-            ending = STOPPED
-            break
-        watch.expanded += 1
-        stored = max(stored, len(trail) + (len(dead.table) if memo else 0))
-        if memo:
-            doubts_before.append(doubts)
-        levels.append((stack.first, stack.end, stack.top))
-        stack.first = children.size = stack.end
-        for child, weight in space.steps(state):
-            children.append((child, space.add(cost, weight)))
-        stack.end, stack.top = len(children), p.scratch_mark()
+    def keep(self, candidate: Any) -> Any:
+        if candidate != self.staged:
+            self._look_up(candidate)
+        return self.new_node(self.state, *self.origins[candidate])
 
-    counts = watch.expanded, generated, stored, pruned
-    return ending, counts, best.pairs(len(best.costs)), deepest.pairs(PARTIAL_STATES * (ending == STOPPED))
+    def drop(self, candidate: Any) -> None:
+        self.pruned += 1
 
+    def pop(self) -> bool:
+        if self.node + 1 == len(self.parents) or self.watch.halted():
+            return False
+        self.visit(self.node + 1)
+        return True
 
-def goals(
-    problem: Any, states: Any, places: Any, work: Any, wanted: int, patience: int, *, keep: bool
-) -> Any:
-    """Count up to `wanted` goals; or with `keep`, collect them and give the position to go on from.
-
-    The walk starts below a path. `states` holds the path and then the children, and `places` has `first`
-    and `end` for each level. Once it holds a goal, it pauses when `patience` states have been expanded.
-    """
-    space, watch = TreeSpace(problem, states), Watch()
-    stack = Stack(space, None)
-    children, levels, trail = stack.children, stack.levels, stack.trail
-    if keep:
-        kept = Rows(space.state)
-    watch.expanded, generated, stored, pruned = work
-    ending, count, above = EXHAUSTED, 0, (len(places) >> 1) - 1
-    for i, given in enumerate(states):
-        if i < above:
-            trail.push(space.key(p.settle("state", given)))
-        else:
-            children.append((p.settle("state", given), None))
-    for depth in range(above + 1):
-        levels.append((places[2 * depth], places[2 * depth + 1], p.scratch_mark()))
-    stack.first, stack.end, stack.top = levels.pop()
-
-    while True:
-        if stack.first == stack.end:
-            if not levels:
-                break
-            stack.first, stack.end, stack.top = levels.pop()
-            trail.pop()
-            continue
-        p.scratch_rewind(stack.top)
-        placed, _ = children[stack.first]
-        stack.first += 1
-        generated += 1
-        alive, state = space.propagate(placed)
-        if not alive or not trail.push(space.key(state)):
-            pruned += 1
-            continue
-        if space.is_goal(state):
-            trail.pop()
-            count += 1
-            if keep:
-                kept.append(state)
-            if count == wanted:
-                ending = SOLVED
-                break
-            continue
-        if keep and count and watch.expanded >= patience:
-            ending, stack.first, generated = SOLVED, stack.first - 1, generated - 1
-            break
-        if watch.stopped():
-            ending = STOPPED
-            break
-        watch.expanded += 1
-        stored = max(stored, len(trail))
-        levels.append((stack.first, stack.end, stack.top))
-        stack.first = children.size = stack.end
-        for child, _ in space.steps(state):
-            children.append((child, None))
-        stack.end, stack.top = len(children), p.scratch_mark()
-
-    # `rest` is the position in a pause, and the path as placed in a stop.
-    found, rest, resume = Vec(space.state), Vec(space.state), Vec(0)
-    if ending == STOPPED:
-        for depth in range(0 if keep else above, min(len(levels) + 1, PARTIAL_STATES)):
-            rest.append(stack.step(depth)[0])
-    if keep:
-        for i in range(count):
-            found.append(kept[i])
-        if ending == SOLVED:
-            levels.append((stack.first, stack.end, stack.top))
-            for i in range(stack.end):
-                rest.append(children[i][0])
-            for first, end, _ in levels:
-                resume.append(first)
-                resume.append(end)
-    counts = watch.expanded, generated, stored, pruned
-    return ending, counts, count, found.as_list(), rest.as_list(), resume.as_list()
+    def report(self, outcome: Any) -> Any:
+        """A limit that interrupted the ranking leaves a layer that proves nothing."""
+        ending, node, optimal, bound = outcome
+        return Tree.report(self, (STOPPED if self.watch.halted() else ending, node, optimal, bound))

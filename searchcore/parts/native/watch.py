@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from searchcore.compiler import primitives as p
+from searchcore.parts.native.primitives import first_look, look
 
 __unchecked__ = True
 
@@ -12,17 +13,21 @@ class Watch:
 
     def __init__(self) -> None:
         self.expanded = 0
-        self.due = p.first_look()
+        self.due = first_look()
 
     def stopped(self) -> bool:
         """Ask before each expansion, then add one to `expanded`."""
         if p.unlikely(self.expanded >= self.due):
-            self.due = p.look(self.expanded, 0)
+            self.due = look(self.expanded, 0)
             return self.due < 0
         return False
 
     def allows(self, wanted: int) -> bool:
         """Whether to go on, within an expansion, with long work that takes `wanted` more bytes."""
-        if p.look(self.expanded - 1, wanted) < 0:
+        if look(self.expanded - 1, wanted) < 0:
             self.due = -1
         return self.due >= 0
+
+    def halted(self) -> bool:
+        """Whether a look has found a limit."""
+        return self.due < 0

@@ -1,0 +1,150 @@
+"""What `dp` adds natively: it sweeps an even graph by depth, and replays the best path for its actions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import inf, isclose
+from typing import Any
+
+from searchcore.compiler import primitives as p
+from searchcore.compiler.types.infer import States
+from searchcore.core.costs import plain
+from searchcore.core.errors import NotCompilable, ProblemError
+from searchcore.core.problem import Problem, hook
+from searchcore.engines.dp import memo, stages
+from searchcore.parts.native.primitives import blame
+from searchcore.parts.native.replay import disagreement, to_goal
+from searchcore.parts.native.space import Space
+from searchcore.parts.native.vec import Vec
+from searchcore.parts.protocols import EVEN, STOPPED, UNEVEN, Route
+from searchcore.parts.python.recurrence import Evaluated
+from searchcore.runtime.kernel import Kernel
+from searchcore.runtime.run import Run
+
+__unchecked__ = True
+
+TRIAL_NODES = 20_000
+"""After so many expansions, a depth-first search of a graph that looks even gives way to one by depth."""
+
+LONG_PATH = 30_000
+"""From this many steps on, finding a path's actions is worth a kernel of its own."""
+
+_CHECKED_STEPS = 20
+
+
+def evaluate(run: Run, objective: str) -> Evaluated:
+    """What a Python part would report."""
+    problem, maximise, found = run.problem, objective == "max", _search(run, objective)
+    starts = States(problem.initial_states())
+    if found.ending == STOPPED and found.path and hook(problem, "key"):
+        found = found._replace(path=_replay(problem, starts, found.path, maximise).states)
+    return found._replace(best=_best_path(problem, run, starts, found, maximise)) if found.best else found
+
+
+def _search(run: Run, objective: str) -> Evaluated:
+    """Stage by stage if the problem has stages, or turns out to be even; else depth first."""
+    found: Evaluated
+    if hook(run.problem, "stage"):
+        found = stages.LOOP(run, mode=objective)
+        return found
+    trial: Evaluated = memo.LOOP(run, mode=objective, given=(TRIAL_NODES,))
+    if trial.ending != EVEN:
+        return trial
+    try:
+        found = stages.LOOP(run, mode=objective)
+        if found.ending == STOPPED:
+            return trial._replace(ending=STOPPED, counts=found.counts)
+        if found.ending != UNEVEN:
+            return found
+    except NotCompilable:
+        pass  # a total on the way to a dead end may overflow forwards, though no total does backwards
+    found = memo.LOOP(run, mode=objective, given=(0,))
+    return found
+
+
+def _best_path(
+    problem: Problem[Any, Any], run: Run, starts: States, found: Evaluated, maximise: bool
+) -> Route:
+    path = _follow(problem, run, starts, found.best, maximise) if len(found.best) > LONG_PATH else None
+    path = path or _replay(problem, starts, found.best, maximise)
+    expected = -found.value if maximise else found.value
+    agrees = path[0] == expected or (type(expected) is float and _is_rounding(problem, path, expected))
+    # After a stop, the replay may find a better step between two states than the one being followed.
+    agrees = agrees or (found.ending == STOPPED and (path[0] > expected) == maximise)
+    if not agrees:
+        raise disagreement(problem.successors, "the best path")
+    return to_goal(problem, path)
+
+
+def _is_rounding(problem: Problem[Any, Any], path: Route, expected: float) -> bool:
+    """Whether adding in another order explains the difference: large weights may all but cancel."""
+    if isclose(path[0], expected, rel_tol=1e-9):
+        return True
+    sizes = (abs(float(step[2])) for state in path[1][:-1] for step in problem.successors(state))
+    return bool(abs(path[0] - expected) <= 1e-9 * sum(size for size in sizes if size != inf))
+
+
+def _replay(problem: Problem[Any, Any], starts: States, targets: Sequence[Any], maximise: bool) -> Route:
+    """The real path through the targets, or through states with their keys, by the best step each time."""
+    key = hook(problem, "key")
+    state = starts[starts.index(targets[0])]
+    total: Any = 0
+    states, actions = [state], []
+    for target in targets[1:]:
+        name, best = key(target) if key else target, None
+        for action, child, weight in problem.successors(state):
+            if (key(child) if key else child) == name:
+                weight = weight if type(weight) is int else plain(weight)
+                if best is None or (weight > best[2] if maximise else weight < best[2]):
+                    best = action, child, weight
+        if best is None:
+            if key:
+                raise ProblemError(f"key() merges {state!r} with a state that has other steps")
+            raise disagreement(problem.successors, f"the steps from {state!r}")
+        state, total = best[1], total + best[2]
+        states.append(state)
+        actions.append(best[0])
+    return Route(total, tuple(states), tuple(actions))
+
+
+def _follow(
+    problem: Problem[Any, Any], run: Run, starts: States, targets: list[Any], maximise: bool
+) -> Route | None:
+    """The same natively, or `None` if the actions do not compile to just what Python gives."""
+    _, head, expected = _replay(problem, starts, targets[: _CHECKED_STEPS + 1], maximise)
+    run.may_compile = True
+    try:
+        total, actions, states = _FOLLOW(
+            run, problem, States(head[:1]), States(targets), States(expected[:1]), maximise=maximise
+        )
+    except NotCompilable:
+        return None
+    if repr(tuple(actions[:_CHECKED_STEPS])) != repr(expected):
+        return None
+    return Route(total, (head[0], *states) if states else tuple(targets), tuple(actions))
+
+
+def _steps_along(problem: Any, starts: Any, targets: Any, some_action: Any, maximise: bool) -> Any:
+    """Take the best step to each target's key in turn: `(weight, actions, states if they may differ)`."""
+    space = Space(problem, starts)
+    state, total = space.like, space.zero
+    like = p.settle("action", some_action[0])
+    actions, states = Vec(like), Vec(state)
+    for i in range(1, len(targets)):
+        wanted = space.key(p.settle("state", targets[i]))
+        found, best, best_action, best_child = False, space.zero, like, state
+        blame("successors", state)
+        for action, child, weight in problem.successors(state):
+            child, weight = p.settle("state", child), p.amount("cost", weight)
+            if space.key(child) == wanted and (not found or (weight > best if maximise else weight < best)):
+                found, best, best_action, best_child = True, weight, p.settle("action", action), child
+        if not found:
+            p.fault("key() merges states that have different steps")
+        state, total = best_child, p.exact("cost", p.add(total, best))
+        actions.append(best_action)
+        if space.keyed:
+            states.append(state)
+    return total, actions.as_list(), states.as_list()
+
+
+_FOLLOW = Kernel(_steps_along, signed=True)

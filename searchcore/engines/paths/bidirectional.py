@@ -1,0 +1,85 @@
+"""Breadth-first search from both ends."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from searchcore.core.costs import cost_cap, exceeds
+from searchcore.core.errors import ProblemError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S
+from searchcore.core.result import Backend, Observer, Result
+from searchcore.engines.paths import bfs
+from searchcore.engines.paths.results import fitted, path_result
+from searchcore.parts.protocols import (
+    EXHAUSTED,
+    SOLVED,
+    STOPPED,
+    Outcome,
+    Sides,
+)
+from searchcore.parts.python import sides as two_sides
+from searchcore.runtime.catalog import declare
+from searchcore.runtime.dispatch import Runner
+from searchcore.runtime.loop import Loop
+from searchcore.runtime.run import Run
+
+_PATIENCE = 8
+"""The narrower side grows, unless it has done this many times the other's work: it may be endless."""
+
+
+@declare("path", rank=20, needs=("goals", "predecessors"))
+def bidirectional_bfs(
+    problem: Problem[S, A],
+    *,
+    max_cost: float | None = None,
+    backend: Backend = "auto",
+    limits: Limits | None = None,
+    observer: Observer | None = None,
+) -> Result[S, A]:
+    """A path of the fewest steps, found by growing the smaller side by a whole layer until they meet.
+
+    The problem needs `goals` and `predecessors`; its `key` is ignored. `value` and `optimal` are as in
+    `bfs`, which takes over under a `max_cost` if the weights turn out to differ.
+    """
+    if not (callable(getattr(problem, "goals", None)) and callable(getattr(problem, "predecessors", None))):
+        name = type(problem).__name__
+        raise ProblemError(f"bidirectional_bfs needs {name} to define goals() and predecessors(state)")
+    return _RUNNER(problem, backend, limits, observer, cost_cap(max_cost))
+
+
+def from_both_ends(sides: Sides, cap: Any) -> Outcome:
+    """The outcome is `optimal` if every weight was the same, even where there is no path."""
+    steps = forwards = backwards = 0
+    while not sides.met and sides.width(False) and sides.width(True):
+        if cap is not None and (not sides.is_even() or exceeds(steps * sides.step_weight(), cap)):
+            break
+        ahead, behind = sides.width(False), sides.width(True)
+        if behind < ahead:
+            backward = backwards <= _PATIENCE * (forwards + ahead)
+        else:
+            backward = forwards > _PATIENCE * (backwards + behind)
+        forwards, backwards = (forwards, backwards + behind) if backward else (forwards + ahead, backwards)
+        sides.turn_to(backward)
+        while sides.pop():
+            if sides.stopped():
+                return Outcome(SOLVED if sides.met else STOPPED)
+            for state, across in sides.neighbours():
+                if across:
+                    sides.meet(state)
+                else:
+                    sides.push(state)
+        steps += 1
+    return Outcome(SOLVED if sides.met else EXHAUSTED, optimal=sides.is_even())
+
+
+def _solve(run: Run, cap: Any) -> Result[Any, Any]:
+    counts, outcome = _LOOP(run, fitted(run, cap))
+    too_heavy = outcome.ending == SOLVED and exceeds(outcome.node.cost, cap)
+    if cap is not None and not outcome.optimal and (too_heavy or outcome.ending == EXHAUSTED):
+        return bfs.solve(run, cap)
+    return path_result(run, cap, counts, Outcome(EXHAUSTED) if too_heavy else outcome)
+
+
+_LOOP = Loop(from_both_ends, two_sides.Sides)
+_RUNNER = Runner(_solve)

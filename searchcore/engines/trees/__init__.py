@@ -1,0 +1,1 @@
+"""The engines that walk every simple path, depth first."""

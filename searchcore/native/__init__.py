@@ -1,1 +1,0 @@
-"""The native back end: the compiler, its cache, the kernels and their drivers."""

@@ -1,1 +1,0 @@
-"""The kernels of `dp`: the twins of `engines.dp`."""

@@ -1,0 +1,208 @@
+"""Where the states of unfinished stages wait. An *entry* is a state, its cost so far and its parent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from searchcore.compiler import primitives as p
+from searchcore.parts.native.packed import Rows
+from searchcore.parts.native.primitives import blame
+from searchcore.parts.native.queues import Heap
+from searchcore.parts.native.recurrence import Recurrence
+from searchcore.parts.native.table import StateTable
+from searchcore.parts.native.vec import Vec
+from searchcore.parts.native.watch import Watch
+
+__unchecked__ = True
+
+BETWEEN_LOOKS = 1 << 16
+
+
+class Merged:
+    """The next stage, with one entry for each key. `offer` a batch of entries, then `commit` them."""
+
+    def __init__(self, rules: Recurrence, key_range: int | None) -> None:
+        self.rules, self.keyed = rules, rules.keyed
+        self.table = StateTable(rules.key_like, key_range)
+        self.states = Rows(rules.like) if self.keyed else self.table.keys
+        self.origins = Vec((rules.zero, 0))
+        self.offered_states, self.offered = Rows(rules.like), Vec((rules.zero, 0))
+
+    def offer(self, state: Any, cost: Any, parent: int) -> None:
+        self.table.stage(self.rules.key(state))
+        self.offered.append((cost, parent))
+        if self.keyed:
+            self.offered_states.append(state)
+
+    def commit(self, watch: Watch) -> bool:
+        """False if a limit was hit."""
+        table, origins = self.table, self.origins
+        if not table.make_room(watch):
+            return False
+        for i in range(len(self.offered)):
+            cost, parent = self.offered[i]
+            entry = table.find(i)
+            if entry < 0:
+                table.add(i)
+                origins.append((cost, parent))
+                if self.keyed:
+                    self.states.append_row(self.offered_states, i)
+                continue
+            old_cost, old_parent = origins[entry]
+            if self.rules.adds:
+                origins[entry] = self.rules.add(old_cost, cost), old_parent
+            else:  # with no branch, since which way it would go cannot be predicted
+                origins[entry] = min(old_cost, cost), old_parent + (parent - old_parent) * (cost < old_cost)
+        table.unstage()
+        self.offered.clear()
+        self.offered_states.clear()
+        return True
+
+    def survivors(self, watch: Watch) -> Iterator[int]:
+        yield from range(len(self.origins))
+
+    def clear(self) -> None:
+        self.table.clear()
+        self.states.clear()
+        self.origins.clear()
+
+
+def _before(a: Any, b: Any) -> bool:
+    """The order of `(group, used, cost, entry)`."""
+    return bool((a[0] < b[0]) | ((a[0] == b[0]) & ((a[1] < b[1]) | ((a[1] == b[1]) & (a[2] < b[2])))))
+
+
+class Ranked:
+    """The next stage under dominance, which sorting shows: no table is needed.
+
+    A stage is expanded in sorted order, so its successors tend to come as two sorted runs, interleaved.
+    `rising` takes each record that keeps it sorted, and then `rest` is often sorted already.
+    """
+
+    def __init__(self, rules: Recurrence) -> None:
+        self.rules = rules
+        self.states, self.origins = Rows(rules.like), Vec((rules.zero, 0))
+        self.groups, self.offered = StateTable(p.blank("group")), ()
+        like = 0, p.amount("used", 0), rules.zero, 0
+        self.rising, self.rest, self.spare = Vec(like), Vec(like), Vec(like)
+        self.sorted = True
+
+    def offer(self, state: Any, cost: Any, parent: int) -> None:
+        blame("dominance", state)
+        group, used = self.rules.problem.dominance(state)
+        record = self._number(p.settle("group", group)), p.amount("used", used), cost, len(self.origins)
+        self.states.append(state)
+        self.origins.append((cost, parent))
+        if not self.rising or not _before(record, self.rising[len(self.rising) - 1]):
+            self.rising.append(record)
+        else:
+            self.sorted &= not self.rest or not _before(record, self.rest[len(self.rest) - 1])
+            self.rest.append(record)
+
+    def _number(self, group: Any) -> Any:
+        """A group that is no int is numbered in the order met."""
+        if p.kind(group) == "int":
+            return p.amount("group number", group)
+        self.groups.make_room()
+        number = self.groups.look_up(group)
+        return number if number >= 0 else self.groups.add(0)
+
+    def commit(self, watch: Watch) -> bool:
+        return True
+
+    def survivors(self, watch: Watch) -> Iterator[int]:
+        """The entries that cost less than every one in their group that has used less, until a limit."""
+        if not self.sorted and not self._sort_rest(watch):
+            return
+        rising, rest = self.rising, self.rest
+        i = j = 0
+        group, least = rising[0][0], self.rules.top
+        for _ in range(len(self.origins)):
+            if j == len(rest) or (i < len(rising) and not _before(rest[j], rising[i])):
+                record, i = rising[i], i + 1
+            else:
+                record, j = rest[j], j + 1
+            if record[0] != group or record[2] < least:
+                group, least = record[0], record[2]
+                yield record[3]
+
+    def _sort_rest(self, watch: Watch) -> bool:
+        """Merge sort, from the bottom up."""
+        rest, spare, size, width = self.rest, self.spare, len(self.rest), 1
+        spare.reserve(size)
+        spare.size = size
+        while width < size:
+            for start in range(0, size, 2 * width):
+                middle, end = min(start + width, size), min(start + 2 * width, size)
+                i, j = start, middle
+                for at in range(start, end):
+                    if p.unlikely(at % BETWEEN_LOOKS == BETWEEN_LOOKS - 1) and not watch.allows(0):
+                        return False
+                    if j == end or (i < middle and not _before(rest[j], rest[i])):
+                        spare[at], i = rest[i], i + 1
+                    else:
+                        spare[at], j = rest[j], j + 1
+            rest.swap(spare)
+            width *= 2
+        return True
+
+    def clear(self) -> None:
+        self.states.clear()
+        self.origins.clear()
+        self.rising.clear()
+        self.rest.clear()
+        if len(self.groups):
+            self.groups.clear()
+        self.sorted = True
+
+
+class Later:
+    """The entries of stages beyond the next, as linked runs of one stage each, in slots that are reused."""
+
+    def __init__(self, rules: Recurrence) -> None:
+        self.top = rules.top
+        self.runs = Heap(0)
+        self.states = Rows(rules.like)
+        self.costs = Vec((rules.zero, rules.zero))  # the cost so far, and the floor; `top` in a free slot
+        self.parents, self.links = Vec(0, "i4"), Vec(0, "i4")
+        self.size = self.last_stage = 0
+        self.free = self.last = self.taking = -1
+
+    def put(self, stage: int, state: Any, cost: Any, floor: Any, parent: int) -> None:
+        slot = self.free
+        if slot < 0:
+            slot = len(self.links)
+            self.states.extend_by_one()
+            self.costs.append((cost, floor))
+            self.parents.append(parent)
+            self.links.append(-1)
+        self.free = self.links[slot]
+        self.states.codec.pack(state, self.states.words.items, slot * self.states.codec.words)
+        self.costs[slot], self.parents[slot], self.links[slot] = (cost, floor), parent, -1
+        if self.last >= 0 and stage == self.last_stage:
+            self.links[self.last] = slot
+        else:
+            self.runs.push(stage, slot)
+        self.last, self.last_stage, self.size = slot, stage, self.size + 1
+
+    def earliest(self) -> int:
+        return self.runs.entries[0][0]  # type: ignore[no-any-return]
+
+    def has(self, stage: int) -> bool:
+        return self.taking >= 0 or (len(self.runs) > 0 and self.earliest() == stage)
+
+    def take(self) -> tuple[Any, Any, Any, int]:
+        """An entry of the earliest stage: `(state, cost, floor, parent)`."""
+        slot = self.taking if self.taking >= 0 else self.runs.pop()[1]
+        (cost, floor), parent = self.costs[slot], self.parents[slot]
+        self.taking, self.links[slot], self.free = self.links[slot], self.free, slot
+        self.costs[slot], self.parents[slot] = (cost, self.top), -1
+        self.last, self.size = -1, self.size - 1
+        return self.states[slot], cost, floor, parent
+
+    def floor(self) -> Any:
+        least = self.top
+        for _, floor in self.costs:
+            least = min(least, floor)
+        return least

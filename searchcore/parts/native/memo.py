@@ -1,0 +1,163 @@
+"""The table and the stack of a memoized recursion."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from searchcore.compiler import primitives as p
+from searchcore.core.result import PARTIAL_STATES
+from searchcore.parts import protocols
+from searchcore.parts.native.packed import Rows
+from searchcore.parts.native.recurrence import Recurrence
+from searchcore.parts.native.table import StateTable
+from searchcore.parts.native.vec import Vec
+from searchcore.parts.protocols import CYCLE, EVEN, EXHAUSTED
+
+__unchecked__ = True
+
+_OPEN, _EXACT = -1, -2
+"""Marks. Any other is the number of searches that have failed to beat a cutoff, and left a floor."""
+
+
+class Memo(Recurrence, protocols.Memo):
+    """A node for each state met, and a stack of the steps that are `untried`, the next on top.
+
+    The step being followed stays on top of its parent's, until its node is done. While `even` holds, every
+    node has been met at one depth only. If so after `trial` expansions, and paths often meet, it gives way.
+    """
+
+    def __init__(
+        self, problem: Any, objective: str, starts: Any, complain: Any, key_range: Any, trial: int
+    ) -> None:
+        Recurrence.__init__(self, problem, objective, starts, complain)
+        self.table = StateTable(self.key_like, key_range)
+        self.states = Rows(self.like) if self.keyed else self.table.keys
+        self.values, self.marks, self.choices = Vec(self.zero), Vec(0, "i1"), Vec(0, "i4")
+        self.steps, self.untried = Vec((self.like, self.zero)), Vec((0, self.zero))
+        self.frames = Vec((0, self.zero, 0))  # the first untried step, the value so far and the choice so far
+        self.windows = Vec((self.zero, self.zero))  # with a bound: the cutoff and the floor
+        self.trial, self.even, self.depths = trial, not self.bounded and trial > 0, Vec(0, "i4")
+        self.first, self.value, self.choice, self.cutoff, self.floor = 0, self.no_path, -1, self.top, self.top
+        self.child, self.step_cost, self.tries, self.depth, self.reopened = -1, self.zero, 0, 0, 0
+        for start in starts:
+            self.steps.append((p.settle("state", start), self.empty_path))
+        self.mark = p.scratch_mark()
+        self._push_steps(self.like)
+
+    def _push_steps(self, parent: Any) -> None:
+        """Turn `steps` into nodes to try."""
+        table, count = self.table, len(self.steps)
+        table.unstage()
+        for child, _ in self.steps:
+            table.stage(self.key(child))
+        table.make_room()
+        self.generated += count
+        self.untried.reserve(self.untried.size + count)
+        for back in range(count):
+            step = count - 1 - back
+            child, weight = self.steps[step]
+            if not self.is_step(weight, parent):
+                continue
+            node = table.find(step)
+            if node < 0:
+                node = table.add(step)
+                self._add(child)
+            elif self.even and self.depths[node] >= 0:
+                self.even = self.depths[node] == self.depth
+            self.untried[self.untried.size] = node, self.cost(weight)
+            self.untried.size += 1
+        p.scratch_rewind(self.mark)
+
+    def _add(self, state: Any) -> None:
+        goal = self.is_goal(state)
+        self.reached |= goal
+        if self.keyed:
+            self.states.append(state)
+        self.values.append(self.empty_path)
+        self.marks.append(_EXACT if goal else 0)
+        if not self.adds:
+            self.choices.append(-1)
+        if self.even:
+            self.depths.append(-1 if goal else self.depth)
+
+    def step(self) -> bool:
+        while len(self.untried) > self.first:
+            self.child, self.step_cost = self.untried[len(self.untried) - 1]
+            self.tries = self.marks[self.child]
+            if self.tries != _EXACT:
+                return True
+            self._fold(*self.untried.pop())
+        return False
+
+    def _fold(self, child: int, cost: Any) -> None:
+        known = self.values[child]
+        if self.adds:
+            self.value = self.add(self.value, self.joined(cost, known))
+        elif known != self.top and (total := self.joined(cost, known)) < self.value:
+            self.value, self.choice = total, child
+
+    def child_floor(self) -> Any:
+        least = self.values[self.child] if self.tries else self.least_to_come(self.states[self.child])
+        p.scratch_rewind(self.mark)
+        return self.floor_through(self.step_cost, least)
+
+    def skip(self, floor: Any) -> None:
+        self.floor, self.pruned = min(self.floor, floor), self.pruned + 1
+        self.untried.pop()
+
+    def stopped(self) -> bool:
+        if p.unlikely(self.even and self.watch.expanded == self.trial):
+            self.even = False
+            if self.generated > len(self.table) * 3 // 2:
+                return True
+        return self.watch.stopped() or not self.table.make_room(self.watch)
+
+    def open(self, cutoff: Any) -> None:
+        self.watch.expanded += 1
+        self.depth += 1
+        self.frames.append((self.first, self.value, self.choice))
+        if self.bounded:
+            self.windows.append((self.cutoff, self.floor))
+            self.reopened += self.tries > 0
+            self.choices[self.child] = self.tries  # an open node has no choice yet: keep its tries there
+            self.cutoff, self.floor = cutoff, self.top
+        self.marks[self.child] = _OPEN
+        self.first, self.value, self.choice = len(self.untried), self.no_path, -1
+        state = self.states[self.child]
+        self.steps.clear()
+        for step in self.weighed_steps(state):
+            self.steps.append(step)
+        self._push_steps(state)
+
+    def close(self, solved: bool) -> None:
+        (done, cost), least = self.untried[self.first - 1], self.floor
+        if solved:
+            self.values[done], self.marks[done] = self.value, _EXACT
+            if not self.adds:
+                self.choices[done] = self.choice
+        else:
+            self.values[done], self.marks[done] = least, self.choices[done] + 1
+        self.untried.size, self.depth = self.first - 1, self.depth - 1
+        self.first, self.value, self.choice = self.frames.pop()
+        if self.bounded:
+            self.cutoff, self.floor = self.windows.pop()
+        if solved:
+            self._fold(done, cost)
+        else:
+            self.floor = min(self.floor, self.floor_through(cost, least))
+
+    def report(self, ending: Any) -> Any:
+        path, best = Vec(self.like), Vec(self.like)
+        for depth in range(1, (self.depth if ending == CYCLE else min(self.depth, PARTIAL_STATES)) + 1):
+            first = self.frames[depth][0] if depth < self.depth else self.first
+            path.append(self.states[self.untried[first - 1][0]])
+        if ending != EXHAUSTED:
+            path.append(self.states[self.child])
+            ending = ending if ending == CYCLE or self.watch.halted() else EVEN
+        while self.depth:  # unwind as if no step were left to try
+            self.close(True)
+        while not self.adds and self.choice >= 0:
+            best.append(self.states[self.choice])
+            self.choice = self.choices[self.choice]
+        counts = self.watch.expanded, self.generated, len(self.table), self.pruned, self.reopened
+        return ending, counts, self.value, self.reached, best.as_list(), path.as_list()

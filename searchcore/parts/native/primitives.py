@@ -1,0 +1,52 @@
+"""The intrinsics that know of search: a problem's hooks, blame for faults, and looks at the limits."""
+
+from __future__ import annotations
+
+from searchcore.compiler import types as t
+from searchcore.compiler.library.intrinsics import known, untyped
+from searchcore.compiler.lower import convert
+from searchcore.compiler.lower.calls import Intrinsic, intrinsic
+from searchcore.compiler.lower.context import Context
+from searchcore.compiler.lower.values import Const, Generator, Ref, Value, integer
+from searchcore.compiler.primitives import call_python
+from searchcore.core.problem import hook
+
+first_look: Intrinsic[int] = Intrinsic(lambda cx: integer("%first_look"))
+look: Intrinsic[int] = Intrinsic(lambda cx, expanded, wanted: call_python(cx, "%poll", (expanded, wanted)))
+"""`Run.look`."""
+
+
+@intrinsic(bool)
+def defines(cx: Context, problem: Value, name: Value) -> Value:
+    """Whether the problem has its own version of a hook. This is decided when compiling."""
+    assert isinstance(problem, Ref)
+    found = hook(problem.obj, known(name)) is not None
+    cx.inputs.require(f"{cx.inputs.pin(hook)}({problem.path}, {known(name)!r}) is {'not ' * found}None")
+    return Const(found)
+
+
+@untyped
+def blame(cx: Context, name: Value, state: Value) -> None:
+    """Note that the hook `name` is about to run on a state, for Python to repeat after a fault."""
+    type_ = cx.hints.settled["state"]
+    if cx.blamed is None:
+        cx.blamed = type_, [cx.ir.at_entry("alloca i64") for _ in t.leaves(type_)]
+    if known(name) not in cx.hooks:
+        cx.hooks.append(known(name))
+    for leaf, part, slot in zip(t.leaves(type_), convert.parts(cx, state, type_), cx.blamed[1], strict=True):
+        cx.ir.do(f"{cx.blame_store} {leaf} {part}, ptr {slot}")
+    cx.ir.do(f"{cx.blame_store} i64 {cx.hooks.index(known(name)) + 1}, ptr %hook")
+
+
+@untyped
+def blame_in_registers(cx: Context) -> None:
+    """Before any `blame`: let its stores be put off until a fault. That pays in a small loop only."""
+    cx.blame_store = "store"
+
+
+@untyped
+def without_actions(cx: Context, steps: Value) -> Value:
+    """The same steps, with a promise not to look at their actions."""
+    if isinstance(steps, Generator):
+        steps.keeps_actions = False
+    return steps

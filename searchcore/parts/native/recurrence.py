@@ -1,0 +1,100 @@
+"""A problem and an objective as the native parts of `dp` see them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+from typing import Any
+
+from searchcore.compiler import primitives as p
+from searchcore.compiler.library import intrinsics
+from searchcore.compiler.types.infer import States
+from searchcore.parts.native.primitives import blame, defines, without_actions
+from searchcore.parts.native.space import Space, key_range
+from searchcore.parts.python.recurrence import Evaluated, object_to
+
+__unchecked__ = True
+
+_LARGEST = 2**63 - 1
+_ROOMY = 2.0**62
+
+
+class Recurrence(Space):
+    """Costs are weights, negated when maximising. For integers, `top` and `-top` stand for the infinities.
+
+    `complain` is a `Callback` that raises a Python part's error about a state.
+    """
+
+    @staticmethod
+    def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
+        complain = p.Callback(lambda state: object_to(problem, state, mode))
+        return States(problem.initial_states()), complain, key_range(problem), *given
+
+    @staticmethod
+    def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
+        return Evaluated(*report)
+
+    def __init__(self, problem: Any, objective: str, starts: Any, complain: Any) -> None:
+        Space.__init__(self, problem, starts)
+        self.complain, self.objective, self.reached = complain, objective, False
+        self.adds = objective == "count" or objective == "sum"
+        self.bound_name = "upper_bound" if objective == "max" else "heuristic"
+        self.bounded = not self.adds and defines(problem, self.bound_name)
+        self.whole = p.kind(self.zero) == "int"
+        self.top: Any = _LARGEST if self.whole else inf
+        self.empty_path = self.zero + 1 if self.adds else self.zero
+        self.no_path = self.zero if self.adds else self.top
+
+    def weighed_steps(self, state: Any) -> Iterator[tuple[Any, Any]]:
+        """`(next state, weight)`. Pass each weight through `is_step` and `cost`."""
+        blame("successors", state)
+        for _, child, weight in without_actions(self.problem.successors(state)):
+            yield p.settle("state", child), 1 if self.objective == "count" else p.amount("cost", weight)
+
+    def is_step(self, weight: Any, state: Any) -> bool:
+        """False for an infinitely bad step out of the state."""
+        if self.whole or weight - weight == 0:
+            return True
+        if weight != weight or (not self.adds and (weight > 0) == (self.objective == "max")):
+            self.object_to(state)
+        return self.adds
+
+    def cost(self, weight: Any) -> Any:
+        return p.multiply(weight, -1) if self.objective == "max" else weight
+
+    def joined(self, first: Any, second: Any) -> Any:
+        """The cost, count or product of one stretch of path followed by another."""
+        total = p.exact("cost", p.multiply(first, second) if self.adds else p.add(first, second))
+        if not self.adds and p.unlikely(total == self.top):
+            p.fault("a total outgrows 64 bits; scale the weights down")
+        return total
+
+    def floor_through(self, cost: Any, least: Any) -> Any:
+        """The floor of a path that costs this much so far, and at least `least` more."""
+        return least if least == self.top or least == -self.top else self.joined(cost, least)
+
+    def least_to_come(self, state: Any) -> Any:
+        """The problem's bound, as a cost."""
+        blame(self.bound_name, state)
+        bound = self.problem.upper_bound(state) if self.objective == "max" else self.problem.heuristic(state)
+        least = self.cost(p.amount("estimate", bound))
+        if p.unlikely(least != least):
+            self.object_to(state)
+        if not self.whole:
+            return self.zero + least
+        if p.kind(least) == "int":
+            return least - (least == self.top)
+        if least == inf or least < -_ROOMY:
+            return self.top if least > 0 else -self.top
+        return int(intrinsics.libm("floor", least if least < _ROOMY else _ROOMY))
+
+    def stage_of(self, state: Any) -> int:
+        blame("stage", state)
+        stage = p.amount("stage", self.problem.stage(state))
+        if p.kind(stage) != "int":
+            p.refuse("stage() must give an integer")
+        return stage  # type: ignore[no-any-return]
+
+    def object_to(self, state: Any) -> None:
+        p.call_back(self.complain, state)
+        p.fault("compiled code and Python disagree on the steps from a state; make the methods pure")

@@ -1,0 +1,83 @@
+"""Packed states that outlive their kernel, and the kernels that read them later."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from searchcore.compiler import primitives as p
+from searchcore.compiler.library.intrinsics import known, untyped
+from searchcore.compiler.link.hashing import MULTIPLIER
+from searchcore.compiler.lower import convert
+from searchcore.compiler.lower.context import Context
+from searchcore.compiler.lower.values import Const, Ref, Value, assemble, type_of
+from searchcore.parts.native.packed import Codec, Rows
+from searchcore.parts.native.vec import Vec
+
+__unchecked__ = True
+
+
+@untyped
+def compiled_type(cx: Context, value: Value) -> Value:
+    """The value's type, for a later kernel to take as a constant."""
+    return Const(type_of(value))
+
+
+@untyped
+def blank_of(cx: Context, type_: Value) -> Value:
+    return assemble(known(type_), convert.zeros(known(type_)))
+
+
+@untyped
+def content_as(cx: Context, holder: Value, type_: Value) -> Value:
+    """The `value` of a Python object, read in this type rather than in the one that it suggests."""
+    assert isinstance(holder, Ref)
+    return cx.inputs.data(cx.inputs.path(f"{holder.path}.value"), known(type_))
+
+
+def saved(rows: Rows, like: Any, count: int) -> Any:
+    """What `unpack`, `index` and `look_up` need of the first rows: their type, layout and words."""
+    rows.words.size = count * rows.codec.words
+    return compiled_type(like), rows.codec.saved_table(), rows.codec.words, rows.words.as_bytes()
+
+
+def unpack(table: Any, words: Any, rows: Any, *, type_: Any) -> Any:
+    """The values in these rows."""
+    codec = Codec(blank_of(type_), table)
+    values = Vec(codec.like)
+    for row in rows:
+        values.append(codec.unpack(words, row * codec.words))
+    return values.as_list()
+
+
+def _first_slot(words: Any, at: int, width: int, slots: Any) -> int:
+    hashed = 0
+    for k in range(width):
+        hashed = (hashed ^ words[at + k]) * MULTIPLIER
+        hashed ^= p.shift_right(hashed, 29)
+    return p.shift_right(hashed * MULTIPLIER, 32) & (len(slots) - 1)
+
+
+def index(words: Any, width: int, rows: Any, slots: Any) -> None:
+    """Fill an empty hash table, whose size is a power of two, with the numbers of these rows plus one."""
+    for row in rows:
+        slot = _first_slot(words, row * width, width, slots)
+        while slots[slot]:
+            slot = (slot + 1) & (len(slots) - 1)
+        slots[slot] = row + 1
+
+
+def look_up(table: Any, words: Any, slots: Any, holder: Any, *, type_: Any) -> int:
+    """The row that holds `holder.value`, or -1."""
+    codec, sought = Codec(blank_of(type_), table), Vec(0)
+    sought.resize(codec.words)
+    if not codec.pack(content_as(holder, type_), sought.items, 0):
+        return -1
+    slot = _first_slot(sought.items, 0, codec.words, slots)
+    while slots[slot]:
+        row, difference = slots[slot] - 1, 0
+        for k in range(codec.words):
+            difference |= sought[k] ^ words[row * codec.words + k]
+        if not difference:
+            return int(row)
+        slot = (slot + 1) & (len(slots) - 1)
+    return -1

@@ -1,0 +1,117 @@
+"""The two trees of a bidirectional search, which share one table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from searchcore.compiler import primitives as p
+from searchcore.compiler.types.infer import States
+from searchcore.core.costs import plain
+from searchcore.core.problem import hook
+from searchcore.parts import protocols
+from searchcore.parts.native.replay import walk
+from searchcore.parts.native.space import key_range
+from searchcore.parts.native.tree import Queue
+from searchcore.parts.native.vec import Vec
+from searchcore.parts.protocols import SOLVED, Outcome, Route
+
+__unchecked__ = True
+
+
+class Sides(Queue, protocols.Sides):  # type: ignore[misc]
+    """A layer is a run of nodes. `ahead` and `behind` are the two ends of the step where the sides met."""
+
+    @staticmethod
+    def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
+        ends = States(problem.initial_states())
+        count = len(ends)
+        ends += problem.goals()
+        return (
+            ends if 0 < count < len(ends) else (),
+            None if hook(problem, "key") else key_range(problem),
+            count,
+        )
+
+    @staticmethod
+    def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
+        (ends, _, count), (counts, ending, optimal, bound, backward, *halves) = inputs, report
+        head, tail = ([state for state, _ in pairs] for pairs in halves)
+        if ending != SOLVED:
+            return counts, Outcome(ending, head, optimal, bound)
+        if tail and backward:  # the side that moved last took the step between the two halves
+            tail.append(head[-1])
+        elif tail:
+            head.append(tail[-1])
+        states, actions, weights = walk(problem.successors, ends[ends.index(head[0])], head[1:])
+        if tail:
+            later, moves, more = walk(problem.predecessors, ends[ends.index(tail[0], count)], tail[1:])
+            states += later[-2::-1]
+            actions += moves[::-1]
+            weights += more[::-1]
+        cost = 0
+        for weight in weights:
+            cost += weight if type(weight) is int else plain(weight)
+        return counts, Outcome(SOLVED, Route(cost, tuple(states), tuple(actions)), optimal, bound)
+
+    def __init__(self, problem: Any, mode: Any, ends: Any, key_range: Any, start_count: int) -> None:
+        Queue.__init__(self, problem, mode, ends, key_range, False)
+        self.is_back, self.backward, self.met = Vec(0, "u1"), False, False
+        self.ahead = self.behind = self.newest = -1
+        self.stage()
+        for step in range(len(ends)):
+            self.step, self.backward, known = step, step >= start_count, self.table.find(step)
+            if known < 0:
+                self.push(self.like)
+            elif self.is_back[known] != self.backward and (not self.met or known < self.ahead):
+                self.met, self.ahead = True, known
+        self.forwards, self.backwards = (0, self.newest + 1), (self.newest + 1, len(self.parents))
+        self.next = 0
+
+    def width(self, backward: bool) -> int:
+        first, end = self.backwards if backward else self.forwards
+        return end - first
+
+    def turn_to(self, backward: bool) -> None:
+        self.backward, (self.next, self.layer_end) = backward, self.backwards if backward else self.forwards
+        self.layer_start = len(self.parents)
+
+    def pop(self) -> bool:
+        if self.next < self.layer_end:
+            self.visit(self.next)
+            self.next += 1
+            return True
+        if self.backward:
+            self.backwards = self.layer_start, len(self.parents)
+        else:
+            self.forwards = self.layer_start, len(self.parents)
+        return False
+
+    def neighbours(self) -> Iterator[tuple[Any, bool]]:
+        self.watch.expanded += 1
+        if self.backward:
+            self.fill_steps(True)
+        else:
+            self.fill_steps(False)
+        self.stage()
+        for step in range(len(self.steps)):
+            self.step, self.known = step, self.table.find(step)
+            if (self.known < 0 or p.unlikely(self.is_back[self.known] != self.backward)) and not self.met:
+                yield self.steps[step][0], self.known >= 0
+
+    def push(self, state: Any) -> None:  # type: ignore[override]
+        node = self.new_node(state, self.node, self.zero)
+        self.is_back.append(self.backward)
+        self.newest = self.newest if self.backward else node
+
+    def meet(self, state: Any) -> None:
+        self.met = self.closed = True
+        self.ahead, self.behind = (self.known, self.node) if self.backward else (self.node, self.known)
+
+    def step_weight(self) -> Any:
+        return max(self.weights.most, self.zero)
+
+    def report(self, outcome: Any) -> Any:
+        ending, _, optimal, bound = outcome
+        head = self.pairs(self.ahead if self.met else self.newest, ending)
+        return self.counts(), ending, optimal, bound, self.backward, head, self.pairs(self.behind, ending)

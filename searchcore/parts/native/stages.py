@@ -1,0 +1,246 @@
+"""The unfinished stages of a forward evaluation, and the paths into them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+from typing import Any
+
+from searchcore.compiler import primitives as p
+from searchcore.compiler.link.hashing import MULTIPLIER
+from searchcore.core.result import PARTIAL_STATES
+from searchcore.parts import protocols
+from searchcore.parts.native.history import History
+from searchcore.parts.native.layers import BETWEEN_LOOKS, Later, Merged, Ranked
+from searchcore.parts.native.packed import Rows
+from searchcore.parts.native.primitives import defines
+from searchcore.parts.native.queues import Heap
+from searchcore.parts.native.recurrence import Recurrence
+from searchcore.parts.native.table import StateTable
+from searchcore.parts.native.vec import Vec
+from searchcore.parts.protocols import STOPPED, UNEVEN
+from searchcore.parts.python.recurrence import Evaluated
+
+__unchecked__ = True
+
+_BATCH = 64
+"""About how many successors are looked up side by side."""
+
+_BEFORE_ALL = -(2**63)
+_WHOLE = 2**62
+_SAMPLE_BITS = 6
+
+
+class Stages(Recurrence, protocols.Stages):
+    """The current stage is the history from `first` on, with its `costs`; `next` is stage `target`.
+
+    For a problem with no `stage`, a state's stage is the number of steps to it. That is always right, but
+    repeats work unless the graph is even, so the search ends with `UNEVEN` once it sees that it is not.
+    """
+
+    @staticmethod
+    def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
+        return Evaluated(*report[:-1], -inf if report[-1] == 1 - 2**63 else report[-1])
+
+    def __init__(self, problem: Any, objective: str, starts: Any, complain: Any, key_range: Any) -> None:
+        Recurrence.__init__(self, problem, objective, starts, complain)
+        self.starts, self.by_depth, self.uneven = starts, not defines(problem, "stage"), False
+        ranked = not self.adds and defines(problem, "dominance")
+        self.next: Any = Ranked(self) if ranked else Merged(self, key_range)
+        self.later, self.history = Later(self), History(self.like)
+        self.costs = Vec((self.zero, self.zero))  # the cost so far, and the floor
+        self.steps, self.ranking = Vec((self.like, self.zero)), Heap(self.zero)
+        self.samples = StateTable(self.key_like)
+        self.goal, self.goal_parent = Rows(self.like), -1
+        self.value, self.floor, self.so_far = self.no_path, -self.top, self.zero
+        self.stage_floor = self.dropped = self.top
+        self.stage = self.target = self.first = self.cursor = self.stored = self.sweeps = 0
+        self.node = self.leader = -1
+        self.mark = p.scratch_mark()
+
+    def restart(self) -> None:
+        self.stage = self.target = _BEFORE_ALL
+        self.stage_floor = self.dropped = self.top
+        self.first = self.cursor = len(self.history)
+        self.node, self.so_far, self.sweeps = -1, self.empty_path, self.sweeps + 1
+        self.steps.clear()
+        for start in self.starts:
+            self.steps.append((p.settle("state", start), self.empty_path))
+
+    def children(self) -> Iterator[tuple[Any, Any]]:
+        if self.node >= 0:
+            self.watch.expanded += 1
+            self.steps.clear()
+            for step in self.weighed_steps(self.history.states[self.node]):
+                self.steps.append(step)
+        self.generated += len(self.steps)
+        for child, weight in self.steps:
+            is_finite = self.whole or weight - weight == 0
+            if not p.unlikely(not is_finite) or self.is_step(weight, self.history.states[self.node]):
+                yield child, self.joined(self.so_far, self.cost(weight))
+
+    def arrive(self, goal: Any, cost: Any) -> None:
+        self.reached = True
+        if self.adds:
+            self.value = self.add(self.value, cost)
+        elif cost < self.value:
+            self.value, self.goal_parent = cost, self.node
+            self.goal.clear()
+            self.goal.append(goal)
+
+    def offer(self, state: Any, cost: Any) -> None:
+        if self.by_depth or ((stage := self.stage_of(state)) == self.target and self.node >= 0):
+            self.next.offer(state, cost, self.node)
+        elif stage <= self.stage and self.node >= 0:
+            self.object_to(self.history.states[self.node])
+        else:
+            floor = self.floor_through(cost, self.least_to_come(state)) if self.bounded else self.zero
+            if self.bounded and floor >= self.value:
+                self.pruned += 1
+            else:
+                self.later.put(stage, state, cost, floor, self.node)
+
+    def pop(self) -> bool:
+        p.scratch_rewind(self.mark)
+        while self.cursor < len(self.history):
+            self.node, self.cursor = self.cursor, self.cursor + 1
+            self.so_far, floor = self.costs[self.node - self.first]
+            if not self.bounded or floor < self.value:
+                return True
+            self.pruned += 1
+        return False
+
+    def stopped(self) -> bool:
+        """What was offered is looked up here, a batch at a time, where a limit may interrupt it."""
+        return self.watch.stopped() or (len(self.next.offered) >= _BATCH and not self.next.commit(self.watch))
+
+    def interrupted(self) -> bool:
+        return self.watch.halted()
+
+    def next_stage(self, width: int) -> bool:
+        if self.bounded and self.target == _BEFORE_ALL:
+            self.floor = max(self.floor, self.later.floor())
+        if not self.by_depth and self.later.size and not self.next.origins and not self.next.offered:
+            self.target = self.later.earliest()
+        while self.next.commit(self.watch) and not self.by_depth and self.later.has(self.target):
+            self._recall_some()
+            if self.watch.halted():
+                break
+        if self.watch.halted():
+            return False
+        if not self.next.origins:
+            self.floor = max(self.floor, self.dropped) if self.bounded else self.floor
+            return False
+        self._open(width)
+        self.cursor = self.first
+        return not (self.uneven or self.watch.halted())
+
+    def _recall_some(self) -> None:
+        """Move entries that were put off until the target stage into it."""
+        for _ in range(_BATCH):
+            if not self.later.has(self.target):
+                break
+            state, cost, floor, parent = self.later.take()
+            self.stage_floor = min(self.stage_floor, floor)
+            self.next.offer(state, cost, parent)
+            if p.unlikely(self.later.size % BETWEEN_LOOKS == BETWEEN_LOOKS - 1):
+                self.watch.allows(0)
+        p.scratch_rewind(self.mark)
+
+    def _open(self, width: int) -> None:
+        """Make the next stage the current one, without its dominated and hopeless states."""
+        history, waiting = self.history, self.next
+        self.stored = max(self.stored, len(self.costs) + len(waiting.origins) + self.later.size)
+        if self.adds:
+            history.truncate(0)
+        self.costs.clear()
+        self.first = leader = len(history)
+        least, seen = self.top, 0
+        for entry in waiting.survivors(self.watch):
+            seen += 1
+            if p.unlikely(seen % BETWEEN_LOOKS == 0) and not self.watch.allows(0):
+                break
+            cost, parent = waiting.origins[entry]
+            floor = cost
+            if self.bounded:
+                floor = self.floor_through(cost, self.least_to_come(waiting.states[entry]))
+                p.scratch_rewind(self.mark)
+                if floor >= self.value:
+                    continue
+            if floor < least:
+                least, leader = floor, len(history)
+            history.add(waiting.states, entry, parent)
+            self.costs.append((cost, floor))
+        if self.watch.halted():
+            return
+        if self.bounded and 0 < width < len(self.costs):
+            leader = self._narrow(width, least)
+        self.pruned += len(waiting.origins) - len(self.costs)
+        self.stage, self.target, self.stage_floor = self.target, p.add(self.target, 1), least
+        self.leader = leader if self.costs else self.leader
+        waiting.clear()
+        if self.by_depth:
+            self._sample()
+        if not self.adds and len(history) > history.crowded:
+            self._collect()
+
+    def _narrow(self, width: int, least: Any) -> int:
+        """Keep the states with the least floors, in their order. Gives a node whose floor is `least`."""
+        ranking, costs = self.ranking, self.costs
+        ranking.entries.clear()
+        for i in range(len(costs)):  # the top of the heap is the worst so far, and the last among equals
+            if i < width or -costs[i][1] > ranking.entries[0][0]:
+                if i >= width:
+                    ranking.pop()
+                ranking.push(-costs[i][1], i)
+        worst, last, kept, leader = -ranking.entries[0][0], ranking.entries[0][1], 0, self.first
+        for i in range(len(costs)):
+            floor, node = costs[i][1], self.first + i
+            if floor < worst or (floor == worst and i <= last):
+                self.history.move(self.first + kept, node, self.history.parents[node])
+                leader = self.first + kept if floor == least else leader
+                costs[kept], kept = costs[i], kept + 1
+            else:
+                self.dropped = min(self.dropped, floor)
+        costs.size = kept
+        self.history.truncate(self.first + kept)
+        return leader
+
+    def _sample(self) -> None:
+        """Look for states that an earlier stage had, among a few that their hashes pick.
+
+        The first of each stage is always among them, so that going round a cycle is noticed.
+        """
+        for node in range(self.first, len(self.history)):
+            key = self.key(self.history.states[node])
+            if node == self.first or not p.shift_right(p.hash_of(key) * MULTIPLIER, 64 - _SAMPLE_BITS):
+                if not self.samples.make_room(self.watch) or self.samples.look_up(key) >= 0:
+                    self.uneven = True
+                    return
+                self.samples.add(0)
+            p.scratch_rewind(self.mark)
+
+    def _collect(self) -> None:
+        history, waiting = self.history, self.later.parents
+        history.begin_collection()
+        history.keep(self.goal_parent)
+        history.keep(self.leader)
+        for parent in waiting:
+            history.keep(parent)
+        history.collect(self.first)
+        self.goal_parent, self.leader = history.moved(self.goal_parent), history.moved(self.leader)
+        for slot in range(len(waiting)):
+            waiting[slot] = history.moved(waiting[slot])
+        self.first = len(history) - len(self.costs)
+        history.crowded += len(waiting)
+
+    def report(self, ending: Any) -> Any:
+        ending = STOPPED if self.watch.halted() else UNEVEN if self.uneven else ending
+        if self.bounded and ending == STOPPED:
+            self.floor = max(self.floor, min(self.dropped, self.stage_floor, self.later.floor()))
+        counts = self.watch.expanded, self.generated, self.stored, self.pruned, 0, self.sweeps
+        best = self.history.path(self.goal_parent, _WHOLE)
+        if self.reached and not self.adds:
+            best.append(self.goal[0])
+        path = self.history.path(self.leader if ending == STOPPED and not self.adds else -1, PARTIAL_STATES)
+        return ending, counts, self.value, self.reached, best.as_list(), path.as_list(), self.floor

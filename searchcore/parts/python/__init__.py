@@ -1,0 +1,1 @@
+"""The parts as CPython runs them: dicts, lists and heaps of any hashable states."""

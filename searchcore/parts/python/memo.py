@@ -1,0 +1,141 @@
+"""The table and the stack of a memoized recursion."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import Any
+
+from searchcore.core.errors import ProblemError
+from searchcore.core.problem import Problem
+from searchcore.core.result import PARTIAL_STATES
+from searchcore.parts.protocols import CYCLE, EXHAUSTED, Call, Route
+from searchcore.parts.python.recurrence import Evaluated, Recurrence, floor_through
+from searchcore.parts.python.space import discard
+
+Plan = tuple[Any, ...]
+"""The best way on from a state: `(cost to come, action, next state, its weight, its plan)`; or `(total,)`."""
+
+_DEAD: Plan = (inf,)
+_OPEN: Any = object()
+
+
+class Memo(Recurrence):
+    """`move` is the step to the child: `(action, child, weight, key)`. A frame ends with the one it follows."""
+
+    def __init__(self, call: Call, objective: str, trial: int = 0) -> None:
+        Recurrence.__init__(self, call, objective)
+        self.plans: dict[Any, Plan] = {}
+        self.floors: dict[Any, tuple[Any, int]] = {}
+        self.stack: list[tuple[Any, ...]] = []
+        self.goal: Plan = (int(self.adds),)
+        self.steps: Any = iter(self.starts(int(self.adds)))
+        self.plan, self.no_path = _DEAD, self.value
+        self.cutoff = self.floor = self.step_cost = self.value
+        self.move: Any = None
+        self.depth = self.tries = self.reopened = 0
+
+    def step(self) -> bool:
+        key, plans = self.key, self.plans
+        for action, child, weight in self.steps:
+            self.generated += 1
+            if self.counting:
+                weight = 1
+            elif type(weight) is not int and (weight := self.weight(weight, self.stack[-1][-1][1])) is None:
+                continue
+            name = key(child) if key else child
+            plan = plans.get(name)
+            if plan is None and self.is_goal(child):
+                plan, self.reached = self.goal, True
+            elif plan is None or plan is _OPEN:
+                self.move, self.tries = (action, child, weight, name), 0 if plan is None else -1
+                return True
+            if self.adds:
+                self.value += weight * plan[0]
+            elif (
+                plan is not _DEAD and (total := plan[0] + (-weight if self.maximise else weight)) < self.value
+            ):
+                self.value, self.plan = total, (total, action, child, weight, plan)
+        return False
+
+    def child_floor(self) -> Any:
+        _, child, weight, name = self.move
+        self.step_cost = cost = -weight if self.maximise else weight
+        if name not in self.floors:
+            return floor_through(cost, self.bound(child), child, self.maximise)
+        least, self.tries = self.floors[name]
+        return cost + least
+
+    def skip(self, floor: Any) -> None:
+        self.pruned += 1
+        if floor < self.floor:
+            self.floor = floor
+
+    def open(self, cutoff: Any) -> None:
+        move = self.move
+        self.stack.append((self.steps, self.value, self.plan, self.cutoff, self.floor, move))
+        self.plans[move[3]] = _OPEN
+        self.expanded += 1
+        self.depth += 1
+        if self.tries:
+            self.reopened += 1
+        self.steps = iter(self.successors(move[1]))
+        self.value, self.plan, self.cutoff, self.floor = self.no_path, _DEAD, cutoff, inf
+
+    def close(self, solved: bool) -> None:
+        value, plan, floor = self.value, self.plan, self.floor
+        self.steps, self.value, self.plan, self.cutoff, self.floor, move = self.stack.pop()
+        action, child, weight, name = move
+        self.depth -= 1
+        if self.adds:
+            self.plans[name] = (value,)
+            self.value += weight * value
+            return
+        cost = -weight if self.maximise else weight
+        if solved:
+            self.plans[name] = plan
+            if plan is not _DEAD and (total := cost + value) < self.value:
+                self.value, self.plan = total, (total, action, child, weight, plan)
+        else:
+            del self.plans[name]
+            self.floors[name] = floor, self.floors.get(name, (None, 0))[1] + 1
+            self.floor = min(self.floor, cost + floor)
+
+    def report(self, outcome: Any) -> Any:
+        """After a stop it unwinds as if no step were left to try, which gives the best whole path so far."""
+        counts = self.expanded, self.generated, self.expanded - self.reopened, self.pruned, self.reopened
+        value, plan, path = self.value, self.plan, []
+        if outcome != EXHAUSTED:
+            frames = self.stack if outcome == CYCLE else self.stack[:PARTIAL_STATES]
+            path = [*(frame[-1][1] for frame in frames), self.move[1]]
+        for _, above, its_plan, _, _, move in reversed(self.stack):
+            if self.adds:
+                value = above + move[2] * value
+            elif plan is _DEAD or above <= (value := value + (-move[2] if self.maximise else move[2])):
+                value, plan = above, its_plan
+            else:
+                plan = (value, *move[:3], plan)
+        best = None if plan is _DEAD else self._follow(plan)
+        if outcome != EXHAUSTED:
+            discard(self.plans, self.stack)
+        return Evaluated(outcome, counts, value, self.reached, best, path)
+
+    def _follow(self, plan: Plan) -> Route:
+        """The path that a plan takes from before the start."""
+        _, _, start, total, plan = plan
+        states, actions = [start], []
+        while plan is not self.goal:
+            _, action, child, weight, plan = plan
+            if self.key:
+                action, child = _like_step(self.problem, states[-1], self.key(child), weight)
+            total += weight
+            states.append(child)
+            actions.append(action)
+        return Route(total, tuple(states), tuple(actions))
+
+
+def _like_step(problem: Problem[Any, Any], state: Any, name: Any, weight: Any) -> tuple[Any, Any]:
+    """The real move that matches one that may have been planned from another state with the same key."""
+    for action, child, its_weight in problem.successors(state):
+        if its_weight == weight and problem.key(child) == name:
+            return action, child
+    raise ProblemError(f"key() merges {state!r} with a state that has other steps")

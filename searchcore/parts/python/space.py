@@ -1,0 +1,78 @@
+"""What every Python part builds on: the problem's hooks, the counts and the limits."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+from searchcore.core.costs import checked_estimate
+from searchcore.core.problem import hook
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, Call, Outcome, Route
+
+Node = tuple[Any, Any, int, Any, Any]
+"""`(state, cost so far, depth, action taken, parent node)`: a plain tuple, as it is built so often."""
+
+
+class Space:
+    def __init__(self, call: Call, mode: Any = None) -> None:
+        self.call = call
+        self.problem = problem = call.problem
+        self.is_goal, self.successors = problem.is_goal, problem.successors
+        self.key, self.estimate = hook(problem, "key"), hook(problem, "heuristic")
+        self.expanded = self.generated = self.stored = self.pruned = 0
+
+    def starts(self, weight: int = 0) -> list[tuple[None, Any, int]]:
+        """The start states, as the steps out of a node that is not there."""
+        return [(None, start, weight) for start in self.problem.initial_states()]
+
+    def heuristic(self, state: Any) -> Any:
+        heuristic = self.estimate
+        estimate = heuristic(state) if heuristic else 0
+        return estimate if type(estimate) is int else checked_estimate(estimate, state)
+
+    def lower_bound(self, state: Any) -> Any:
+        heuristic = self.estimate
+        estimate = heuristic(state) if heuristic else 0
+        if type(estimate) is not int:
+            estimate = checked_estimate(estimate, state)
+        return estimate if estimate > 0 else 0
+
+    def prune(self, state: Any) -> None:
+        self.pruned += 1
+
+    def stopped(self) -> bool:
+        return self.expanded >= self.call.due and self.call.stopped(self.expanded)
+
+    def counts(self) -> tuple[int, ...]:
+        """The leading fields of `Stats`."""
+        return self.expanded, self.generated, self.stored, self.pruned
+
+    def report(self, outcome: Any) -> Any:
+        """What the engine gets for what its loop returned. Here, the `Outcome` with a path for its node."""
+        ending, node, optimal, bound = outcome
+        path: Any = () if ending == EXHAUSTED or node is None else route_to(node)
+        return self.counts(), Outcome(ending, path if ending == SOLVED else path and path[1], optimal, bound)
+
+
+def route_to(node: Any) -> Route:
+    """The path to a `Node`, or to a tuple that starts like one."""
+    cost, states, actions = node[1], [], []
+    while node is not None:
+        states.append(node[0])
+        actions.append(node[3])
+        node = node[4]
+    return Route(cost, tuple(states[::-1]), tuple(actions[-2::-1]))
+
+
+def discard(table: dict[Any, Any], *lists: list[Any]) -> None:
+    """Free a large table in the background: doing so at once would hold up a stop for seconds."""
+
+    def drain() -> None:
+        for items in lists:
+            while items:
+                del items[-1000:]
+        while table:
+            table.popitem()
+
+    if len(table) > 200_000:
+        threading.Thread(target=drain, daemon=True).start()

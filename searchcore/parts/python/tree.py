@@ -1,0 +1,147 @@
+"""The search trees: a dict of the best node for each key, and the order in which nodes wait."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from math import inf
+from operator import itemgetter
+from typing import Any
+
+from searchcore.core.costs import checked_weight, exceeds
+from searchcore.parts.protocols import STOPPED, Call
+from searchcore.parts.python.space import Node, Space, discard
+
+_NO_WEIGHT = object()
+
+
+class Tree(Space):
+    """`child` and `name` are the node that `children` last offered, and its key."""
+
+    def __init__(self, call: Call, mode: Any = None) -> None:
+        Space.__init__(self, call)
+        self.best: dict[Any, Node] = {}
+        self.waiting: Any = []
+        self.node: Any = None
+        self.state: Any = None
+        self.cost: Any = 0
+        self.child: Any = None
+        self.name: Any = None
+        self.usual: Any = _NO_WEIGHT
+        self.changes = 0
+        """How often a step's weight has differed from `usual`, the one before it."""
+        self.ties: Any = None
+
+    def children(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
+        node, cost, key, best, ties, generated = self.node, self.cost, self.key, self.best, self.ties, 0
+        if node is None:
+            steps, depth, usual = self.starts(), 0, 0
+        else:
+            self.expanded += 1
+            steps, depth, usual = self.successors(self.state), node[2] + 1, self.usual
+        for action, child, weight in steps:
+            generated += 1
+            if weight is not usual:
+                if type(weight) is not int or weight < 0:
+                    weight = checked_weight(weight, self.state)
+                    if weight == inf:
+                        continue
+                self.changes += weight != usual
+                self.usual = usual = weight
+            name = key(child) if key else child
+            known = best.get(name)
+            if known is None or (reopening and cost + weight < known[1]):
+                self.name = name
+                self.child = child, (total := cost + weight), depth, action, node
+                yield child, total
+            elif ties is not None and not exceeds(cost + weight, known[1]):
+                ties[name].append((node, cost + weight))
+        self.generated += generated
+
+    def is_even(self) -> bool:
+        return self.changes < 2
+
+    def report(self, outcome: Any) -> Any:
+        report = Space.report(self, outcome)
+        if outcome.ending == STOPPED:
+            discard(self.best, *[self.waiting] * (type(self.waiting) is list))
+        return report
+
+
+class Frontier(Tree):
+    priority: Any
+
+    def push(self, state: Any, cost: Any, priority: Any) -> Any:
+        self.best[self.name] = node = self.child
+        self.stored += 1
+        heappush(self.waiting, (priority, -self.stored, self.name, node))
+        return node
+
+    def pop(self) -> bool:
+        while self.waiting:
+            self.priority, _, name, node = heappop(self.waiting)
+            if self.best[name] is node:
+                self.node, self.state, self.cost = node, node[0], node[1]
+                return True
+        return False
+
+    def counts(self) -> tuple[int, ...]:
+        return self.expanded, self.generated, self.stored, self.pruned, self.stored - len(self.best)
+
+
+class _Everything(dict[Any, Any]):
+    """A table in which every state is known, at a cost that cannot be bettered."""
+
+    def get(self, *_: Any) -> Any:  # type: ignore[override]
+        return None, -inf
+
+
+class Queue(Tree):
+    def __init__(self, call: Call, mode: Any = None) -> None:
+        Tree.__init__(self, call)
+        self.waiting = deque()
+
+    def push(self, state: Any, cost: Any) -> Any:
+        self.best[self.name] = node = self.child
+        self.stored += 1
+        self.waiting.append(node)
+        return node
+
+    def pop(self) -> bool:
+        if not self.waiting:
+            return False
+        self.node = node = self.waiting.popleft()
+        self.state, self.cost = node[0], node[1]
+        return True
+
+    def close(self) -> None:
+        while self.waiting and self.waiting[-1][2] == self.child[2]:
+            self.waiting.pop()
+        self.closed, self.best = self.best, _Everything()
+
+
+class Beam(Queue):
+    """A candidate is `(priority, key, node)`."""
+
+    def __init__(self, call: Call, mode: Any = None) -> None:
+        Queue.__init__(self, call)
+        self.candidates: list[tuple[Any, Any, Node]] = []
+
+    def offer(self, state: Any, cost: Any, priority: Any) -> Any:
+        self.candidates.append(candidate := (priority, self.name, self.child))
+        return candidate
+
+    def ranked(self, reopening: bool) -> Iterator[Any]:
+        candidates, self.candidates = self.candidates, []
+        for candidate in sorted(candidates, key=itemgetter(0)):
+            known = self.best.get(candidate[1])
+            if known is None or (reopening and candidate[2][1] < known[1]):
+                yield candidate
+
+    def keep(self, candidate: Any) -> Any:
+        _, self.name, self.child = candidate
+        return Queue.push(self, None, None)
+
+    def drop(self, candidate: Any) -> None:
+        self.pruned += 1

@@ -1,0 +1,165 @@
+"""The depth-first walk of the backtracking engines. It takes successors lazily, so they may be endless."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import inf
+from typing import Any, NamedTuple
+
+from searchcore.core.costs import checked_estimate, checked_weight
+from searchcore.core.problem import hook
+from searchcore.parts.protocols import STOPPED, Call, Route
+from searchcore.parts.python.position import Level, Retracer, steps_from
+from searchcore.parts.python.space import Space, discard, route_to
+
+_STEPS_BETWEEN_LOOKS = 255
+_MOST_CHILDREN = 100_000
+
+
+class Start(NamedTuple):
+    """Where a walk begins: under the path `above`, at `starts`; or at a `position`, with work behind it.
+
+    Once it holds a goal, a native walk for "each" pauses after `patience` more expansions.
+    """
+
+    above: Sequence[Any] = ()
+    starts: Sequence[Any] | None = None
+    position: Sequence[Level] = ()
+    counts: Sequence[int] = (0, 0, 0, 0)
+    patience: int = 2**62
+
+
+class Walked(NamedTuple):
+    """How a walk ended. `goals` and the `position` to go on from come from a native walk for "each"."""
+
+    counts: Sequence[int]
+    stopped: bool
+    found: int
+    route: Route | None = None
+    partial: Sequence[Any] | None = None
+    goals: Sequence[Any] = ()
+    position: Sequence[Level] = ()
+
+
+class Walk(Space):
+    """`steps` are those left from `parent`, of which `taken` have been; `node` is the one last given."""
+
+    def __init__(self, call: Call, mode: tuple[str, bool], start: Start) -> None:
+        Space.__init__(self, call)
+        (self.goal, self.memo), key = mode, self.key
+        self.optimising, self.counting = self.goal in ("min", "max"), self.goal in ("count", "each")
+        self.propagate = hook(self.problem, "propagate")
+        self.expanded, self.generated, self.stored, self.pruned = start.counts
+        self.blocked = dict.fromkeys(map(key, start.above) if key else start.above)
+        """The keys on the current path, and those of remembered dead ends."""
+        self.dead: set[Any] = set()
+        self.doubts = 0
+        """Counts what keeps a finished subtree from being a dead end by any route."""
+        self.stack: list[tuple[Any, Iterator[Any], Any, int, int]] = []
+        self.halted, self.taken = False, 0
+        self.parent: Any = None
+        self.node = self.name = self.answer = self.deepest = self.parent
+        starts = self.problem.initial_states() if start.starts is None else start.starts
+        self.steps: Iterator[Any] = ((None, state, 0) for state in starts)
+        for depth, (level, steps, node) in enumerate(Retracer(self.problem).follow(start.position), 1):
+            self.steps, self.taken = iter(steps[level.taken :]), level.taken
+            if depth < len(start.position):
+                self.blocked[name := key(node[0]) if key else node[0]] = None
+                self.stack.append((self.parent, self.steps, name, 0, self.taken))
+                self.parent = node
+
+    def nodes(self) -> Iterator[tuple[Any, Any]]:
+        key, propagate, blocked, stack = self.key, self.propagate, self.blocked, self.stack
+        while True:
+            parent, depth = self.parent, len(stack)
+            cost = parent[1] if parent else 0
+            for action, child, weight in self.steps:
+                if type(weight) is not int or weight < 0:
+                    weight = checked_weight(weight, parent[0])
+                    if weight == inf:
+                        continue
+                self.taken += 1
+                self.generated += 1
+                if not self.generated & _STEPS_BETWEEN_LOOKS and self._is_halted():
+                    return
+                if propagate and (child := propagate(child)) is None:
+                    self.refuse()
+                    continue
+                self.name = name = key(child) if key else child
+                if name in blocked:
+                    self.doubts += self.optimising and name not in self.dead
+                    self.refuse()
+                    continue
+                self.node = child, (total := cost + weight), depth, action, parent
+                yield child, total
+                if self.parent is not parent:
+                    break
+            else:
+                if not stack:
+                    return
+                self.back_up()
+
+    def _is_halted(self) -> bool:
+        self.halted = self.expanded > 0 and self.call.stopped(self.expanded - 1)
+        return self.halted
+
+    def refuse(self) -> None:
+        self.pruned += 1
+
+    def back_up(self) -> None:
+        self.parent, self.steps, name, doubts, self.taken = self.stack.pop()
+        if not self.memo or doubts != self.doubts:
+            del self.blocked[name]
+        elif self.optimising:
+            self.dead.add(name)
+
+    def prune(self, state: Any) -> None:
+        self.doubts += 1
+        self.refuse()
+
+    def accept(self) -> None:
+        self.doubts += 1
+        self.answer = self.node
+
+    def stopped(self) -> bool:
+        if self.counting or self.deepest is None or self.node[2] > self.deepest[2]:
+            self.deepest = self.node  # when counting, a stop gives the current path
+        return self.expanded >= self.call.due and self.call.stopped(self.expanded)
+
+    def expand(self) -> None:
+        self.expanded += 1
+        self.blocked[self.name] = None
+        if len(self.blocked) > self.stored:
+            self.stored = len(self.blocked)
+        self.stack.append((self.parent, self.steps, self.name, self.doubts, self.taken))
+        self.parent, self.steps, self.taken = self.node, iter(self.successors(self.node[0])), 0
+
+    def hope(self, state: Any, cost: Any) -> Any:
+        return cost + (self.heuristic(state) if self.goal == "min" else outlook(self.problem, "max", state))
+
+    def paused(self) -> Start | None:
+        """Where the walk stands, before the step being looked at; `None` if successors are endless."""
+        position = []
+        for node, taken in (*((frame[0], frame[4]) for frame in self.stack), (self.parent, self.taken - 1)):
+            children = [child for _, child, _ in islice(steps_from(self.problem, node), _MOST_CHILDREN)]
+            if len(children) == _MOST_CHILDREN:
+                return None
+            position.append(Level(children, taken))
+        return Start(position=position, counts=(self.expanded, self.generated - 1, self.stored, self.pruned))
+
+    def report(self, outcome: Any) -> Any:
+        ending, found = outcome
+        route = route_to(self.answer) if self.answer and not self.counting else None
+        if ending != STOPPED and not self.halted:
+            return Walked(self.counts(), False, found, route)
+        discard(self.blocked, self.stack)
+        return Walked(self.counts(), True, found, route, self.deepest and route_to(self.deepest).states)
+
+
+def outlook(problem: Any, goal: str, state: Any) -> Any:
+    """The problem's bound on the weight still to come from a state."""
+    bound = problem.heuristic if goal == "min" else problem.upper_bound
+    if not callable(bound):
+        return 0 if goal == "min" else inf
+    return checked_estimate(bound(state), state, "heuristic" if goal == "min" else "upper bound")

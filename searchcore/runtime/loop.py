@@ -1,0 +1,75 @@
+"""One loop, two sets of parts: running an engine's loop on the back end that its run has chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, TypeVar
+
+from searchcore.core.costs import checked_weight
+from searchcore.runtime.run import Run
+
+if TYPE_CHECKING:
+    from searchcore.runtime.kernel import Kernel
+
+P = TypeVar("P")
+
+
+class Loop(Generic[P]):
+    """`Loop(function, part)(run, *args)` is what the part reports of `function(part, *args)`.
+
+    `part` is a class of `parts.python`. Its twin has the same module and name in `parts.native`. A `mode` is
+    a constant that is compiled in: the part gets it, and so does the function, before its arguments. What
+    is `given` goes to the part alone. A `signed` loop accepts negative weights.
+    """
+
+    def __init__(
+        self, function: Callable[Concatenate[P, ...], Any], part: Callable[..., P], signed: bool = False
+    ) -> None:
+        self._function, self._signed = function, signed
+        self._part: Any = part
+
+    def __call__(self, run: Run, *args: Any, mode: Any = None, given: tuple[Any, ...] = ()) -> Any:
+        problem = run.problem
+        if run.backend == "native":
+            if "_native" not in self.__dict__:
+                with run.compiling():
+                    self._native  # noqa: B018
+            twin, kernel = self._native
+            inputs = twin.inputs(problem, mode, *given)
+            if inputs[0]:  # with no state to take types from, there is nothing to compile, or to search
+                self._check(problem)
+                report = kernel(
+                    run, problem, *inputs, *args, loop=self._function, part=twin, mode=mode, count=len(inputs)
+                )
+                return twin.finish(problem, mode, inputs, report)
+        part = self.python_part(run, mode, *given)
+        return part.report(self._function(part, *args) if mode is None else self._function(part, mode, *args))
+
+    def python_part(self, run: Run, mode: Any, *given: Any) -> Any:
+        """The part by itself, for an engine that runs its loop on one part many times."""
+        self._check(run.problem)
+        if run.observer is None:
+            return self._part(run, mode, *given)
+        from searchcore.parts.python.observed import observed
+
+        return observed(self._part)(run, mode, *given)
+
+    def _check(self, problem: Any) -> None:
+        """Refuse a weight that the problem knows to be bad, which a search might end without meeting."""
+        if not self._signed and (step := getattr(problem, "_bad_step", None)):
+            checked_weight(*step)
+
+    @cached_property
+    def _native(self) -> tuple[Any, Kernel]:
+        from searchcore.runtime.kernel import Kernel
+
+        module = import_module(self._part.__module__.replace(".python.", ".native."))
+        return getattr(module, self._part.__name__), Kernel(_kernel, self._signed)
+
+
+def _kernel(problem: Any, *values: Any, loop: Any, part: Any, mode: Any, count: int) -> Any:
+    """What is compiled. The first `count` values are the part's inputs, and the rest the loop's arguments."""
+    made = part(problem, mode, *values[:count])
+    return made.report(loop(made, *values[count:]) if mode is None else loop(made, mode, *values[count:]))
