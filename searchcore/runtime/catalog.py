@@ -1,4 +1,4 @@
-"""Each engine's declaration, and what derives from them: the engines by name, and which apply to a problem."""
+"""Each engine's declaration, and what derives from them: the engines by name, and which suit a problem."""
 
 from __future__ import annotations
 

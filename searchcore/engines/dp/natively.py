@@ -35,18 +35,17 @@ _CHECKED_STEPS = 20
 def evaluate(run: Run, objective: str) -> Evaluated:
     """What a Python part would report."""
     problem, maximise, found = run.problem, objective == "max", _search(run, objective)
+    assert isinstance(found, Evaluated)
     starts = States(problem.initial_states())
     if found.ending == STOPPED and found.path and hook(problem, "key"):
         found = found._replace(path=_replay(problem, starts, found.path, maximise).states)
     return found._replace(best=_best_path(problem, run, starts, found, maximise)) if found.best else found
 
 
-def _search(run: Run, objective: str) -> Evaluated:
+def _search(run: Run, objective: str) -> Any:
     """Stage by stage if the problem has stages, or turns out to be even; else depth first."""
-    found: Evaluated
     if hook(run.problem, "stage"):
-        found = stages.LOOP(run, mode=objective)
-        return found
+        return stages.LOOP(run, mode=objective)
     trial: Evaluated = memo.LOOP(run, mode=objective, given=(TRIAL_NODES,))
     if trial.ending != EVEN:
         return trial
@@ -58,8 +57,7 @@ def _search(run: Run, objective: str) -> Evaluated:
             return found
     except NotCompilable:
         pass  # a total on the way to a dead end may overflow forwards, though no total does backwards
-    found = memo.LOOP(run, mode=objective, given=(0,))
-    return found
+    return memo.LOOP(run, mode=objective, given=(0,))
 
 
 def _best_path(

@@ -109,7 +109,7 @@ class ShortestPaths(Generic[S, A]):
 
 
 def _solve(run: Run, cap: Any) -> ShortestPaths[Any, Any]:
-    """The first `goals` of `states` are the cheapest goals. `sources[i]` is where tied steps into `i` start."""
+    """The first `goals` of `states` are the cheapest goals. Tied steps into `i` leave `sources[i]`."""
     counts, outcome, graph = _LOOP(run, fitted(run, cap))
     counted, run.on_look = None, None
     if outcome.ending != STOPPED:

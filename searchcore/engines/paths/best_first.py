@@ -73,7 +73,7 @@ def greedy(
 
 
 def best_first(tree: Frontier, order: str, cap: Any, greed: Any) -> Outcome:
-    """Expand states in `order` of their "cost", "estimate" or "sum", in which `greed` weights the estimate."""
+    """Expand states in `order` of their "cost", "estimate" or "sum", where `greed` weights the estimate."""
     guided, by_estimate = order != "cost", order == "estimate"
     reopening = cap is not None or not by_estimate
     closest, least = tree.node, None

@@ -85,7 +85,7 @@ class Distances(Mapping[S, Any], Generic[S, A]):
         return self._look_up(self._settled.cost, state)
 
     def __iter__(self) -> Iterator[S]:
-        return iter(self._settled.states())
+        return self._settled.states()  # type: ignore[no-any-return]
 
     def __len__(self) -> int:
         return len(self._settled)
@@ -105,7 +105,7 @@ class _Values(ValuesView[Any]):
     _mapping: Distances[Any, Any]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._mapping._settled.costs())
+        return self._mapping._settled.costs()  # type: ignore[no-any-return]
 
 
 class _Items(ItemsView[Any, Any]):

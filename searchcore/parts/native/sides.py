@@ -19,7 +19,7 @@ from searchcore.parts.protocols import SOLVED, Outcome, Route
 __unchecked__ = True
 
 
-class Sides(Queue, protocols.Sides):  # type: ignore[misc]
+class Sides(Queue, protocols.Sides):
     """A layer is a run of nodes. `ahead` and `behind` are the two ends of the step where the sides met."""
 
     @staticmethod

@@ -40,7 +40,8 @@ class Stages(Recurrence, protocols.Stages):
 
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
-        return Evaluated(*report[:-1], -inf if report[-1] == 1 - 2**63 else report[-1])
+        found = Evaluated(*report)
+        return found._replace(floor=-inf) if found.floor == 1 - 2**63 else found
 
     def __init__(self, problem: Any, objective: str, starts: Any, complain: Any, key_range: Any) -> None:
         Recurrence.__init__(self, problem, objective, starts, complain)

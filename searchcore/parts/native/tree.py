@@ -96,7 +96,7 @@ class Tree(Space):
         return self.counts(), ending, self.pairs(-1 if node is None else node, ending), optimal, bound
 
     def pairs(self, node: int, ending: int) -> Any:
-        """The `(state, cost)` pairs from a start to the node, if there is one; if unsolved, the first many."""
+        """The `(state, cost)` pairs from a start to the node, if any; if unsolved, the first many."""
         length, at = 0, node
         while at >= 0:
             length, at = length + 1, self.parents[at]

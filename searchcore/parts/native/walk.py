@@ -30,7 +30,7 @@ class Walk(Stack, protocols.Walk):
 
     @staticmethod
     def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
-        """`states` holds the path and then the children, and `places` has `first` and `end` for each level."""
+        """`states` holds the path and then the children. `places` has `first` and `end` for each level."""
         above, starts, position, counts, patience = given[0]
         position = position or [Level(list(problem.initial_states() if starts is None else starts), 0)]
         states = States([*above, *(problem.propagate(level[taken - 1]) for level, taken in position[:-1])])

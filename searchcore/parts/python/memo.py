@@ -20,7 +20,7 @@ _OPEN: Any = object()
 
 
 class Memo(Recurrence):
-    """`move` is the step to the child: `(action, child, weight, key)`. A frame ends with the one it follows."""
+    """`move` is the step to the child: `(action, child, weight, key)`. Each frame ends with its own."""
 
     def __init__(self, call: Call, objective: str, trial: int = 0) -> None:
         Recurrence.__init__(self, call, objective)

@@ -16,7 +16,7 @@ _EXACT_IN_FLOAT = 2**53
 
 
 class Evaluated(NamedTuple):
-    """`best` is a `Route`, or natively its states. `path` leads to where the search stopped, or round a cycle."""
+    """`best` is a `Route`, or natively its states. `path` leads to a stop, or round a cycle."""
 
     ending: int
     counts: Sequence[int]

@@ -140,7 +140,7 @@ class Stages(Recurrence):
             if self.bounded:
                 leader = min((min(layer.values(), key=_FLOOR) for layer in layers), key=_FLOOR)
                 floor = max(floor, min(self.dropped, leader[5]))
-            path = () if self.adds else route_to(leader).states  # type: ignore[assignment]
+            path = () if self.adds else route_to(leader).states
             for layer in layers:
                 discard(layer)
         return Evaluated(outcome, counts, self.value, self.reached, best, path, floor)

@@ -93,7 +93,7 @@ class Frontier(Tree):
 class _Everything(dict[Any, Any]):
     """A table in which every state is known, at a cost that cannot be bettered."""
 
-    def get(self, *_: Any) -> Any:  # type: ignore[override]
+    def get(self, *_: Any) -> Any:
         return None, -inf
 
 

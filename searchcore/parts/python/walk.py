@@ -59,7 +59,8 @@ class Walk(Space):
         self.stack: list[tuple[Any, Iterator[Any], Any, int, int]] = []
         self.halted, self.taken = False, 0
         self.parent: Any = None
-        self.node = self.name = self.answer = self.deepest = self.parent
+        self.node: Any = None
+        self.name = self.answer = self.deepest = self.node
         starts = self.problem.initial_states() if start.starts is None else start.starts
         self.steps: Iterator[Any] = ((None, state, 0) for state in starts)
         for depth, (level, steps, node) in enumerate(Retracer(self.problem).follow(start.position), 1):
