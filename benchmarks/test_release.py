@@ -1,0 +1,54 @@
+"""Every engine beside the first release, on both back ends: within 5% natively, and 25% in Python."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tarfile
+from contextlib import contextmanager
+
+import pytest
+
+from benchmarks import workloads
+from tests.data import ROOT
+
+RELEASE = "e0ecf97"
+ALLOWED = {"native": 1.05, "python": 1.25}
+
+
+@contextmanager
+def serving(tree, cache):
+    """A function that runs a workload in a process which has the searchcore of this folder."""
+    settings = {**os.environ, "PYTHONPATH": str(tree), "SEARCHCORE_CACHE_DIR": str(cache)}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, workloads.__file__], env=settings, **pipes) as process:
+
+        def run(name, backend):
+            print(name, backend, file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())[0]
+
+        yield run
+
+
+@pytest.fixture(scope="module")
+def sides(tmp_path_factory):
+    pytest.importorskip("numba", reason=f"release {RELEASE} needs Numba")
+    try:
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        pytest.skip(f"release {RELEASE} cannot be taken from git: {error}")
+    release, cache = tmp_path_factory.mktemp("release"), tmp_path_factory.mktemp("cache")
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(release, filter="data")
+    with serving(ROOT, cache / "now") as now, serving(release, cache / "then") as then:
+        yield now, then
+
+
+@pytest.mark.parametrize("backend", ALLOWED)
+@pytest.mark.parametrize("name", workloads.WORKLOADS)
+def test_beside_the_release(race, sides, name, backend):
+    now, then = sides
+    peers = {RELEASE: lambda: then(name, backend)}
+    answers = race(f"{name}, {backend}", lambda: now(name, backend), peers, 1 / ALLOWED[backend], rounds=9)
+    assert answers["searchcore"] == answers[RELEASE]
