@@ -113,6 +113,7 @@ def amount(cx: Context, name: Value, value: Value) -> Value:
     new = old if isinstance(value, Const) and value.obj == 0 else t.join(old, own)
     cx.hints.settled[known(name)] = new
     if new != old and new != t.INT:
+        cx.hints.loops.clear()  # variables that were carried as ints would now be taken for mixed
         raise Retry(0)
     if new in (t.NEVER, t.INT):
         return integer(convert.index(cx, value) if own == t.INT else "0")
