@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from searchcore.bench import time_call
 from searchcore.cli import common
 from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.lab.contender import split_names
 from searchcore.lab.text import printable
+from searchcore.lab.timing import time_call
 from searchcore.puzzles import registry
 from searchcore.puzzles.job import Job
 
