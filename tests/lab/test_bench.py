@@ -28,7 +28,7 @@ def plugins(tmp_path, monkeypatch):
 def test_time_call_gives_the_best(monkeypatch):
     ticks, calls = iter([0, 5, 10, 12, 20, 23]), []
     with monkeypatch.context() as patch:
-        patch.setattr(bench.time, "perf_counter", lambda: next(ticks))
+        patch.setattr("time.perf_counter", lambda: next(ticks))
         best = bench.time_call(lambda: calls.append(1), repeat=3)
     assert (best, len(calls)) == (2, 3)
     with pytest.raises(InputError):
