@@ -113,7 +113,7 @@ class Problem(ABC, Generic[S, A]):
         def stage(self, state: S) -> int:
             """A number that every step raises. `dp` then works stage by stage and forgets finished ones."""
 
-        def dominance(self, state: S) -> tuple[int, float]:
+        def dominance(self, state: S) -> tuple[Hashable, float]:
             """`(group, used)`, for `dp` with `stage`: of two states in one stage and group, the one that
             has used no more has a future at least as good."""
 

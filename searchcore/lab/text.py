@@ -48,7 +48,8 @@ def plural(count: int, noun: str) -> str:
 
 
 def exceeds(a: Any, b: Any) -> bool:
-    """Whether `a` is greater than `b` by more than floats' rounding."""
+    """Whether `a` is greater than `b` by enough to report. The margin is wider than the engines' `ROUNDING`,
+    since here a doubt would accuse a correct class."""
     inexact = isinstance(a, float) or isinstance(b, float)
     return bool(a > b) and not (inexact and math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-12))
 

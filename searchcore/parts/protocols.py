@@ -141,13 +141,11 @@ class Sides(Space, Protocol):
     def pop(self) -> bool:
         """Go to the layer's next node. False if there is none."""
 
-    def neighbours(self) -> Iterator[tuple[Any, bool]]:
-        """Expand that node, giving each state that is new to its side and whether the other side has it.
+    def children(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
+        """Expand that node, giving the states that are new to its side. After a meeting, it gives none."""
 
-        Once the sides have met, only the weights are looked at.
-        """
-
-    def push(self, state: Any) -> None: ...
+    def push(self, state: Any) -> bool:
+        """Add the child just given to its side. False if the other side has it."""
 
     def meet(self, state: Any) -> None: ...
 

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, TypeVar
+from typing import Any, Concatenate, Generic, TypeVar
 
 from searchcore.core.costs import checked_weight
 from searchcore.runtime.run import Run
-
-if TYPE_CHECKING:
-    from searchcore.runtime.kernel import Kernel
 
 P = TypeVar("P")
 
@@ -29,18 +25,16 @@ class Loop(Generic[P]):
     ) -> None:
         self._function, self._signed = function, signed
         self._part: Any = part
+        self._twin: Any = None
 
     def __call__(self, run: Run, *args: Any, mode: Any = None, given: tuple[Any, ...] = ()) -> Any:
         problem = run.problem
         if run.backend == "native":
-            if "_native" not in self.__dict__:
-                with run.compiling():
-                    self._native  # noqa: B018
-            twin, kernel = self._native
+            twin = self._twin or self._load_twin(run)
             inputs = twin.inputs(problem, mode, *given)
             if inputs[0]:  # with no state to take types from, there is nothing to compile, or to search
                 self._check(problem)
-                report = kernel(
+                report = self._kernel(
                     run, problem, *inputs, *args, loop=self._function, part=twin, mode=mode, count=len(inputs)
                 )
                 return twin.finish(problem, mode, inputs, report)
@@ -61,12 +55,13 @@ class Loop(Generic[P]):
         if not self._signed and (step := getattr(problem, "_bad_step", None)):
             checked_weight(*step)
 
-    @cached_property
-    def _native(self) -> tuple[Any, Kernel]:
-        from searchcore.runtime.kernel import Kernel
+    def _load_twin(self, run: Run) -> Any:
+        with run.compiling():
+            from searchcore.runtime.kernel import Kernel
 
-        module = import_module(self._part.__module__.replace(".python.", ".native."))
-        return getattr(module, self._part.__name__), Kernel(_kernel, self._signed)
+            module = import_module(self._part.__module__.replace(".python.", ".native."))
+        self._kernel, self._twin = Kernel(_kernel, self._signed), getattr(module, self._part.__name__)
+        return self._twin
 
 
 def _kernel(problem: Any, *values: Any, loop: Any, part: Any, mode: Any, count: int) -> Any:

@@ -49,12 +49,12 @@ def all_cheapest(tree: Ties, cap: Any) -> Outcome:
     while True:
         for state, cost in tree.children(True):
             hope = cost + tree.lower_bound(state)
-            if hope == inf or exceeds(hope, cap) or exceeds(hope, least):
+            if hope == inf or (cap is not None and exceeds(hope, cap)) or exceeds(hope, least):
                 tree.prune(state)
             else:
                 tree.push(state, cost, hope)
         while True:
-            if not tree.pop() or exceeds(tree.priority, least):
+            if not tree.pop() or (least is not None and exceeds(tree.priority, least)):
                 return Outcome(EXHAUSTED, bound=least)
             if not tree.is_goal(tree.state):
                 break

@@ -77,7 +77,7 @@ def beam_search(tree: Beam, cap: Any, width: int) -> Outcome:
 
 def _solve(run: Run, width: int, cap: Any) -> Result[Any, Any]:
     counts, outcome = _LOOP(run, fitted(run, cap), min(width, 2**62))
-    if outcome.ending == STOPPED and run.stop_reason is None:
+    if outcome[0] == STOPPED and run.stop_reason is None:
         run.stop_reason = "the beam dropped states and ran dry; a greater width may find a path"
     return path_result(run, cap, counts, outcome)
 

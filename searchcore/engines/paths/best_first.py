@@ -101,7 +101,7 @@ def _solve(run: Run, greed: float, cap: Any) -> Result[Any, Any]:
     counts, (ending, path, _, bound) = _LOOP(run, fitted(run, cap), weight, mode=order)
     if greed > 1 and ending != EXHAUSTED:
         bound = None if greed == inf else (path.cost if ending == SOLVED else bound) / greed
-    return path_result(run, cap, counts, Outcome(ending, path, greed <= 1, bound))
+    return path_result(run, cap, counts, (ending, path, greed <= 1, bound))
 
 
 _ORDERS = {0: ("cost", None), 1: ("sum", None), inf: ("estimate", None)}

@@ -64,17 +64,16 @@ def from_both_ends(sides: Sides, cap: Any) -> Outcome:
         while sides.pop():
             if sides.stopped():
                 return Outcome(SOLVED if sides.met else STOPPED)
-            for state, across in sides.neighbours():
-                if across:
+            for state, _ in sides.children(False):
+                if not sides.push(state):
                     sides.meet(state)
-                else:
-                    sides.push(state)
         steps += 1
     return Outcome(SOLVED if sides.met else EXHAUSTED, optimal=sides.is_even())
 
 
 def _solve(run: Run, cap: Any) -> Result[Any, Any]:
-    counts, outcome = _LOOP(run, fitted(run, cap))
+    counts, found = _LOOP(run, fitted(run, cap))
+    outcome = Outcome(*found)
     too_heavy = outcome.ending == SOLVED and exceeds(outcome.node.cost, cap)
     if cap is not None and not outcome.optimal and (too_heavy or outcome.ending == EXHAUSTED):
         return bfs.solve(run, cap)

@@ -18,7 +18,7 @@ def path_runner(function: Callable[..., Outcome], part: Callable[..., Any]) -> R
     return Runner(lambda run, cap: path_result(run, cap, *loop(run, fitted(run, cap))))
 
 
-def path_result(run: Run, cap: Any, counts: Sequence[int], outcome: Outcome) -> Result[Any, Any]:
+def path_result(run: Run, cap: Any, counts: Sequence[int], outcome: tuple[Any, ...]) -> Result[Any, Any]:
     """Here the outcome's node has become a `Route`, or after a stop the states of a partial path."""
     ending, path, optimal, bound = outcome
     if ending == SOLVED:

@@ -9,6 +9,7 @@ from searchcore.compiler.types.infer import States
 from searchcore.parts import protocols
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.queues import Heap
+from searchcore.parts.native.replay import disagreement
 from searchcore.parts.native.space import Space
 from searchcore.parts.native.vec import Vec
 from searchcore.parts.python.backlog import checked_key, whole_weight
@@ -33,36 +34,40 @@ class Backlog(Space, protocols.Backlog):
             starts.append(None)
             return 0
 
-        def complain(state: Any) -> int:
-            checked_key(problem, state, keys)
-            return sum(0 * whole_weight(weight, state) for _, _, weight in problem.predecessors(state))
-
         for goal in goals[:1]:
             checked_key(problem, goal, keys)
-        return goals, table, settled, keys, drop_bits, p.Callback(reset), p.Callback(complain)
+        return goals, table, settled, keys, drop_bits, p.Callback(reset)
 
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
-        return report
+        ending, expanded, faulty, state = report
+        if faulty:
+            checked_key(problem, state, inputs[3])
+            for _, _, weight in problem.predecessors(state):
+                whole_weight(weight, state)
+            raise disagreement(problem.predecessors, f"the key of {state!r} or the steps into it")
+        return ending, expanded
 
     def __init__(self, problem: Any, mode: Any, goals: Any, *given: Any) -> None:
         Space.__init__(self, problem, goals)
-        self.table, self.settled, self.keys, self.drop_bits, reset, self.complain = given
+        self.table, self.settled, self.keys, self.drop_bits, reset = given
         self.layer, self.following, self.distant = Rows(self.like), Rows(self.like), Rows(self.like)
         self.distances, self.steps = Heap(0), Vec((self.like, self.zero))
+        self.faulty = False
         p.call_back(reset)
         for goal in goals:
             self.layer.append(p.settle("state", goal))
         self.mark, self.distance, self.state, self.index = p.scratch_mark(), 0, self.like, 0
 
     def pop(self) -> bool:
-        while self.layer.size or self._next_layer():
+        while not p.unlikely(not self.layer.size) or self._next_layer():
             p.scratch_rewind(self.mark)
             self.layer.size -= 1
             self.state = self.layer[self.layer.size]
             key = self.key(self.state)
             if p.kind(key) != "int" or not p.is_below(key, self.keys):
-                self._object()
+                self.faulty = True
+                return False
             if not self.settled[key >> 3] >> (key & 7) & 1:
                 self.index = key
                 return True
@@ -93,7 +98,9 @@ class Backlog(Space, protocols.Backlog):
         for previous, weight in self.steps:
             other = self.key(previous)
             if not 0 <= weight < _HEAVIEST or weight != int(weight):
-                self._object()
+                self.faulty = True  # and with nothing left to pop, the search ends
+                self.layer.size = self.following.size = self.distances.entries.size = 0
+                return
             if p.is_below(other, self.keys) and self.settled[other >> 3] >> (other & 7) & 1:
                 continue
             if weight == 0:
@@ -104,9 +111,5 @@ class Backlog(Space, protocols.Backlog):
                 self.distances.push(self.distance + int(weight), len(self.distant))
                 self.distant.append(previous)
 
-    def _object(self) -> None:
-        p.call_back(self.complain, self.state)
-        p.fault("compiled code and Python disagree on a key or a weight; make the methods pure")
-
-    def report(self, ending: int) -> tuple[int, int]:
-        return ending, self.watch.expanded
+    def report(self, ending: int) -> Any:
+        return ending, self.watch.expanded, self.faulty, self.state

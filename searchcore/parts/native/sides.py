@@ -87,7 +87,7 @@ class Sides(Queue, protocols.Sides):
             self.forwards = self.layer_start, len(self.parents)
         return False
 
-    def neighbours(self) -> Iterator[tuple[Any, bool]]:
+    def children(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
         self.watch.expanded += 1
         if self.backward:
             self.fill_steps(True)
@@ -97,12 +97,15 @@ class Sides(Queue, protocols.Sides):
         for step in range(len(self.steps)):
             self.step, self.known = step, self.table.find(step)
             if (self.known < 0 or p.unlikely(self.is_back[self.known] != self.backward)) and not self.met:
-                yield self.steps[step][0], self.known >= 0
+                yield self.steps[step]
 
-    def push(self, state: Any) -> None:  # type: ignore[override]
+    def push(self, state: Any) -> bool:  # type: ignore[override]
+        if self.known >= 0:
+            return False
         node = self.new_node(state, self.node, self.zero)
         self.is_back.append(self.backward)
         self.newest = self.newest if self.backward else node
+        return True
 
     def meet(self, state: Any) -> None:
         self.met = self.closed = True

@@ -12,7 +12,7 @@ from searchcore.parts import protocols
 from searchcore.parts.native import replay
 from searchcore.parts.native.primitives import blame, defines, without_actions
 from searchcore.parts.native.watch import Watch
-from searchcore.parts.protocols import SOLVED, Outcome
+from searchcore.parts.protocols import SOLVED
 
 __unchecked__ = True
 
@@ -35,9 +35,9 @@ class Space(protocols.Space):
         """What the Python twin would have reported, from what `report` gave."""
         counts, ending, pairs, optimal, bound = report
         if ending != SOLVED:
-            return counts, Outcome(ending, [state for state, _ in pairs], optimal, bound)
+            return counts, (ending, [state for state, _ in pairs], optimal, bound)
         route = replay.to_goal(problem, replay.replay(problem.successors, inputs[0], pairs))
-        return counts, Outcome(ending, route, optimal, bound)
+        return counts, (ending, route, optimal, bound)
 
     def __init__(self, problem: Any, starts: Any, use_key: bool = True) -> None:
         self.problem, self.watch = problem, Watch()

@@ -69,7 +69,7 @@ class Stages(Recurrence, protocols.Stages):
             self.steps.append((p.settle("state", start), self.empty_path))
 
     def children(self) -> Iterator[tuple[Any, Any]]:
-        if self.node >= 0:
+        if not p.unlikely(self.node < 0):
             self.watch.expanded += 1
             self.steps.clear()
             for step in self.weighed_steps(self.history.states[self.node]):
@@ -113,7 +113,8 @@ class Stages(Recurrence, protocols.Stages):
 
     def stopped(self) -> bool:
         """What was offered is looked up here, a batch at a time, where a limit may interrupt it."""
-        return self.watch.stopped() or (len(self.next.offered) >= _BATCH and not self.next.commit(self.watch))
+        is_full = p.unlikely(len(self.next.offered) >= _BATCH)
+        return self.watch.stopped() or (is_full and not self.next.commit(self.watch))
 
     def interrupted(self) -> bool:
         return self.watch.halted()

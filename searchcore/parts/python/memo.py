@@ -22,6 +22,9 @@ _OPEN: Any = object()
 class Memo(Recurrence):
     """`move` is the step to the child: `(action, child, weight, key)`. Each frame ends with its own."""
 
+    # CPython is slow to reach the attributes of an object that has over 30 of them outside slots.
+    __slots__ = ("cutoff", "depth", "floor", "move", "plan", "plans", "stack", "steps", "tries")
+
     def __init__(self, call: Call, objective: str, trial: int = 0) -> None:
         Recurrence.__init__(self, call, objective)
         self.plans: dict[Any, Plan] = {}
@@ -35,22 +38,21 @@ class Memo(Recurrence):
         self.depth = self.tries = self.reopened = 0
 
     def step(self) -> bool:
-        key, plans = self.key, self.plans
+        key, plans, is_goal = self.key, self.plans, self.is_goal
         for action, child, weight in self.steps:
             self.generated += 1
-            if self.counting:
-                weight = 1
-            elif type(weight) is not int and (weight := self.weight(weight, self.stack[-1][-1][1])) is None:
+            if type(weight) is not int and (weight := self.weight(weight, self.stack[-1][-1][1])) is None:
                 continue
             name = key(child) if key else child
             plan = plans.get(name)
-            if plan is None and self.is_goal(child):
+            if plan is None and is_goal(child):
                 plan, self.reached = self.goal, True
             elif plan is None or plan is _OPEN:
-                self.move, self.tries = (action, child, weight, name), 0 if plan is None else -1
+                self.move = action, child, weight, name
+                self.tries = 0 if plan is None else -1
                 return True
             if self.adds:
-                self.value += weight * plan[0]
+                self.value += plan[0] if self.counting else weight * plan[0]
             elif (
                 plan is not _DEAD and (total := plan[0] + (-weight if self.maximise else weight)) < self.value
             ):
@@ -71,15 +73,16 @@ class Memo(Recurrence):
             self.floor = floor
 
     def open(self, cutoff: Any) -> None:
-        move = self.move
+        move, successors = self.move, self.successors
         self.stack.append((self.steps, self.value, self.plan, self.cutoff, self.floor, move))
         self.plans[move[3]] = _OPEN
         self.expanded += 1
         self.depth += 1
         if self.tries:
             self.reopened += 1
-        self.steps = iter(self.successors(move[1]))
-        self.value, self.plan, self.cutoff, self.floor = self.no_path, _DEAD, cutoff, inf
+        self.steps = iter(successors(move[1]))
+        self.value, self.plan = self.no_path, _DEAD
+        self.cutoff, self.floor = cutoff, inf
 
     def close(self, solved: bool) -> None:
         value, plan, floor = self.value, self.plan, self.floor
@@ -88,7 +91,7 @@ class Memo(Recurrence):
         self.depth -= 1
         if self.adds:
             self.plans[name] = (value,)
-            self.value += weight * value
+            self.value += value if self.counting else weight * value
             return
         cost = -weight if self.maximise else weight
         if solved:
@@ -109,7 +112,7 @@ class Memo(Recurrence):
             path = [*(frame[-1][1] for frame in frames), self.move[1]]
         for _, above, its_plan, _, _, move in reversed(self.stack):
             if self.adds:
-                value = above + move[2] * value
+                value = above + (value if self.counting else move[2] * value)
             elif plan is _DEAD or above <= (value := value + (-move[2] if self.maximise else move[2])):
                 value, plan = above, its_plan
             else:

@@ -55,10 +55,6 @@ class _TellingTree(_Telling):
         self.tell_of_child("generate", state)
         return super().offer(state, *args)
 
-    def meet(self, state: Any) -> None:
-        self.tell_of_child("generate", state)
-        super().meet(state)
-
     def prune(self, state: Any) -> None:
         self.tell_of_child("prune", state)
         super().prune(state)
@@ -78,7 +74,8 @@ class _TellingTree(_Telling):
     def report(self, outcome: Outcome) -> Any:
         report = super().report(outcome)
         if outcome.ending == SOLVED:
-            self.tell("goal", report[1].node.states[-1], len(report[1].node.actions))
+            _, states, actions = report[1][1]
+            self.tell("goal", states[-1], len(actions))
         return report
 
 

@@ -38,6 +38,8 @@ class Recurrence(Space):
 
     def weight(self, weight: Any, state: Any) -> Any:
         """A weight that is no int, as the objective takes it; `None` if it makes no step."""
+        if self.counting:
+            return 1
         return number(weight, state) if self.adds else step_weight(weight, state, self.maximise)
 
 

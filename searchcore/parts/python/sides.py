@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 from searchcore.parts.protocols import SOLVED, Call, Outcome, Route
 from searchcore.parts.python.space import Node, discard, route_to
-from searchcore.parts.python.tree import Tree
+from searchcore.parts.python.tree import Everything, Tree
 
 
 class Sides(Tree):
@@ -22,7 +21,7 @@ class Sides(Tree):
         self.generated = sum(map(len, self.seen))
         both = ((node, self.seen[1][s]) for s, node in self.seen[0].items() if s in self.seen[1])
         self.meeting: Any = next(both, None)
-        self.met = self.meeting is not None
+        self.met, self.layer = self.meeting is not None, self.layers[0]
 
     def width(self, backward: bool) -> int:
         return len(self.layers[backward])
@@ -30,7 +29,8 @@ class Sides(Tree):
     def turn_to(self, backward: bool) -> None:
         self.backward, self.best = backward, self.seen[backward]
         self.successors = self.problem.predecessors if backward else self.problem.successors
-        self.waiting, self.layers[backward] = self.layers[backward][::-1], []
+        self.waiting, self.theirs = self.layers[backward][::-1], self.seen[not backward]
+        self.layer = self.layers[backward] = []
 
     def pop(self) -> bool:
         if not self.waiting:
@@ -39,19 +39,17 @@ class Sides(Tree):
         self.state, self.cost = node[0], 0 if self.backward else node[1]
         return True
 
-    def neighbours(self) -> Iterator[tuple[Any, bool]]:
-        theirs = self.seen[not self.backward]
-        for state, _ in self.children(False):
-            if not self.met:
-                yield state, state in theirs
-
-    def push(self, state: Any) -> None:
-        self.best[state] = self.child
-        self.layers[self.backward].append(self.child)
+    def push(self, state: Any) -> bool:
+        if state in self.theirs:
+            return False
+        self.best[state] = child = self.child
+        self.layer.append(child)
+        return True
 
     def meet(self, state: Any) -> None:
-        other = self.seen[not self.backward][state]
-        self.met, self.meeting = True, (other, self.child) if self.backward else (self.child, other)
+        if not self.met:
+            other, self.met, self.best = self.theirs[state], True, Everything()
+            self.meeting = (other, self.child) if self.backward else (self.child, other)
 
     def step_weight(self) -> Any:
         return self.usual if self.changes else 0

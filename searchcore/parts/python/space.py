@@ -7,7 +7,7 @@ from typing import Any
 
 from searchcore.core.costs import checked_estimate
 from searchcore.core.problem import hook
-from searchcore.parts.protocols import EXHAUSTED, SOLVED, Call, Outcome, Route
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, Call, Route
 
 Node = tuple[Any, Any, int, Any, Any]
 """`(state, cost so far, depth, action taken, parent node)`: a plain tuple, as it is built so often."""
@@ -51,7 +51,7 @@ class Space:
         """What the engine gets for what its loop returned. Here, the `Outcome` with a path for its node."""
         ending, node, optimal, bound = outcome
         path: Any = () if ending == EXHAUSTED or node is None else route_to(node)
-        return self.counts(), Outcome(ending, path if ending == SOLVED else path and path[1], optimal, bound)
+        return self.counts(), (ending, path if ending == SOLVED else path and path[1], optimal, bound)
 
 
 def route_to(node: Any) -> Route:

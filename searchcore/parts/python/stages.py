@@ -22,6 +22,8 @@ _FLOOR = itemgetter(5)
 class Stages(Recurrence):
     """`layers` has the nodes that wait in each stage, by name. A total keeps no parents, and so no path."""
 
+    __slots__ = ("action", "cost", "depth", "held", "layers", "node", "stage", "state", "waiting")
+
     def __init__(self, call: Call, objective: str) -> None:
         Recurrence.__init__(self, call, objective)
         self.dominance = None if self.adds else hook(self.problem, "dominance")

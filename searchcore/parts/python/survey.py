@@ -46,7 +46,7 @@ class Survey(Frontier):
 
 
 class Ties(Frontier):
-    """`ties` has, for each state, the node that each step into it leaves, and the cost on arrival."""
+    """`ties` has the other steps into each state than its node's: the node left, and the cost on arrival."""
 
     def __init__(self, call: Call, mode: Any = None) -> None:
         Frontier.__init__(self, call)
@@ -54,7 +54,8 @@ class Ties(Frontier):
         self.goals: dict[Any, None] = {}
 
     def push(self, state: Any, cost: Any, priority: Any) -> Any:
-        self.ties[state].append((self.node, cost))
+        if (old := self.best.get(state)) and not exceeds(old[1], cost):
+            self.ties[state].append((old[4], old[1]))
         return Frontier.push(self, state, cost, priority)
 
     def accept(self) -> None:
@@ -73,7 +74,7 @@ class Ties(Frontier):
         sources: list[list[int]] = []
         for state in states:
             sources.append([])
-            for node, total in self.ties[state]:
+            for node, total in (best[state][4], best[state][1]), *self.ties.get(state, ()):
                 if node and best[source := node[0]] is node and not exceeds(total, best[state][1]):
                     if source not in numbers:
                         numbers[source] = len(states)

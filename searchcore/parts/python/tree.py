@@ -30,16 +30,18 @@ class Tree(Space):
         self.name: Any = None
         self.usual: Any = _NO_WEIGHT
         self.changes = 0
-        """How often a step's weight has differed from `usual`, the one before it."""
+        """How often, up to twice, a step's weight has differed from `usual`."""
         self.ties: Any = None
 
     def children(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
-        node, cost, key, best, ties, generated = self.node, self.cost, self.key, self.best, self.ties, 0
+        node, cost, generated = self.node, self.cost, 0
+        key, best, ties = self.key, self.best, self.ties
         if node is None:
             steps, depth, usual = self.starts(), 0, 0
         else:
             self.expanded += 1
-            steps, depth, usual = self.successors(self.state), node[2] + 1, self.usual
+            successors = self.successors  # CPython is slow to call a field directly
+            steps, depth, usual = successors(self.state), node[2] + 1, self.usual
         for action, child, weight in steps:
             generated += 1
             if weight is not usual:
@@ -47,16 +49,19 @@ class Tree(Space):
                     weight = checked_weight(weight, self.state)
                     if weight == inf:
                         continue
-                self.changes += weight != usual
-                self.usual = usual = weight
+                if self.changes < 2 and weight != usual:
+                    self.changes += 1
+                    self.usual = usual = weight
             name = key(child) if key else child
-            known = best.get(name)
-            if known is None or (reopening and cost + weight < known[1]):
+            known: Any = best.get(name) if reopening else name in best
+            if not known or (reopening and cost + weight < known[1]):
                 self.name = name
                 self.child = child, (total := cost + weight), depth, action, node
                 yield child, total
-            elif ties is not None and not exceeds(cost + weight, known[1]):
-                ties[name].append((node, cost + weight))
+            elif ties is not None:
+                total = cost + weight
+                if total == known[1] or (type(total) is float and not exceeds(total, known[1])):
+                    ties[name].append((node, total))
         self.generated += generated
 
     def is_even(self) -> bool:
@@ -90,11 +95,14 @@ class Frontier(Tree):
         return self.expanded, self.generated, self.stored, self.pruned, self.stored - len(self.best)
 
 
-class _Everything(dict[Any, Any]):
+class Everything(dict[Any, Any]):
     """A table in which every state is known, at a cost that cannot be bettered."""
 
     def get(self, *_: Any) -> Any:
         return None, -inf
+
+    def __contains__(self, _: object) -> bool:
+        return True
 
 
 class Queue(Tree):
@@ -111,14 +119,13 @@ class Queue(Tree):
     def pop(self) -> bool:
         if not self.waiting:
             return False
-        self.node = node = self.waiting.popleft()
-        self.state, self.cost = node[0], node[1]
+        self.state, self.cost, _, _, _ = self.node = self.waiting.popleft()
         return True
 
     def close(self) -> None:
         while self.waiting and self.waiting[-1][2] == self.child[2]:
             self.waiting.pop()
-        self.closed, self.best = self.best, _Everything()
+        self.closed, self.best = self.best, Everything()
 
 
 class Beam(Queue):

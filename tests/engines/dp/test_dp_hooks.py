@@ -159,3 +159,17 @@ def test_held_karp_matches_brute_force(kind, backend):
         result = dp(kind(distance), backend=backend)
         assert result.value == shortest
         assert_real_path(kind(distance), result)
+
+
+@attrs.frozen
+class SetDeliveries(Deliveries):
+    def dominance(self, state):
+        return (frozenset([i for i in range(len(self.price)) if state[0] >> i & 1]), state[1]), state[2]
+
+
+def test_a_dominance_group_may_be_anything_hashable(backend):
+    for seed in range(6):
+        tables = cities(7, seed), cities(7, seed + 100), [3500] * 7
+        by_number, by_set = (dp(kind(*tables), backend=backend) for kind in (EarlyDeliveries, SetDeliveries))
+        assert (by_set.value, by_set.stats.expanded) == (by_number.value, by_number.stats.expanded)
+        assert by_set.stats.expanded < dp(Deliveries(*tables), backend="python").stats.expanded
