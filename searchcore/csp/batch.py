@@ -90,9 +90,7 @@ def _solve_each(run: Run, rows: NDArray[Any], at_most: int) -> Batch:
 
     csp = run.problem
     if run.backend == "native":
-        with run.compiling():
-            from searchcore.csp import native
-        return native.solve_rows(csp, run, rows, at_most)
+        return Batch(*run.imported("searchcore.csp.native").solve_rows(csp, run, rows, at_most))
     model, start = csp._model, csp._domains()
     one_pass = sum(len(domain) * len(cs) for domain, cs in zip(start, model.watchers, strict=True))
     if run.on_look and len(rows) * one_pass * _PASSES_A_ROW > SWITCH_WORK:

@@ -23,9 +23,7 @@ _PASSES_AT_LEAST = 3
 def _solve(run: Run, query: Query) -> Result[Any, Any]:
     csp = run.problem
     if run.backend == "native":
-        with run.compiling():
-            from searchcore.csp import native
-        return native.search(csp, run, query)
+        return run.imported("searchcore.csp.native").search(csp, run, query)  # type: ignore[no-any-return]
     if run.on_look and _is_large(csp):
         run.on_look(SWITCH_NOW)
     walk = Walk(csp._model, csp._settings, csp._domains(), run, query.goal)
@@ -137,8 +135,7 @@ class _Solutions:
         return False
 
     def natively(self) -> Items:
-        from searchcore.csp import native
-
+        native = self.run.imported("searchcore.csp.native")
         stopped_at: list[Choices] = []
         while self.parts:
             yield from map(self._item, native.each(self.parts[0], self.run, self.counts, stopped_at))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any, Concatenate, Generic, TypeVar
 
 from searchcore.core.costs import checked_weight
@@ -56,11 +55,9 @@ class Loop(Generic[P]):
             checked_weight(*step)
 
     def _load_twin(self, run: Run) -> Any:
-        with run.compiling():
-            from searchcore.runtime.kernel import Kernel
-
-            module = import_module(self._part.__module__.replace(".python.", ".native."))
-        self._kernel, self._twin = Kernel(_kernel, self._signed), getattr(module, self._part.__name__)
+        self._kernel = run.imported("searchcore.runtime.kernel").Kernel(_kernel, self._signed)
+        module = run.imported(self._part.__module__.replace(".python.", ".native."))
+        self._twin = getattr(module, self._part.__name__)
         return self._twin
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from time import perf_counter
 from typing import Any
 
@@ -20,6 +21,7 @@ _STOPS = (Status.LIMIT, Status.CANCELLED)
 _NO_LIMITS = Limits()
 _LOOK_SECONDS = 0.01
 _LONGEST_STRIDE = 1 << 18
+_IMPORTED: dict[str, Any] = {}
 
 
 class Run:
@@ -75,6 +77,13 @@ class Run:
                 self._resident = memory.resident() - used
                 self._watch = memory.Watch(max(0, allowed - used / 2**20))
             self.compile_seconds += perf_counter() - started
+
+    def imported(self, name: str) -> Any:
+        """A module that only the native back end needs. Loading it counts as compiling."""
+        if name in _IMPORTED:
+            return _IMPORTED[name]
+        with self.compiling():
+            return _IMPORTED.setdefault(name, import_module(name))
 
     def take_over(self, attempt: Run) -> None:
         """Go on after a native attempt, made on a copy of this run, has stepped aside."""

@@ -51,9 +51,7 @@ def dp(
 
 def _solve(run: Run, objective: str) -> Result[Any, Any]:
     if run.backend == "native":
-        with run.compiling():
-            from searchcore.engines.dp.natively import evaluate
-        found = evaluate(run, objective)
+        found = run.imported("searchcore.engines.dp.natively").evaluate(run, objective)
     else:
         found = (stages if hook(run.problem, "stage") else memo).LOOP(run, mode=objective)
     if found.ending == CYCLE:

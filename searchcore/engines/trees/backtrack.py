@@ -121,9 +121,7 @@ def _ask(
 def _solve(run: Run, query: Query) -> Result[Any, Any]:
     walked, wanted = None, 1 if query.goal == "first" else min(query.at_most or _NEVER, _NEVER)
     if query.goal == "count" and run.backend == "native":
-        with run.compiling():
-            from searchcore.engines.trees.tally import quick_count
-        walked = quick_count(run, query.start, wanted)
+        walked = run.imported("searchcore.engines.trees.tally").quick_count(run, query.start, wanted)
     walked = walked or LOOP(run, wanted, mode=(query.goal, query.memo), given=(query.start,))
     if query.goal == "count":
         return counted(run, query, walked.counts, walked.found, walked.stopped, walked.partial)

@@ -70,7 +70,7 @@ class Tree(Space):
     def report(self, outcome: Any) -> Any:
         report = Space.report(self, outcome)
         if outcome.ending == STOPPED:
-            discard(self.best, *[self.waiting] * (type(self.waiting) is list))
+            discard(self.best, self.waiting if type(self.waiting) is list else [])
         return report
 
 
