@@ -54,6 +54,7 @@ ENGINES = {
     "backtrack memo": partial(searchcore.backtrack, memo=True),
     "dp count": partial(searchcore.dp, objective="count"),
 }
+del ENGINES["iterative_deepening"]  # it goes one step deeper each pass, so it never runs short of memory
 
 
 def status(name):
