@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 SWITCH_NODES = 40_000
-""" "auto" goes by work, not by the clock: the back ends may take the items of a set in different orders."""
+"""It counts work, not time, since the back ends may take the items of a set in different orders."""
 
 _NEVER = 2**63 - 1
 
