@@ -9,11 +9,23 @@ from searchcore.compiler import ir
 from searchcore.compiler import types as t
 from searchcore.compiler.library import intrinsics
 from searchcore.compiler.library.intrinsics import known, untyped
-from searchcore.compiler.link.layout import fields
-from searchcore.compiler.lower import boxing, calls, compare, containers, convert, numbers, packing, sequences
+from searchcore.compiler.link.layout import all_fields, fields
+from searchcore.compiler.lower import (
+    boxing,
+    calls,
+    compare,
+    containers,
+    convert,
+    hashes,
+    numbers,
+    objects,
+    packing,
+    sequences,
+)
 from searchcore.compiler.lower.calls import Intrinsic, intrinsic
 from searchcore.compiler.lower.context import OUT_OF_MEMORY, OUTGROWN, PYTHON_ERROR, Context, Dead, Retry
 from searchcore.compiler.lower.values import Const, Generator, Pack, Ref, Val, Value, integer, type_of
+from searchcore.compiler.types import equality, lattice
 
 _ADDRESS = t.Pointer(t.NONE)
 
@@ -21,7 +33,7 @@ fault, refuse, bits = intrinsics.fault, intrinsics.refuse, intrinsics.bits
 kind: Intrinsic[str] = Intrinsic(lambda cx, value: Const(t.kind_of(type_of(value))))
 """The name of a value's type, such as "int", "float", "tuple" or "optional". Tests on it cost nothing."""
 out_of_memory: Intrinsic[NoReturn] = Intrinsic(lambda cx: cx.fail(OUT_OF_MEMORY))
-hash_of: Intrinsic[int] = Intrinsic(lambda cx, value: integer(compare.hash_of(cx, value)))
+hash_of: Intrinsic[int] = Intrinsic(lambda cx, value: integer(hashes.hash_of(cx, value)))
 add: Intrinsic[Any] = Intrinsic(lambda cx, a, b: numbers.binary(cx, "+", a, b, checked=True))
 """`a + b`, stepping aside on overflow as a user's code does."""
 multiply: Intrinsic[Any] = Intrinsic(lambda cx, a, b: numbers.binary(cx, "*", a, b, checked=True))
@@ -65,7 +77,9 @@ def yield_count(cx: Context, generator: Value) -> Value:
 
 def _settled(cx: Context, name: str, type_: t.Type) -> t.Type:
     old = cx.hints.settled.get(name)
-    new = cx.hints.settled[name] = type_ if old is None else t.join(old, type_, cx.hints.hopeful)
+    new = cx.hints.settled[name] = (
+        type_ if old is None else lattice.join(old, type_, cx.hints.guesses.hopeful)
+    )
     packing.check_storable(cx, new)
     if t.nesting(new) > 10:
         cx.refuse(f"the {name} is nested deeper at each step; use a flat tuple")
@@ -77,6 +91,7 @@ def _settled(cx: Context, name: str, type_: t.Type) -> t.Type:
 @untyped
 def settle(cx: Context, name: Value, value: Value) -> Value:
     """The value in the one type that everything settled under this name has, such as "state" or "key"."""
+    value = objects.as_values(cx, value)
     return convert.to(cx, value, _settled(cx, known(name), _hashable(type_of(value))))
 
 
@@ -86,9 +101,12 @@ def _hashable(type_: t.Type) -> t.Type:
         return t.Tuple(tuple(map(_hashable, type_.items)), type_.cls)
     if isinstance(type_, t.Optional):
         return t.Optional(_hashable(type_.inner))
+    if isinstance(type_, t.Union):
+        return lattice.union(map(_hashable, type_.members))
     if isinstance(type_, t.Seq):
         return t.Seq(type_.kind, _hashable(type_.item), type_.length)
-    return t.Seq("frozenset", type_.item) if isinstance(type_, t.Table) and type_.kind == "set" else type_
+    is_set = isinstance(type_, t.Table) and type_.kind == "frozenset"
+    return t.Seq("frozenset", _hashable(t.parts_of(type_)[0])) if is_set else type_
 
 
 @untyped
@@ -104,13 +122,13 @@ def amount(cx: Context, name: Value, value: Value) -> Value:
 
     `amount(name, 0)` is the zero of that type.
     """
-    value = convert.unwrapped(cx, convert.present(cx, value))
+    value = convert.amount(cx, value)
     if not t.is_number(type_of(value)):
         convert.runtime(cx, value)
         cx.fail(f"a {known(name)} must be an int or a float")
     own = {"float": t.FLOAT, "number": t.NUMBER}.get(t.kind_of(type_of(value)), t.INT)
     old = cx.hints.settled.get(known(name), t.NEVER)
-    new = old if isinstance(value, Const) and value.obj == 0 else t.join(old, own)
+    new = old if isinstance(value, Const) and value.obj == 0 else lattice.join(old, own)
     cx.hints.settled[known(name)] = new
     if new != old and new != t.INT:
         cx.hints.loops.clear()  # variables that were carried as ints would now be taken for mixed
@@ -249,13 +267,17 @@ def outgrown(cx: Context, layout: Value, field: Value, number: Value) -> None:
 
 
 @untyped
-def scalars(cx: Context, value: Value, like: Value) -> Value:
-    """Yields `(field, int)` for each scalar in the value."""
+def scalars(cx: Context, value: Value, like: Value, tokens: Value) -> Value:
+    """Yields `(field, int)` for each scalar in the value, or for each of its `packing.tokens`."""
 
     def run(consume: Any) -> None:
-        packing.take_apart(
-            cx, value, type_of(like), 0, lambda field, word: consume(Pack((Const(field), integer(word))))
-        )
+        def emit(field: int, word: str) -> None:
+            consume(Pack((Const(field), integer(word))))
+
+        if known(tokens):
+            packing.tokens(cx, value, len(fields(type_of(like))), emit)
+        else:
+            packing.take_apart(cx, value, type_of(like), 0, emit)
 
     return calls.new_generator(cx, run)
 
@@ -268,4 +290,6 @@ def from_scalars(cx: Context, like: Value, read: Value) -> Value:
     )
 
 
-field_count: Intrinsic[int] = Intrinsic(lambda cx, like: Const(len(fields(type_of(like)))))
+field_count: Intrinsic[int] = Intrinsic(lambda cx, like: Const(len(all_fields(type_of(like)))))
+has_spellings: Intrinsic[bool] = Intrinsic(lambda cx, like: Const(equality.has_spellings(type_of(like))))
+"""Whether equal values of this type can differ, as 1 and 1.0 do."""

@@ -15,6 +15,7 @@ from searchcore.compiler.link import machine, scratch, translations
 from searchcore.compiler.link.layout import Layout
 from searchcore.compiler.link.marshal import Mismatch
 from searchcore.compiler.lower import context
+from searchcore.compiler.lower.context import Guesses
 from searchcore.compiler.lower.program import Fault, Program, translate
 from searchcore.core.costs import checked_estimate, checked_weight
 from searchcore.core.errors import NotCompilable
@@ -31,8 +32,8 @@ _compile_lock = threading.RLock()
 class _Variant:
     """A kernel compiled for one class and one set of types."""
 
-    def __init__(self, program: Program, code: machine.Code, hopeful: bool) -> None:
-        self.program, self.hopeful = program, hopeful
+    def __init__(self, program: Program, code: machine.Code, guesses: Guesses) -> None:
+        self.program, self.guesses = program, guesses
         self.function, self.bind = machine.functions[code.name], program.binder.function()
         self.pack = struct.Struct(f"{program.words}q").pack
         self.use_layouts([Layout(type_) for type_ in program.layouts])
@@ -63,7 +64,7 @@ class Kernel:
         entered = perf_counter()
         if bound := _first_bound(self._variants.get(key, ()), keep, args):
             run.converting_seconds = perf_counter() - entered
-        variant, words = bound or self._compile(key, keep, run, args, constants, True)
+        variant, words = bound or self._compile(key, keep, run, args, constants, Guesses())
         due = _FIRST_LOOK if run.due == FEW_NODES and run.unlimited else run.due
         while True:
             layouts = variant.layouts
@@ -86,9 +87,14 @@ class Kernel:
                 grown = list(layouts[0])
                 grown[which] = grown[which].grown(field - 1, outcome.number, late)
                 variant.use_layouts(grown)
-            elif outcome.reason == context.RESHAPED and variant.hopeful:
+            elif outcome.reason == context.SCRATCH_FULL:
+                cause = (
+                    "the temporary values of one step fill the scratch memory; build fewer or smaller ones"
+                )
+                raise _located(NotCompilable(cause), run)
+            elif remedy := variant.program.remedies.get(outcome.reason):
                 self._variants[key] = [other for other in self._variants.get(key, ()) if other is not variant]
-                variant, words = self._compile(key, keep, run, args, constants, False)
+                variant, words = self._compile(key, keep, run, args, constants, remedy)
             else:
                 _explain(outcome, variant.program, run, self._signed)
 
@@ -99,20 +105,20 @@ class Kernel:
         run: Run,
         args: tuple[Any, ...],
         constants: dict[str, Any],
-        hopeful: bool,
+        guesses: Guesses,
     ) -> _Bound:
         if not run.may_compile:
             raise NotLoaded
         with run.compiling(), _compile_lock:
             known = self._variants.get(key, [])
-            hopeful = hopeful and all(variant.hopeful for variant in known)
+            guesses = guesses._replace(hopeful=guesses.hopeful and all(v.guesses.hopeful for v in known))
             file = translations.file_name(self._function, run.problem, constants)
             stored = translations.recalled(file, args) if file else ()
-            usable = (_Variant(*t) for t in stored if (hopeful or not t.hopeful) and machine.load(t.code))
+            usable = (_Variant(*t) for t in stored if t.guesses.covers(guesses) and machine.load(t.code))
             if bound := _first_bound(usable, keep, args):
                 variant = bound[0]
             else:
-                translation = self._translated(run, args, constants, hopeful)
+                translation = self._translated(run, args, constants, guesses)
                 variant = _Variant(*translation)
                 if file:
                     translations.remember(file, translation)
@@ -128,17 +134,17 @@ class Kernel:
             raise _located(NotCompilable(cause), run) from None
 
     def _translated(
-        self, run: Run, args: tuple[Any, ...], constants: dict[str, Any], hopeful: bool
+        self, run: Run, args: tuple[Any, ...], constants: dict[str, Any], guesses: Guesses
     ) -> translations.Translation:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + 10_000)  # inlining nests the compiler's own calls
         try:
-            ir, program = translate(self._function, args, constants, hopeful)
+            ir, program = translate(self._function, args, constants, guesses)
         except NotCompilable as error:
             raise _located(error, run) from None
         finally:
             sys.setrecursionlimit(limit)
-        return translations.Translation(program, machine.compiled(ir), hopeful)
+        return translations.Translation(program, machine.compiled(ir), guesses)
 
 
 def _first_bound(variants: Iterable[_Variant], keep: list[Any], args: tuple[Any, ...]) -> _Bound | None:
@@ -170,6 +176,4 @@ def _explain(fault: Fault, program: Program, run: Run, signed: bool) -> NoReturn
                 checked_weight(abs(weight) if signed else weight, fault.state)
         elif name == "heuristic":
             checked_estimate(answer, fault.state)
-    if fault.reason == context.RESHAPED:
-        raise _located(NotCompilable("a tuple has an unexpected length"), run)
     raise _located(NotCompilable(*program.faults[fault.reason]), run)

@@ -54,14 +54,14 @@ def load(folder, name, source):
 
 
 def alike(ours, python):
-    """Equal, and of the same type, but for a bool that compiled code holds as an int."""
-    python = python.item() if isinstance(python, np.generic) else python
+    """Equal, and of the same type, but that a NumPy number may come back as Python's."""
+    ours, python = (x.item() if isinstance(x, np.generic) else x for x in (ours, python))
     if isinstance(python, float):
         same_zero = python != 0 or math.copysign(1, ours) == math.copysign(1, python)
         return type(ours) is float and ((ours == python and same_zero) or (ours != ours and python != python))
     if isinstance(python, tuple | list):
         return type(ours) is type(python) and len(ours) == len(python) and all(map(alike, ours, python))
-    return ours == python and (type(ours) is type(python) or (type(python), type(ours)) == (bool, int))
+    return ours == python and type(ours) is type(python)
 
 
 def compare(functions, rows, labels=None):

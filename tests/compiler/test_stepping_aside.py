@@ -1,9 +1,11 @@
 """What cannot be compiled is named; what goes wrong in compiled code goes wrong as in Python."""
 
+import contextlib
 import inspect
 import json
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
 
@@ -30,12 +32,10 @@ class Walk(Problem):
         return 1
 
 
-class Tries(Walk):
+class Opens(Walk):
     def step(self, n):
-        try:  # here
+        with contextlib.nullcontext():  # here
             return 1
-        except ValueError:
-            return 2
 
 
 class CallsOut(Walk):
@@ -55,20 +55,14 @@ class Counts(Walk):
         return 1
 
 
-class Recurses(Walk):
+class Fractions(Walk):
     def step(self, n):
-        return 1 if n % 9 == 0 else self.step(n - 1)  # here
-
-
-class Mixes(Walk):
-    def step(self, n):
-        size = (1,) if n % 2 else 1
-        return 1 if size == 1 else 1 + 0  # here
+        return sum(1 for _ in range(1) if Fraction(n, 2) >= 0)  # here
 
 
 class Overflows(Walk):
     def step(self, n):
-        return 1 + (3**n < 0)  # here
+        return 1 + (1 << 4 * n < 0)  # here
 
 
 class ReusesAGenerator(Walk):
@@ -85,13 +79,12 @@ def eager_auto(monkeypatch):
 @pytest.mark.parametrize(
     ("cls", "advice"),
     [
-        (Tries, "test for the condition"),
+        (Opens, "with does not compile"),
         (CallsOut, r"dumps\(\) does not compile"),
         (Logs, "change a copy"),
         (Counts, "cannot change the problem"),
-        (Recurses, "recursive; write it with a loop"),
-        (Mixes, "give it one type"),
-        (Overflows, "outgrows 64 bits"),
+        (Fractions, r"`Fraction\(n, 2\)`: Fraction\(\) does not compile"),
+        (Overflows, "outgrows 640 bits"),
         (ReusesAGenerator, "make a list"),
     ],
 )

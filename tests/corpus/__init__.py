@@ -42,17 +42,7 @@ class Entry:
 
 CORPUS: list[Entry] = []
 
-STEPS_ASIDE = {
-    "gridlock",
-    "homework_tiles",
-    "keypads",
-    "mirrors",
-    "molecules",
-    "portals",
-    "semesters",
-    "stickers",
-    "twenty_four",
-}
+STEPS_ASIDE = {"twenty_four"}
 """The puzzles that the compiler is known to refuse."""
 
 

@@ -32,8 +32,6 @@ def test_native_agrees_with_python_or_steps_aside(entry):
         assert (native.states, native.actions) == (python.states, python.actions)
 
 
-def test_all_tuple_puzzles_and_nine_in_ten_everyday_ones_compile():
-    everyday = {entry.name for entry in CORPUS if entry.group == "everyday"}
+def test_nineteen_in_twenty_compile():
     assert {entry.name for entry in CORPUS if entry.group != "tuples"} >= STEPS_ASIDE
-    assert len(everyday) >= 30
-    assert len(STEPS_ASIDE & everyday) <= len(everyday) / 10
+    assert len(STEPS_ASIDE) <= len(CORPUS) / 20

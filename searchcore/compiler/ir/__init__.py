@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 _REGIONS = ("items", "header", "array", "i1", "i2", "i4", "words")
 _FIRST_REGION = 10
@@ -33,33 +34,79 @@ class Block:
         self.lines: list[str] = []
 
 
-class Builder:
-    """Writes one function. `entry` and `cold` blocks survive a `rewind`."""
+class Body:
+    """The code of one function. Its `entry` and its `exits` survive a `rewind`."""
 
     def __init__(self) -> None:
-        self._count = 0
         self.entry = Block("entry")
         self.blocks: list[Block] = []
-        self.cold: list[Block] = []
+        self.exits: dict[int, Block] = {}
+        self.loaded: dict[str, list[str]] = {}
+        """The inputs that its entry has read so far."""
+
+    def text(self, signature: str) -> str:
+        lines = [f"define {signature} {{", "entry:", *self.entry.lines, f"br label %{self.blocks[0].name}"]
+        for block in [*self.blocks, *self.exits.values()]:
+            lines += [f"{block.name}:", *block.lines]
+        return "\n".join([*lines, "}"])
+
+
+Mark = tuple[Block, int, int, int]
+
+
+class Builder:
+    """Writes a module: the `body` of one function at a time, and the `functions` that are finished."""
+
+    def __init__(self) -> None:
+        self.written = 0
+        """How many values and blocks it has made, with those that it took back."""
+        self.body = Body()
         self.block = self.new_block()
+        self.functions: dict[str, str] = {}
         self._declarations: dict[str, str] = {}
         self._globals: dict[tuple[int, ...], str] = {}
         self._loops = 0
 
+    @contextmanager
+    def inside(self, body: Body) -> Iterator[None]:
+        """Write another function meanwhile."""
+        back, self.body = (self.body, self.block), body
+        self.block = self.new_block()
+        try:
+            yield
+        finally:
+            self.body, self.block = back
+
+    @contextmanager
+    def at(self, block: Block) -> Iterator[None]:
+        """Write in another block meanwhile."""
+        back, self.block = self.block, block
+        try:
+            yield
+        finally:
+            self.block = back
+
     def name(self) -> str:
-        self._count += 1
-        return f"%v{self._count}"
+        self.written += 1
+        return f"%v{self.written}"
 
     def new_block(self) -> Block:
-        self.blocks.append(block := Block(self.name()[1:]))
+        self.body.blocks.append(block := Block(self.name()[1:]))
         return block
 
-    def mark(self) -> tuple[Block, int, int]:
-        return self.block, len(self.block.lines), len(self.blocks)
+    def mark(self) -> Mark:
+        return self.block, len(self.block.lines), len(self.body.blocks), len(self.functions)
 
-    def rewind(self, mark: tuple[Block, int, int]) -> None:
-        self.block, lines, blocks = mark
-        del self.block.lines[lines:], self.blocks[blocks:]
+    def rewind(self, mark: Mark) -> None:
+        self.block, lines, blocks, functions = mark
+        del self.block.lines[lines:], self.body.blocks[blocks:]
+        while len(self.functions) > functions:
+            self.functions.popitem()
+
+    def size_since(self, mark: Mark) -> int:
+        """The instructions that stand in this function after the mark."""
+        block, lines, blocks, _ = mark
+        return len(block.lines) - lines + sum(len(each.lines) for each in self.body.blocks[blocks:])
 
     def do(self, instruction: str) -> None:
         self.block.lines.append(instruction)
@@ -72,7 +119,7 @@ class Builder:
 
     def at_entry(self, instruction: str) -> str:
         name = self.name()
-        self.entry.lines.append(f"{name} = {instruction}")
+        self.body.entry.lines.append(f"{name} = {instruction}")
         return name
 
     def int_op(self, operation: str, a: object, b: object) -> str:
@@ -136,10 +183,7 @@ class Builder:
         for words, name in self._globals.items():
             items = ", ".join(f"i64 {word}" for word in words)
             lines.append(f"{name} = private unnamed_addr constant [{len(words)} x i64] [{items}]")
-        lines += [f"define {signature} {{", "entry:", *self.entry.lines, f"br label %{self.blocks[0].name}"]
-        for block in self.blocks + self.cold:
-            lines += [f"{block.name}:", *block.lines]
-        lines += ["}", *_METADATA]
+        lines += [*self.functions.values(), self.body.text(signature), *_METADATA]
         for i, region in enumerate(_REGIONS):
             n = _FIRST_REGION + 2 * i
             lines += [f'!{n} = !{{!"{region}", !0}}', f"!{n + 1} = !{{!{n}, !{n}, i64 0}}"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from searchcore.compiler.library import intrinsics as op
 from searchcore.compiler.library import maths
 
 
@@ -27,20 +28,25 @@ def tolist(array: Any) -> Any:
     return [maths.item(each) if array.ndim == 1 else tolist(each) for each in array]
 
 
+def _ordered(array: Any) -> Any:
+    for each in _flat(array):
+        yield each if each == each else op.fault("the array holds a NaN")
+
+
 def smallest(array: Any) -> Any:
-    return min(_flat(array))
+    return min(_ordered(array))
 
 
 def largest(array: Any) -> Any:
-    return max(_flat(array))
+    return max(_ordered(array))
 
 
 def any_(array: Any) -> bool:
-    return any(_flat(array))
+    return op.as_numpy_bool(any(_flat(array)))
 
 
 def all_(array: Any) -> bool:
-    return all(_flat(array))
+    return op.as_numpy_bool(all(_flat(array)))
 
 
 METHODS = {"item": item, "tolist": tolist, "min": smallest, "max": largest, "any": any_, "all": all_}

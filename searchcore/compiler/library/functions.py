@@ -2,14 +2,48 @@
 
 from __future__ import annotations
 
+import struct
 from typing import Any
 
+from searchcore.compiler.library import complexes, dicts, lists, maths, sequences, sorting, strings
 from searchcore.compiler.library import intrinsics as op
-from searchcore.compiler.library import lists, maths, sequences, strings
 
 MISSING: Any = object()
 # From Python 3.12, sum() carries rounding errors along once its total is a plain float. Later, of ints too.
 _SUM_MENDS_FLOATS, _SUM_MENDS_INTS = (sum([2.0**53, one, -(2.0**53)]) == 1 for one in (1.0, 1))
+_LONG_BITS = 8 * struct.calcsize("l")
+_LONG = 1 << _LONG_BITS - 1
+_CHANGEABLE = (
+    "list",
+    "deque",
+    "bytearray",
+    "set",
+    "dict",
+    "defaultdict",
+    "Counter",
+    "OrderedDict",
+    "array",
+    "record",
+    "object",
+    "opaque",
+)
+
+
+def size(length: Any) -> int:
+    """What a `__len__` gave."""
+    return op.as_int(length) if length >= 0 else op.fault("a length is negative")
+
+
+def type_(value: Any, /) -> Any:
+    return op.exact_class(value)
+
+
+def getattr_(holder: Any, name: Any, /, *default: Any) -> Any:
+    return op.attribute(holder, name, *default)
+
+
+def hasattr_(holder: Any, name: Any, /) -> bool:
+    return op.has_attribute(holder, name)
 
 
 def len_(items: Any) -> int:
@@ -28,10 +62,16 @@ def cast_(_type: Any, value: Any) -> Any:
     return value
 
 
-def int_(value: Any = 0, base: int = 10) -> int:
+def int_(value: Any = 0, /, base: Any = None) -> Any:
+    if (own := op.special(value, "__int__")) is not None:
+        return op.whole(own())
+    if op.kind(value) == "enum" and op.kind(plain := op.unwrapped(value)) != "enum":
+        return int_(plain, base)
     if op.kind(value) in ("str", "char"):
-        return strings.parse_int(value, base)
-    return op.whole_part(value) if op.kind(value) in ("float", "number") else op.as_int(value)
+        return strings.parse_int(value, 10 if base is None else op.as_int(base))
+    if base is not None:
+        op.fault("only a string has a base")
+    return op.whole_part(value) if op.kind(value) in ("float", "number") else op.whole(value)
 
 
 def float_(value: Any = 0.0) -> float:
@@ -41,6 +81,16 @@ def float_(value: Any = 0.0) -> float:
 
 
 def abs_(value: Any) -> Any:
+    if (own := op.special(value, "__abs__")) is not None:
+        return own()
+    if op.kind(value) == "enum" and op.kind(plain := op.unwrapped(value)) != "enum":
+        return abs_(plain)
+    if op.kind(value) == "complex":
+        return complexes.magnitude(value)
+    if op.kind(value) == "bool" and op.is_numpy(value):
+        return value
+    if not maths.is_real(value):
+        op.fault("abs() needs a number")
     if op.kind(value) == "float" and not op.is_numpy(value):
         return op.libm("fabs", value)
     if op.kind(value) == "int" and not op.is_numpy(value):
@@ -50,6 +100,8 @@ def abs_(value: Any) -> Any:
 
 
 def divmod_(a: Any, b: Any) -> Any:
+    if not (maths.is_real(a) and maths.is_real(b)):
+        op.refuse("divmod() compiles for plain numbers; use // and %")
     return a // b, a % b
 
 
@@ -58,21 +110,20 @@ def pow_(base: Any, exponent: Any, mod: Any = None) -> Any:
 
 
 def round_(number: Any, ndigits: Any = None) -> Any:
+    if not maths.is_real(number) or (op.kind(number) == "bool" and op.is_numpy(number)):
+        op.refuse("round() compiles for plain numbers")
     if ndigits is not None:
-        return maths.round_to(number, ndigits)
+        return maths.round_to(number, op.as_int(ndigits))
     return (
-        op.whole_part(op.libm("rint", number))
-        if op.kind(number) in ("float", "number")
-        else op.as_int(number)
+        op.whole_part(op.libm("rint", number)) if op.kind(number) in ("float", "number") else op.whole(number)
     )
 
 
-def range_(first: Any, stop: Any = None, step: Any = 1) -> range:
-    if step == 0:
-        op.fault("a range's step is zero")
-    if stop is None:
-        return op.make_range(0, op.as_int(first), 1)
-    return op.make_range(op.as_int(first), op.as_int(stop), op.as_int(step))
+def range_(first: Any, stop: Any = MISSING, step: Any = 1, /) -> range:
+    if stop is MISSING:
+        return op.make_range(0, op.as_index(first), 1)
+    span = op.make_range(op.as_index(first), op.as_index(stop), op.as_index(step))
+    return span if span.step else op.throw(ValueError, "a range's step is zero")
 
 
 def all_(items: Any) -> bool:
@@ -93,21 +144,70 @@ def _is_real(value: Any) -> bool:
     return op.kind(value) in ("float", "number") and not op.is_numpy(value)
 
 
-def sum_(items: Any, start: Any = 0) -> Any:
-    total, lost = start, 0.0
+def _is_float(value: Any) -> bool:
+    return _is_real(value) and op.is_float(value)
+
+
+def _outgrows_long(value: Any) -> bool:
+    return op.kind(value) == "int" and op.width(value) > _LONG_BITS and not -_LONG <= value < _LONG
+
+
+def sum_(items: Any, /, start: Any = 0) -> Any:
+    if op.kind(start) in ("str", "char", "bytes", "bytearray"):
+        op.fault("sum() does not take strings")
+    if _SUM_MENDS_FLOATS:
+        return _mended_sum(items, start)
     for item in items:
-        new = total + item
-        if _SUM_MENDS_FLOATS and _is_real(new) and op.is_float(total):  # noqa: SIM102
-            if _SUM_MENDS_INTS or op.is_float(item):
-                part = float(item)
+        start = start + item
+    return start
+
+
+def _mended_sum(items: Any, total: Any) -> Any:
+    """Neumaier's sum, which Python gives up for good at the first number that is no float and no C long."""
+    lost, mending = 0.0, op.kind(total) != "bool" and not _outgrows_long(total)
+    for item in items:
+        if _is_float(total):
+            if not _is_float(item) and not _is_plain_int(item):
+                total, lost, mending = _mended(total, lost), 0.0, False
+            elif mending and (_SUM_MENDS_INTS or _is_float(item)):
+                part, new = float(item), total + item
                 lost += (total - new) + part if abs(total) >= abs(part) else (part - new) + total
-        total = new
-    if _SUM_MENDS_FLOATS and _is_real(total) and lost and maths.isfinite_(lost):
-        return total + lost
-    return total
+        elif _outgrows_long(item) or _outgrows_long(total):
+            mending = False
+        total = total + item
+        _check_rounding(total, item)
+    return _mended(total, lost)
+
+
+def _is_plain_int(value: Any) -> bool:
+    plain = op.kind(value) in ("int", "bool", "number") and not op.is_numpy(value)
+    return plain and (_SUM_MENDS_INTS or not _outgrows_long(value))
+
+
+def _check_rounding(total: Any, item: Any) -> None:
+    if (
+        op.kind(total) == "complex"
+        and _SUM_MENDS_INTS
+        and not (total.real.is_integer() and total.imag.is_integer())
+    ):
+        op.fault("a sum of complex numbers compiles while their parts are whole")
+    if op.kind(total) in ("float", "number") and op.holds(item, ("mixed",)) and not maths.is_integer(total):
+        op.fault("how this sum is rounded depends on which numbers are NumPy's; use float() on each")
+
+
+def _mended(total: Any, lost: float) -> Any:
+    return total + lost if _is_real(total) and lost and maths.isfinite_(lost) else total
 
 
 def _extreme(args: Any, key: Any, default: Any, largest: bool) -> Any:
+    if len(args) == 0 or (len(args) > 1 and default is not MISSING):
+        op.fault("the arguments do not fit min() or max()")
+    if not op.is_known(len(args)):  # they were starred
+        return (
+            _extreme((args,), key, default, largest)
+            if len(args) > 1
+            else _of_one(args[0], key, default, largest)
+        )
     best, best_rank, found = op.nothing(), op.nothing(), False
     for item in args[0] if len(args) == 1 else args:
         rank = item if key is None else key(item)
@@ -116,7 +216,13 @@ def _extreme(args: Any, key: Any, default: Any, largest: bool) -> Any:
         found = True
     if found:
         return best
-    return op.fault("min() or max() of nothing") if default is MISSING else default
+    return op.throw(ValueError, "min() or max() of nothing") if default is MISSING else default
+
+
+def _of_one(only: Any, key: Any, default: Any, largest: bool) -> Any:
+    return (
+        op.fault("this is not iterable") if maths.is_real(only) else _extreme((only,), key, default, largest)
+    )
 
 
 def min_(*args: Any, key: Any = None, default: Any = MISSING) -> Any:
@@ -127,132 +233,66 @@ def max_(*args: Any, key: Any = None, default: Any = MISSING) -> Any:
     return _extreme(args, key, default, True)
 
 
-def enumerate_(items: Any, start: int = 0) -> Any:
-    i = 0
-    for item in items:
-        yield (i if op.is_known(start) and start == 0 else start + i), item
-        i = op.plus(i, 1)
-
-
-def zip_(first: Any, *others: Any, strict: bool = False) -> Any:
-    rest, i = op.each(sequences.indexable, others), 0
-    for item in first:
-        for other in rest:
-            if i >= len(other):
-                if strict:
-                    op.fault("the arguments of zip() differ in length")
-                return
-        yield (item, *op.each(lambda other: other[i], rest))  # noqa: B023
-        i = op.plus(i, 1)
-    for other in rest:
-        if strict and i != len(other):
-            op.fault("the arguments of zip() differ in length")
-
-
-def map_(function: Any, first: Any, *others: Any) -> Any:
-    for args in zip_(first, *others):
-        yield function(*args)
-
-
-def filter_(function: Any, items: Any) -> Any:
-    for item in items:
-        if item if function is None else function(item):
-            yield item
-
-
-def reversed_(items: Any) -> Any:
-    items = sequences.indexable(items)
-    if op.is_known(len(items)) and op.kind(items) == "tuple" and len(items) <= 4:
-        yield from items[::-1]
-    else:
-        for i in range(len(items) - 1, -1, -1):
-            yield items[i]
-
-
 def sorted_(items: Any, *, key: Any = None, reverse: bool = False) -> Any:
     result = sequences.list_(items)
-    lists.sort(result, key=key, reverse=reverse)
+    sorting.sort(result, key=key, reverse=reverse)
     return result
 
 
-def iter_(items: Any) -> Any:
-    yield from items
+def first(items: Any) -> Any:
+    return items[0]
 
 
-def next_(items: Any, default: Any = MISSING) -> Any:
-    if op.kind(items) != "generator":
-        op.fault("next() needs an iterator")
-    for item in items:
-        return item
-    return op.fault("next() has run out") if default is MISSING else default
+def delete(container: Any, key: Any) -> None:
+    """`del container[key]`."""
+    if op.kind(container) == "Counter":
+        dicts.pop(container, key, 0)
+    elif op.is_dict(container):
+        dicts.pop(container, key)
+    elif op.kind(container) in ("list", "deque", "bytearray"):
+        lists.pop(container, key)
+    else:
+        op.refuse("del compiles for an item of a list, a deque or a dict")
 
 
-def member_with_value(cls: Any, value: Any) -> Any:
+def member_with_value(cls: Any, is_strict: bool, value: Any) -> Any:
+    if op.kind(value) == "enum":
+        return value if isinstance(value, cls) else op.refuse("an enum is called with a member of another")
     for member in cls:
-        if member.value == value:
+        if op.same(member.value, value):
             return member
-    op.fault("no member has this value")
+    return (
+        op.throw(ValueError, "no member has this value")
+        if is_strict
+        else op.fault("no member has this value")
+    )
 
 
-def itemgetter_(index: Any) -> Any:
-    return lambda items: items[index]
+def copy_(value: Any, /) -> Any:
+    if op.is_users(value) and op.kind(value) != "enum":
+        return op.shallow_copy(value)
+    return value.copy() if op.kind(value) in _CHANGEABLE else value
 
 
-def add_(a: Any, b: Any) -> Any:
-    return a + b
+def deepcopy_(value: Any, /) -> Any:
+    if op.kind(value) in ("list", "set", "dict") and not op.is_mutable(value):
+        for item in value.values() if op.is_dict(value) else value:
+            if op.holds(item, _CHANGEABLE):
+                op.refuse("a deep copy of the problem's nested data does not compile; copy each row")
+        return value.copy()
+    return _deep(value, set())
 
 
-def sub_(a: Any, b: Any) -> Any:
-    return a - b
-
-
-def mul_(a: Any, b: Any) -> Any:
-    return a * b
-
-
-def floordiv_(a: Any, b: Any) -> Any:
-    return a // b
-
-
-def mod_(a: Any, b: Any) -> Any:
-    return a % b
-
-
-def and_(a: Any, b: Any) -> Any:
-    return a & b
-
-
-def or_(a: Any, b: Any) -> Any:
-    return a | b
-
-
-def xor_(a: Any, b: Any) -> Any:
-    return a ^ b
-
-
-def eq_(a: Any, b: Any) -> Any:
-    return a == b
-
-
-def ne_(a: Any, b: Any) -> Any:
-    return a != b
-
-
-def lt_(a: Any, b: Any) -> Any:
-    return a < b
-
-
-def le_(a: Any, b: Any) -> Any:
-    return a <= b
-
-
-def gt_(a: Any, b: Any) -> Any:
-    return a > b
-
-
-def ge_(a: Any, b: Any) -> Any:
-    return a >= b
-
-
-def neg_(a: Any) -> Any:
-    return -a
+def _deep(value: Any, seen: Any) -> Any:
+    if not op.holds(value, _CHANGEABLE):
+        return value
+    if value is None:
+        return None
+    if not op.is_mutable(value) or op.kind(value) not in ("list", "set", "dict"):
+        op.refuse("a deep copy compiles for lists, sets and dicts that were made in this call")
+    if op.address(value) in seen:
+        op.fault("this copies a container that is held twice; copy it with a loop")
+    seen.add(op.address(value))
+    if op.kind(value) == "dict":
+        return {key: _deep(item, seen) for key, item in value.items()}
+    return [_deep(item, seen) for item in value] if op.kind(value) == "list" else value.copy()

@@ -3,16 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from searchcore.compiler import types as t
 from searchcore.compiler.link import hashing
-from searchcore.compiler.lower import builtins, calls, compare, containers, convert, numbers, sequences
+from searchcore.compiler.lower import (
+    attributes,
+    caching,
+    calls,
+    compare,
+    containers,
+    convert,
+    effects,
+    formatting,
+    hashes,
+    instances,
+    integers,
+    iteration,
+    numbers,
+    objects,
+    sequences,
+    unions,
+)
 from searchcore.compiler.lower.calls import Intrinsic, intrinsic
 from searchcore.compiler.lower.context import Context
-from searchcore.compiler.lower.values import Const, Generator, Instance, Pack, Val, Value, integer, type_of
+from searchcore.compiler.lower.values import (
+    Const,
+    Generator,
+    Instance,
+    Pack,
+    Ref,
+    Val,
+    Value,
+    bit,
+    boolean,
+    integer,
+    type_of,
+)
+from searchcore.compiler.types import classes, equality, lattice
 
+F = TypeVar("F")
 _LONGEST_PACK = 12
+_WORDS = t.Pointer(t.INT)
 untyped: Callable[[Callable[..., Value | None]], Intrinsic[Any]] = Intrinsic
 
 
@@ -22,15 +54,64 @@ def known(value: Value) -> Any:
     return value.obj
 
 
+def outlined(function: F) -> F:
+    """Marks a function of the library that is seldom called, and so is not inlined."""
+    return function
+
+
 @intrinsic(str)
 def kind(cx: Context, value: Value) -> Value:
-    """The name of a value's type, as in `types.kind_of`, or "generator". Tests on it cost nothing."""
+    """The name of a value's type, as in `types.kind_of`, or "generator". Tests on it cost nothing.
+
+    A wide int is an "int". If the value is an argument that has several types, the call is made for each.
+    """
     if isinstance(value, Generator):
         return Const("generator")
     type_ = type_of(value)
-    if isinstance(type_, t.Opaque) and isinstance(value, Val):
-        cx.refuse(type_.why)
-    return Const(t.kind_of(type_.inner if isinstance(type_, t.Optional) else type_))
+    if isinstance(value, Val) and (unions.is_union(value) or isinstance(type_, t.Opaque)):
+        convert.present(cx, value)
+    name = t.kind_of(type_.inner if isinstance(type_, t.Optional) else type_)
+    return Const("int" if name == "wide" else name)
+
+
+@intrinsic(bool)
+def is_dict(cx: Context, value: Value) -> Value:
+    return Const(known(kind.lower(cx, value) or value) in t.DICTS)
+
+
+@intrinsic(bool)
+def is_users(cx: Context, value: Value) -> Value:
+    """Whether it is of a class that is written in Python."""
+    cls = attributes.class_of(convert.present(cx, value))
+    return Const(cls is not None and classes.is_python(cls) and not attributes.is_internal(cls))
+
+
+@untyped
+def special(cx: Context, value: Value, name: Value) -> Value | None:
+    """The special method of this name, if the value's class has one written in Python; else None."""
+    return attributes.special(cx, convert.present(cx, value), known(name))
+
+
+@untyped
+def attribute(cx: Context, holder: Value, name: Value, *default: Value) -> Value:
+    """`getattr`. Without a default, it is `holder.name`."""
+    if not isinstance(name, Const):
+        cx.refuse("the name of an attribute must be known when compiling; write it out")
+    if default and not known(has_attribute.lower(cx, holder, name) or name):
+        return default[0]
+    return attributes.get(cx, holder, name.obj)
+
+
+@intrinsic(bool)
+def has_attribute(cx: Context, holder: Value, name: Value) -> Value:
+    if (
+        not (isinstance(holder, Ref) and isinstance(name, Const))
+        or type(classes.lookup(type(holder.obj), name.obj)) is property
+    ):
+        cx.refuse("asking for an attribute that may be absent compiles for the problem's own objects only")
+    found = hasattr(holder.obj, name.obj)
+    cx.inputs.require(f"hasattr({holder.path}, {name.obj!r}) is {found}")
+    return Const(found)
 
 
 @intrinsic(bool)
@@ -41,6 +122,7 @@ def is_table(cx: Context, value: Value) -> Value:
 
 @intrinsic(bool)
 def is_mutable(cx: Context, value: Value) -> Value:
+    kind.lower(cx, value)
     type_ = type_of(value)
     return Const(isinstance(type_.inner if isinstance(type_, t.Optional) else type_, t.Mutable))
 
@@ -53,7 +135,18 @@ def is_known(cx: Context, value: Value) -> Value:
 
 @intrinsic(bool)
 def is_numpy(cx: Context, value: Value) -> Value:
-    return Const(bool(getattr(type_of(value), "dtype", "")))
+    kind.lower(cx, value)
+    return Const(any(isinstance(each, t.Scalar) and each.dtype for each in t.walk(type_of(value))))
+
+
+@intrinsic(bool)
+def holds(cx: Context, value: Value, kinds: Value) -> Value:
+    """Whether a part of its type is of one of these kinds, or is "mixed"."""
+    type_ = type_of(value)
+    names = {t.kind_of(each) for each in t.walk(type_)} | {
+        "mixed" for each in t.walk(type_) if getattr(each, "mixed", False)
+    }
+    return Const(bool(names & {known(kind) for kind in sequences.known_items(cx, kinds) or ()}))
 
 
 @intrinsic(bool)
@@ -67,6 +160,9 @@ def is_float(cx: Context, value: Value) -> Value:
 fault: Intrinsic[NoReturn] = Intrinsic(lambda cx, reason: cx.fail(known(reason)))
 """Leave the kernel: Python repeats the user's call, and raises its own exception or steps aside."""
 
+throw: Intrinsic[NoReturn] = Intrinsic(lambda cx, cls, reason: cx.throw(known(cls), known(reason)))
+"""A fault where Python raises exactly this class, which the user's code may catch."""
+
 refuse: Intrinsic[NoReturn] = Intrinsic(lambda cx, cause: cx.refuse(known(cause)))
 """Stop compiling."""
 
@@ -75,11 +171,34 @@ nothing: Intrinsic[Any] = Intrinsic(lambda cx: Val(t.NEVER, ()))
 
 length: Intrinsic[int] = Intrinsic(sequences.length)
 truth: Intrinsic[bool] = Intrinsic(compare.truth)
-is_instance: Intrinsic[bool] = Intrinsic(builtins.is_instance)
-before: Intrinsic[bool] = Intrinsic(lambda cx, a, b: compare.less(cx, "<", a, b, total=True))
+is_instance: Intrinsic[bool] = Intrinsic(instances.is_instance)
+exact_class: Intrinsic[type] = Intrinsic(instances.exact_class)
+same: Intrinsic[bool] = Intrinsic(compare.same_item)
+"""Equality as containers test it."""
+key: Intrinsic[Any] = Intrinsic(lambda cx, value, sought=None: hashes.check(cx, value, sought is not None))
+hash_of: Intrinsic[int] = Intrinsic(lambda cx, value: integer(hashes.hash_of(cx, value)))
+unwrapped: Intrinsic[Any] = Intrinsic(lambda cx, value: convert.unwrapped(cx, convert.present(cx, value)))
+lastingly: Intrinsic[Any] = Intrinsic(caching.lastingly)
+kept: Intrinsic[Any] = Intrinsic(caching.kept)
+formatted: Intrinsic[str] = Intrinsic(lambda cx, value, spec: formatting.formatted(cx, value, [spec]))
+converted: Intrinsic[str] = Intrinsic(lambda cx, value, how: formatting.converted(cx, value, known(how)))
+before: Intrinsic[bool] = Intrinsic(hashes.before)
 """The order in which a set keeps its items."""
 
-as_int: Intrinsic[int] = Intrinsic(lambda cx, x: x if isinstance(x, Const) else integer(convert.index(cx, x)))
+as_int: Intrinsic[int] = Intrinsic(
+    lambda cx, x: (
+        x
+        if isinstance(x, Const) and type(x.obj) is int and type_of(x) == t.INT
+        else integer(convert.index(cx, x))
+    )
+)
+"""An int of 64 bits."""
+whole: Intrinsic[int] = Intrinsic(lambda cx, x: unions.cases(cx, x, lambda one: integers.plain(cx, one)))
+"""An int of any width."""
+width: Intrinsic[int] = Intrinsic(lambda cx, x: Const(64 * integers.words_of(x)))
+make_complex: Intrinsic[complex] = Intrinsic(
+    lambda cx, *parts: Pack(tuple(Val(t.FLOAT, (convert.real(cx, x),)) for x in parts), complex)
+)
 as_float: Intrinsic[float] = Intrinsic(lambda cx, x: Val(t.FLOAT, (convert.real(cx, x),)))
 as_char: Intrinsic[str] = Intrinsic(lambda cx, code: Val(t.CHAR, (convert.index(cx, code),)))
 code_of: Intrinsic[int] = Intrinsic(lambda cx, char: integer(convert.parts(cx, char, t.CHAR)[0]))
@@ -88,7 +207,7 @@ new: Intrinsic[Any] = Intrinsic(lambda cx, name: containers.new(cx, known(name))
 """An empty "list", "deque", "set" or "dict"."""
 
 peek: Intrinsic[Any] = Intrinsic(
-    lambda cx, items, i: containers.view(cx, items).get(cx, convert.index(cx, i))
+    lambda cx, items, i: containers.raw_view(cx, items).get(cx, convert.index(cx, i))
 )
 """The item at a position in any container (a pair, in a dict), unchecked."""
 
@@ -104,7 +223,170 @@ remove_at: Intrinsic[None] = Intrinsic(
 
 @untyped
 def truncate(cx: Context, items: Value, size: Value) -> None:
-    containers.set_header(cx, containers.mutable(cx, items)[0], 1, convert.index(cx, size))
+    target, _ = containers.mutable(cx, items)
+    containers.set_header(cx, target, containers.LENGTH, convert.index(cx, size))
+    containers.note_change(cx, target)
+
+
+@untyped
+def writable(cx: Context, items: Value) -> None:
+    """Say that the container may be changed, which one from outside may not."""
+    containers.mutable(cx, items)
+
+
+@untyped
+def admit(cx: Context, items: Value, item: Value) -> None:
+    """Say early that the container will hold this, which saves writing code for a type that is too narrow."""
+    containers.widen(cx, containers.mutable(cx, items)[1], type_of(item))
+
+
+@untyped
+def blank_like(cx: Context, items: Value) -> Value:
+    """A new container of the same kind and length, whose items the caller must fill in."""
+    type_ = _made(cx, items).type
+    return containers.new(
+        cx,
+        t.kind_of(type_),
+        length=containers.view(cx, items).length,
+        factory=getattr(type_, "factory", None),
+    )
+
+
+@intrinsic(bool)
+def has_factory(cx: Context, table: Value) -> Value:
+    return Const(getattr(type_of(table), "factory", None) is not None)
+
+
+@intrinsic(bool)
+def has_one_type(cx: Context, value: Value) -> Value:
+    return Const(not unions.is_union(value))
+
+
+@intrinsic(bool)
+def spelled_apart(cx: Context, a: Value, b: Value) -> Value:
+    """Whether an item of one container may equal an item of the other, and yet be of another class."""
+    joined = lattice.join_all(containers.raw_view(cx, each).item for each in (a, b))
+    return Const(equality.is_mixed(joined))
+
+
+@intrinsic(int)
+def as_index(cx: Context, value: Value) -> Value:
+    """`operator.index`, for 64 bits."""
+    if any(getattr(each, "dtype", "") == "b1" for each in t.walk(type_of(value))):
+        cx.refuse("a NumPy bool is no integer; use int() on it")
+    return as_int.lower(cx, value) or value
+
+
+@untyped
+def as_float64(cx: Context, number: Value, *sources: Value) -> Value:
+    if any(getattr(type_of(each), "dtype", "")[1:] not in ("", "8") for each in sources):
+        cx.refuse("this does not compile for NumPy's small numbers; use float() on them")
+    return Val(t.Scalar("float", "f8"), (convert.real(cx, number),))
+
+
+as_numpy_bool: Intrinsic[bool] = Intrinsic(lambda cx, flag: Val(t.Scalar("bool", "b1"), (bit(flag),)))
+spelled: Intrinsic[Any] = Intrinsic(caching.spelled)
+
+
+@untyped
+def changing(cx: Context, items: Value) -> None:
+    """Say that the container is about to gain or lose an item."""
+    containers.note_change(cx, containers.mutable(cx, items)[0])
+
+
+def _made(cx: Context, items: Value) -> Val:
+    made = convert.runtime(cx, items)
+    assert isinstance(made, Val) and isinstance(made.type, t.Mutable)
+    cx.reads(made.type.sites)
+    return made
+
+
+@untyped
+def header(cx: Context, items: Value, field: Value) -> Value:
+    """A word of the header of a container made in this call: see `containers.LENGTH` and the rest."""
+    word = containers.header(cx, _made(cx, items), known(field))
+    return Val(_WORDS, (word,)) if known(field) == containers.INDEX else integer(word)
+
+
+@untyped
+def set_header(cx: Context, items: Value, field: Value, value: Value) -> None:
+    if known(field) == containers.INDEX:
+        word = value.parts[0] if isinstance(value, Val) else "null"
+    else:
+        word = convert.index(cx, value)
+    containers.set_header(cx, _made(cx, items), known(field), word)
+
+
+@intrinsic(bool)
+def is_indexed(cx: Context, items: Value) -> Value:
+    """Whether a set or a dict made in this call has grown large enough to have a hash index."""
+    return boolean(cx.ir.op(f"icmp ne ptr {containers.header(cx, _made(cx, items), containers.INDEX)}, null"))
+
+
+@intrinsic(int)
+def address(cx: Context, items: Value) -> Value:
+    return integer(cx.ir.op(f"ptrtoint ptr {_made(cx, items).parts[0]} to i64"))
+
+
+words: Intrinsic[Any] = Intrinsic(
+    lambda cx, n: Val(_WORDS, (containers.allocate(cx, t.INT, convert.index(cx, n)).start,))
+)
+"""Room for so many ints, which unchecked code indexes like a list."""
+
+
+@untyped
+def slide(cx: Context, items: Value, source: Value, target: Value) -> None:
+    """Copy an item to another position, for bookkeeping that no program can see."""
+    row = containers.raw_view(cx, items)
+    row.put(cx, convert.index(cx, target), row.get(cx, convert.index(cx, source)))
+
+
+@untyped
+def move(cx: Context, items: Value, spare: Value, capacity: Value, fresh: Value) -> None:
+    containers.move(cx, _made(cx, items), convert.index(cx, spare), convert.index(cx, capacity), known(fresh))
+
+
+@untyped
+def push_front(cx: Context, items: Value, item: Value) -> None:
+    """Add an item in a deque's spare room."""
+    target, type_ = containers.mutable(cx, items)
+    containers.widen(cx, type_, type_of(item))
+    containers.advance(cx, target, -1)
+    containers.note_change(cx, target)
+    containers.put(cx, target, "0", item)
+
+
+@untyped
+def new_defaultdict(cx: Context, factory: Value) -> Value:
+    if isinstance(factory, Const) and (factory.obj is None or isinstance(factory.obj, type)):
+        return containers.new(cx, "defaultdict", factory=factory.obj)
+    cx.factories[number := cx.path("factory")] = factory
+    return containers.new(cx, "defaultdict", factory=number)
+
+
+@untyped
+def pairs(cx: Context, table: Value) -> Value:
+    """Yields the keys and values of a dict, as they are at each step."""
+    if isinstance(table, Const):
+        return Const(tuple(table.obj.items()))
+    return calls.new_generator(cx, lambda consume: iteration.iterate_items(cx, table, consume))
+
+
+@untyped
+def ahead(cx: Context, collect: Value) -> Value:
+    """Yields, once, the result of a function that runs generators to their ends: see `effects.ahead`."""
+    return calls.new_generator(cx, lambda use: effects.ahead(cx, lambda: calls.call(cx, collect, []), use))
+
+
+@untyped
+def shallow_copy(cx: Context, record: Value) -> Value:
+    """`copy.copy` of a record or an object."""
+    cls = attributes.class_of(record)
+    hooks = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
+    fields = objects.snapshot(cx, record if isinstance(record, Val) else convert.runtime(cx, record))
+    if not isinstance(fields, Pack) or any(classes.written_method(cls, name) for name in hooks):
+        cx.refuse(f"copying a {cls.__name__} does not compile; make a new one")
+    return objects.from_fields(cx, fields)
 
 
 @untyped
@@ -118,25 +400,18 @@ def frozen(cx: Context, items: Value, name: Value) -> Value:
 def copy_as(cx: Context, items: Value, name: Value) -> Value:
     """A new container of this kind with the same items in the same order."""
     items = convert.present(cx, items)
+    factory = getattr(type_of(items), "factory", None) if known(name) == "defaultdict" else None
     return sequences.copied(
-        cx, known(name), [items if isinstance(items, Pack) else containers.view(cx, items)]
+        cx, known(name), [items if isinstance(items, Pack) else containers.view(cx, items)], factory
     )
-
-
-@untyped
-def zero_like(cx: Context, table: Value) -> Value:
-    """The zero or empty value that a defaultdict gives for a missing key."""
-    pair = containers.view(cx, table).item
-    held = pair.items[1] if isinstance(pair, t.Tuple) else t.NEVER
-    if not (t.is_number(held) or (isinstance(held, t.Seq) and held.length is None)):
-        cx.fail("a defaultdict lacks this key; use a plain dict")
-    return convert.to(cx, Const(0), held) if t.is_number(held) else Val(held, convert.zeros(held))
 
 
 @untyped
 def each(cx: Context, function: Value, items: Value) -> Value:
     """`tuple(map(function, items))`, where the number of items is known when compiling."""
-    return Pack(tuple(calls.call(cx, function, [item]) for item in sequences.known_items(cx, items) or ()))
+    known_items = sequences.known_items(cx, items)
+    assert known_items is not None
+    return Pack(tuple(calls.call(cx, function, [item]) for item in known_items))
 
 
 class _Uncounted(Exception):
@@ -163,7 +438,7 @@ def counted_tuple(cx: Context, items: Value) -> Value:
 
     cx.env[holder, "count"] = Const(0)
     try:
-        sequences.iterate(cx, items, consume, [(holder, "count")])
+        iteration.iterate(cx, items, consume, [(holder, "count")])
         return Pack(tuple(cx.env.pop((holder, str(i))) for i in range(so_far())))
     except _Uncounted:
         rollback()
@@ -175,7 +450,7 @@ def counted_tuple(cx: Context, items: Value) -> Value:
 def first_in_bucket(cx: Context, table: Value, key: Value) -> Value:
     """The position of the first item that hashes like the key, or -1."""
     _, _, _, buckets, shift = convert.parts(cx, table := convert.runtime(cx, table), type_of(table))
-    bucket = cx.ir.int_op("lshr", cx.ir.int_op("mul", compare.hash_of(cx, key), hashing.MULTIPLIER), shift)
+    bucket = cx.ir.int_op("lshr", cx.ir.int_op("mul", hashes.hash_of(cx, key), hashing.MULTIPLIER), shift)
     return integer(cx.ir.load("i64", cx.ir.offset(buckets, bucket), "array"))
 
 
@@ -195,9 +470,8 @@ def plus(cx: Context, a: Value, b: Value) -> Value:
 
 @intrinsic(int)
 def bits(cx: Context, name: Value, word: Value) -> Value:
-    """ "ctpop", "ctlz" or "cttz" of a 64-bit word: its set bits, or its leading or trailing zeros."""
-    flag = [] if known(name) == "ctpop" else ["i1 false"]
-    return integer(cx.ir.call("i64", f"llvm.{known(name)}.i64", f"i64 {convert.index(cx, word)}", *flag))
+    """ "ctpop", "ctlz" or "cttz" of an int: its set bits, or its leading or trailing zeros."""
+    return integers.count_bits(cx, known(name), word)
 
 
 @intrinsic(float)

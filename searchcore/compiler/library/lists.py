@@ -1,50 +1,51 @@
-"""The methods of lists and deques."""
+"""The methods of lists, which deques and bytearrays share."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
-from searchcore.compiler.library import sequences
-
-_LONGEST_SORT = 5000
-
-
-def deque_(items: Any = ()) -> Any:
-    result = op.new("deque")
-    extend(result, items)
-    return result
+from searchcore.compiler.library import sequences, sorting
 
 
 def append(items: Any, item: Any) -> None:
     op.push(items, item)
 
 
-def appendleft(items: Any, item: Any) -> None:
-    op.insert_at(items, 0, item)
-
-
 def extend(items: Any, more: Any) -> None:
-    for item in tuple(more) if op.is_mutable(more) else more:
+    at_once = op.kind(items) == "bytearray" or (op.is_mutable(more) and op.kind(more) == op.kind(items))
+    if op.kind(items) == "bytearray" and op.kind(more) in ("str", "char"):
+        op.fault("a bytearray takes no string")
+    for item in tuple(more) if at_once else more:
         op.push(items, item)
 
 
+def add_in_place(items: Any, more: Any) -> None:
+    """`items += more`."""
+    if op.kind(items) == "bytearray" and op.is_mutable(more) and items is more:
+        op.fault("a bytearray cannot be added to itself")
+    extend(items, more)
+
+
 def insert(items: Any, index: int, item: Any) -> None:
-    op.insert_at(items, sequences.span(len(items), index, None)[0], item)
+    op.insert_at(items, sequences.span(len(items), op.as_index(index), None)[0], item)
 
 
 def pop(items: Any, index: int = -1) -> Any:
-    item = items[index]
-    op.remove_at(items, index + len(items) if index < 0 else index)
+    op.writable(items)
+    index = op.as_index(index)
+    at = index + len(items) if index < 0 else index
+    if not 0 <= at < len(items):
+        op.throw(IndexError, "there is no such item to pop")
+    item = op.peek(items, at)
+    op.remove_at(items, at)
     return item
 
 
-def popleft(items: Any) -> Any:
-    return pop(items, 0)
-
-
 def remove(items: Any, item: Any) -> None:
-    op.remove_at(items, sequences.index(items, item))
+    op.remove_at(
+        items, sequences.index(items, sequences.byte(item) if op.kind(items) == "bytearray" else item)
+    )
 
 
 def clear(items: Any) -> None:
@@ -57,41 +58,27 @@ def copy(items: Any) -> Any:
 
 def splice(items: Any, start: Any, stop: Any, new: Any) -> None:
     """`items[start:stop] = new`."""
+    if op.kind(items) not in ("list", "bytearray") or (
+        op.kind(items) == "bytearray" and op.kind(new) in ("str", "char")
+    ):
+        op.refuse("assigning to a slice compiles for a list or a bytearray")
+    middle = tuple(new)
     first, size = sequences.span(len(items), start, stop)
-    middle, tail = tuple(new), tuple(items)[first + size :]
+    if size == len(middle):
+        for i, item in enumerate(middle):
+            op.poke(items, first + i, item)
+        return
+    tail = items[first + size :]
     op.truncate(items, first)
     extend(items, middle)
     extend(items, tail)
 
 
 def reverse(items: Any) -> None:
+    op.changing(items)
     last = len(items) - 1
     for i in range(len(items) // 2):
         items[i], items[last - i] = items[last - i], items[i]
 
 
-def sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
-    """Insertion sort: stable, and the quickest for the few items of a state."""
-    if len(items) > _LONGEST_SORT:
-        op.fault("this sorts more than 5000 items in one step; sort them before the search")
-    ranks = items if key is None else [key(item) for item in items]
-    for i in range(1, len(items)):
-        item, rank, j = op.peek(items, i), op.peek(ranks, i), i
-        while j > 0:
-            previous = op.plus(j, -1)
-            other = op.peek(ranks, previous)
-            if not (other < rank if reverse else rank < other):
-                break
-            op.poke(ranks, j, other)
-            if key is not None:
-                op.poke(items, j, op.peek(items, previous))
-            j = previous
-        op.poke(ranks, j, rank)
-        if key is not None:
-            op.poke(items, j, item)
-
-
-METHODS = {
-    f.__name__: f
-    for f in (append, appendleft, extend, insert, pop, popleft, remove, clear, copy, reverse, sort)
-}
+METHODS = {f.__name__: f for f in (append, extend, insert, pop, remove, clear, copy, reverse, sorting.sort)}

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
+from searchcore.compiler.library import maths
 
-_IN_MEMORY = ("tuple", "list", "deque", "sequence", "str", "char", "bytes")
+_IN_MEMORY = ("tuple", "list", "deque", "sequence", "str", "char", "bytes", "bytearray")
 
 
 def list_(items: Any = ()) -> Any:
@@ -27,25 +28,35 @@ def tuple_(items: Any = ()) -> Any:
     return op.frozen(list_(items), "tuple") if short is None else short
 
 
-def _byte(item: Any) -> int:
-    return op.as_int(item) if 0 <= item < 256 else op.fault("a byte is out of range")
+def byte(item: Any) -> int:
+    number = op.as_index(item)
+    return number if 0 <= number < 256 else op.throw(ValueError, "a byte is out of range")
 
 
 def bytearray_(items: Any = ()) -> Any:
     if op.kind(items) in ("str", "char"):
         op.refuse("encoding a string does not compile; keep to bytes or to strings")
+    if op.kind(items) in ("array", "enum") or (op.is_users(items) and op.kind(items) != "tuple"):
+        op.refuse("bytes are made of a size, or of ints; make a list of them")
+    if op.kind(items) in ("bytes", "bytearray"):
+        return op.copy_as(items, "bytearray")
+    is_size = op.kind(items) in ("int", "bool")
+    if is_size and items < 0:
+        op.fault("a size is negative")
     result = op.new("bytearray")
-    for item in (0 for _ in range(items)) if op.kind(items) == "int" else items:
-        op.push(result, _byte(item))
+    for item in (0 for _ in range(items)) if is_size else items:
+        op.push(result, item)
     return result
 
 
 def bytes_(items: Any = ()) -> Any:
     if op.kind(items) in ("bytes", "bytearray"):
-        for item in items:
-            _byte(item)
         return op.copy_as(items, "bytes")
     return op.frozen(bytearray_(items), "bytes")
+
+
+def mapped(function: Any, items: Any) -> Any:
+    return op.frozen([function(item) for item in items], "tuple")
 
 
 def like(model: Any, items: Any) -> Any:
@@ -56,7 +67,7 @@ def like(model: Any, items: Any) -> Any:
 
 
 def indexable(items: Any) -> Any:
-    return items if op.kind(items) in (*_IN_MEMORY, "range", "array", "bytearray") else tuple_(items)
+    return items if op.kind(items) in (*_IN_MEMORY, "range", "array") else tuple_(items)
 
 
 def around_star(items: Any, before: int, after: int) -> Any:
@@ -64,7 +75,7 @@ def around_star(items: Any, before: int, after: int) -> Any:
     items = tuple_(items)
     end = len(items) - after
     if end < before:
-        op.fault("too few values to unpack")
+        op.throw(ValueError, "too few values to unpack")
     return items[:before], list_(items[before:end]), items[end:]
 
 
@@ -72,30 +83,38 @@ def equal(a: Any, b: Any) -> bool:
     if len(a) != len(b):
         return False
     for i in range(len(a)):  # noqa: SIM110
-        if op.peek(a, i) != op.peek(b, i):
+        if not op.same(op.peek(a, i), op.peek(b, i)):
             return False
     return True
 
 
-def less(a: Any, b: Any, or_equal: bool, total: bool) -> bool:
+def compared(a: Any, b: Any, by_items: Any, by_lengths: Any) -> Any:
     for i in range(min(len(a), len(b))):
         x, y = op.peek(a, i), op.peek(b, i)
-        if x != y:
-            return op.before(x, y) if total else bool(x < y)
-    return len(a) <= len(b) if or_equal else len(a) < len(b)
+        if not op.same(x, y):
+            return by_items(x, y)
+    return by_lengths(len(a), len(b))
+
+
+def _check_sought(items: Any, wanted: Any) -> None:
+    if op.kind(items) in ("bytes", "bytearray"):
+        if op.kind(wanted) != "int":
+            op.refuse("searching bytes compiles for an int only; compare slices")
+        byte(wanted)
+    if op.kind(items) == "array" and not maths.is_real(wanted):
+        op.refuse("searching an array compiles for a number only")
 
 
 def contains(items: Any, wanted: Any) -> bool:
-    if op.kind(items) == "bytes" and op.kind(wanted) != "int":
-        op.refuse("searching bytes for bytes does not compile; compare slices")
+    _check_sought(items, wanted)
     for item in items:  # noqa: SIM110
-        if item == wanted:
+        if op.same(item, wanted):
             return True
     return False
 
 
 def _clipped(bound: Any, size: int, low: int, high: int) -> int:
-    bound = op.as_int(bound)
+    bound = op.as_index(bound)
     return max(op.plus(bound, size), low) if bound < 0 else min(bound, high)
 
 
@@ -107,7 +126,7 @@ def span(size: int, start: Any, stop: Any) -> tuple[int, int]:
 
 
 def stepped(items: Any, start: Any, stop: Any, step: Any) -> Any:
-    size = len(items)
+    size, step = len(items), 1 if step is None else op.as_index(step)
     low, high = (-1, size - 1) if step < 0 else (0, size)
     first = (high if step < 0 else low) if start is None else _clipped(start, size, low, high)
     end = (low if step < 0 else high) if stop is None else _clipped(stop, size, low, high)
@@ -115,44 +134,51 @@ def stepped(items: Any, start: Any, stop: Any, step: Any) -> Any:
 
 
 def repeated(items: Any, times: Any) -> Any:
-    return like(items, [item for _ in range(times) for item in items])
+    return like(items, [item for _ in range(op.as_int(times) if len(items) else 0) for item in items])
 
 
 def range_length(items: range) -> int:
     if items.step > 0:
-        return max((items.stop - items.start - 1) // items.step + 1, 0)
-    return max((items.start - items.stop - 1) // -items.step + 1, 0)
+        return op.as_int(max((items.stop - items.start - 1) // items.step + 1, 0))
+    return op.as_int(max((items.start - items.stop - 1) // -items.step + 1, 0))
 
 
 def range_item(items: range, index: int) -> int:
+    index = op.as_index(index)
     if not -len(items) <= index < len(items):
-        op.fault("index out of range")
+        op.throw(IndexError, "index out of range")
     return items.start + items.step * (index + len(items) if index < 0 else index)
 
 
 def range_contains(items: range, wanted: Any) -> bool:
     if wanted is None:
         return False
+    if not maths.is_real(wanted):
+        return contains(items, wanted)
+    if op.is_numpy(wanted):
+        return range_contains(items, maths.item(wanted))
     inside = items.start <= wanted < items.stop if items.step > 0 else items.stop < wanted <= items.start
     return bool(inside and (wanted - items.start) % items.step == 0)
 
 
 def index(items: Any, wanted: Any, start: Any = None, stop: Any = None) -> int:
+    _check_sought(items, wanted)
     if start is None and stop is None:
         for i, item in enumerate(items):
-            if item == wanted:
+            if op.same(item, wanted):
                 return i
-        op.fault("the item is not there")
-    first, _ = span(len(items), start, stop)
-    return first + index(items[start:stop], wanted)
+        op.throw(ValueError, "the item is not there")
+    if op.kind(items) == "range":
+        op.fault("a range's index() takes no bounds")
+    first, size = span(len(items), start, stop)
+    return first + index((items[i] for i in range(first, first + size)), wanted)
 
 
 def count(items: Any, wanted: Any) -> int:
-    if op.kind(items) == "bytes" and op.kind(wanted) != "int":
-        op.refuse("counting bytes in bytes does not compile; count an int")
+    _check_sought(items, wanted)
     total = 0
     for item in items:
-        total = op.plus(total, item == wanted)
+        total = op.plus(total, op.same(item, wanted))
     return total
 
 
@@ -165,7 +191,9 @@ def bisect_right_(items: Any, wanted: Any, lo: int = 0, hi: Any = None) -> int:
 
 
 def _bisect(items: Any, is_before: Any, low: int, high: Any) -> int:
-    end = len(items) if high is None else high
+    low, end = op.as_index(low), len(items) if high is None else op.as_index(high)
+    if low < 0 or end < 0 or op.kind(items) not in (*_IN_MEMORY, "range", "array"):
+        op.fault("the arguments do not fit bisect")
     while low < end:
         middle = (low + end) // 2
         if is_before(items[middle]):

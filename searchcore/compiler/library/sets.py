@@ -1,52 +1,80 @@
-"""Sets. One that comes from outside has a hash index; one made by compiled code is a sorted array."""
+"""Sets. A frozenset or a small set is a sorted array. A larger set, or one from outside, is hashed."""
 
 from __future__ import annotations
 
 from typing import Any
 
+from searchcore.compiler.library import index, sorting
 from searchcore.compiler.library import intrinsics as op
 
-_SCANNED = 24
+_SCANNED, _SORTED = 24, 32
+
+
+def _is_set(items: Any) -> bool:
+    return op.kind(items) in ("set", "frozenset")
 
 
 def _is_sorted(items: Any) -> bool:
-    return op.kind(items) in ("set", "frozenset") and not op.is_table(items)
+    return _is_set(items) and not op.is_table(items) and not (op.is_mutable(items) and op.is_indexed(items))
+
+
+def _is_few(items: Any) -> bool:
+    """Whether there are so few items that it is quickest to insert each in its place."""
+    return op.kind(items) in ("tuple", "set", "frozenset") and len(items) <= _SORTED
 
 
 def _searchable(items: Any) -> Any:
-    return items if op.kind(items) in ("set", "frozenset", "dict", "tuple", "list", "range") else tuple(items)
+    return items if _is_set(items) or op.is_dict(items) else set_(items)
+
+
+def _before(a: Any, b: Any) -> bool:
+    return op.before(a, b)
+
+
+def _frozen(items: Any) -> Any:
+    """A new set, which nothing else holds, as a frozenset."""
+    if op.is_indexed(items):
+        sorting.merge_sort(items, _before)
+    return op.frozen(items, "frozenset")
 
 
 def _like(model: Any, items: Any) -> Any:
-    return items if op.is_mutable(model) else op.frozen(items, "frozenset")
+    return items if op.kind(model) == "set" else _frozen(items)
 
 
-def none_first(a: Any, b: Any) -> bool:
-    return b is not None and (a is None or op.before(a, b))
-
-
-def set_(items: Any = ()) -> Any:
-    if _is_sorted(items):
-        return op.copy_as(items, "set")
+def set_(items: Any = (), /) -> Any:
+    if _is_set(items) and not op.is_table(items):
+        result = op.copy_as(items, "set")
+        if not _is_sorted(items):
+            index.update(result, 1)
+        return result
     result = op.new("set")
-    update(result, items)
+    if op.kind(items) == "tuple" and op.is_known(len(items)) and _is_few(items):
+        for item in items:
+            _insert(result, item)
+    else:
+        update(result, items)
     return result
 
 
 def make_frozen(items: Any) -> Any:
-    return op.frozen(set_(items), "frozenset")
+    return _frozen(set_(items))
 
 
-def frozenset_(items: Any = ()) -> Any:
-    return items if _is_sorted(items) and not op.is_mutable(items) else make_frozen(items)
+def frozenset_(items: Any = (), /) -> Any:
+    return items if op.kind(items) == "frozenset" and not op.is_table(items) else make_frozen(items)
 
 
-def contains(items: Any, wanted: Any) -> bool:
+def _find(items: Any, wanted: Any) -> Any:
+    """The position of an item, or -1."""
+    wanted = op.key(wanted, True)
     if op.is_table(items):
         i = op.first_in_bucket(items, wanted)
-        while i >= 0 and op.peek(items, i) != wanted:
+        while i >= 0 and not op.same(op.peek(items, i), wanted):
             i = op.next_in_bucket(items, i)
-        return i >= 0
+        return i
+    if not _is_sorted(items):
+        return index.find(items, wanted)
     low, high = 0, len(items)
     while high - low > _SCANNED:
         middle = op.plus(low, high) >> 1
@@ -55,46 +83,72 @@ def contains(items: Any, wanted: Any) -> bool:
         else:
             low = middle
     while low < high:
-        if op.peek(items, low) == wanted:
-            return True
+        if op.same(op.peek(items, low), wanted):
+            return low
         low = op.plus(low, 1)
-    return False
+    return -1
 
 
-def add(items: Any, item: Any) -> None:
-    if op.is_mutable(item):
-        op.fault("this is not hashable")
+def contains(items: Any, wanted: Any) -> Any:
+    return _find(items, wanted) >= 0
+
+
+def _insert(items: Any, item: Any) -> None:
+    """Add an item to a set that is sorted."""
+    item = op.key(item)
+    op.admit(items, item)
     i = len(items)
     while i > 0 and op.before(item, op.peek(items, op.plus(i, -1))):
         i = op.plus(i, -1)
-    if i == 0 or op.peek(items, op.plus(i, -1)) != item:
+    if i == 0 or not op.same(op.peek(items, op.plus(i, -1)), item):
         op.insert_at(items, i, item)
 
 
-def discard(items: Any, item: Any) -> None:
-    for i in range(len(items)):
-        if op.peek(items, i) == item:
-            op.remove_at(items, i)
-            return
+def add(items: Any, item: Any, /) -> None:
+    _add(items, item, False)
 
 
-def remove(items: Any, item: Any) -> None:
+def _add(items: Any, item: Any, stay_sorted: bool) -> None:
+    op.admit(items, item := op.key(item))
+    if not op.is_indexed(items):
+        _insert(items, item)
+        if len(items) > _SORTED and not stay_sorted:
+            index.update(items, 1)
+    elif index.find(items, item) < 0:
+        op.push(items, item)
+        index.update(items, 0)
+
+
+def _remove_at(items: Any, i: int) -> None:
+    if op.is_indexed(items):
+        index.remove(items, i)
+        return
+    op.remove_at(items, i)
+    if i > 0 and len(items) > _SORTED * _SORTED:
+        index.update(items, 1)
+
+
+def discard(items: Any, item: Any, /) -> None:
+    op.writable(items)
+    if (i := _find(items, item)) >= 0:
+        _remove_at(items, i)
+
+
+def remove(items: Any, item: Any, /) -> None:
     size = len(items)
     discard(items, item)
     if len(items) == size:
-        op.fault("the item is not there")
+        op.throw(KeyError, "the item is not there")
 
 
 def pop(items: Any) -> Any:
+    op.writable(items)
     if not items:
-        op.fault("the set is empty")
-    item = op.peek(items, 0)
-    op.remove_at(items, 0)
+        op.throw(KeyError, "the set is empty")
+    i = len(items) - 1 if op.is_indexed(items) else 0
+    item = op.peek(items, i)
+    _remove_at(items, i)
     return item
-
-
-def clear(items: Any) -> None:
-    op.truncate(items, 0)
 
 
 def update(items: Any, *others: Any) -> None:
@@ -103,10 +157,27 @@ def update(items: Any, *others: Any) -> None:
             add(items, item)
 
 
-def become(items: Any, new: Any) -> None:
-    clear(items)
-    for item in new:
-        op.push(items, item)
+def difference_update(items: Any, *others: Any) -> None:
+    for other in others:
+        for item in tuple(other):
+            discard(items, item)
+
+
+def intersection_update(items: Any, *others: Any) -> None:
+    _become(items, intersection(items, *others))
+
+
+def symmetric_difference_update(items: Any, other: Any, /) -> None:
+    for item in set_(other):
+        if contains(items, item):
+            discard(items, item)
+        else:
+            add(items, item)
+
+
+def _become(items: Any, new: Any) -> None:
+    index.clear(items)
+    update(items, new)
 
 
 def copy(items: Any) -> Any:
@@ -115,54 +186,71 @@ def copy(items: Any) -> Any:
 
 def union(items: Any, *others: Any) -> Any:
     result = set_(items)
-    update(result, *others)
+    for other in others:
+        few = _is_few(other)
+        for item in other:
+            _add(result, item, few)
     return _like(items, result)
 
 
 def _kept(items: Any, keep: Any) -> Any:
+    """A new set of those items of a set that pass a test."""
     result = op.new("set")
     for item in items:
         if keep(item):
-            if _is_sorted(items):
-                op.push(result, item)
-            else:
-                add(result, item)
+            op.push(result, item)
+    if not _is_sorted(items):
+        if len(result) > _SORTED:
+            index.update(result, 1)
+        else:
+            sorting.insertion_sort(result, _before, 0, len(result))
     return result
 
 
-def intersection(items: Any, other: Any) -> Any:
-    if op.is_table(items):
-        return _like(items, _kept(other, lambda item: item in items))
-    other = _searchable(other)
-    return _like(items, _kept(items, lambda item: item in other))
+def intersection(items: Any, *others: Any) -> Any:
+    if not op.is_known(len(others)) or len(others) != 1:
+        result = set_(items)
+        for other in others:
+            result = intersection(result, other)
+        return _like(items, result)
+    other = others[0] if _is_set(others[0]) else set_(others[0])
+    if op.spelled_apart(items, other):
+        op.refuse(
+            "these sets hold equal items of different types, and either may be kept; give them one type"
+        )
+    if op.is_table(items) or len(items) > _SORTED * len(other):
+        return _like(items, _kept(other, lambda item: contains(items, item)))
+    return _like(items, _kept(items, lambda item: contains(other, item)))
 
 
-def difference(items: Any, other: Any) -> Any:
-    other = _searchable(other)
+def difference(items: Any, *others: Any) -> Any:
+    if not op.is_known(len(others)) or len(others) != 1:
+        result = set_(items)
+        difference_update(result, *others)
+        return _like(items, result)
+    other = _searchable(others[0])
     return _like(items, _kept(items, lambda item: item not in other))
 
 
-def symmetric_difference(items: Any, other: Any) -> Any:
+def symmetric_difference(items: Any, other: Any, /) -> Any:
     result = set_(items)
-    for item in frozenset_(other):
-        if item in items:
-            discard(result, item)
-        else:
-            add(result, item)
+    symmetric_difference_update(result, other)
     return _like(items, result)
 
 
-def issubset(items: Any, other: Any) -> bool:
+def issubset(items: Any, other: Any, /) -> bool:
     other = _searchable(other)
     return len(items) <= len(other) and all(item in other for item in items)
 
 
-def issuperset(items: Any, other: Any) -> bool:
-    return all(item in items for item in other)
+def issuperset(items: Any, other: Any, /) -> bool:
+    return all(contains(items, op.key(item)) for item in other)
 
 
-def isdisjoint(items: Any, other: Any) -> bool:
-    return not any(item in items for item in other)
+def isdisjoint(items: Any, other: Any, /) -> bool:
+    if _is_set(other) and len(other) > _SORTED * len(items):
+        return not any(contains(other, item) for item in items)
+    return not any(contains(items, op.key(item)) for item in other)
 
 
 def is_proper_subset(items: Any, other: Any) -> bool:
@@ -176,19 +264,8 @@ def equal(items: Any, other: Any) -> bool:
 METHODS = {
     f.__name__: f
     for f in (
-        add,
-        discard,
-        remove,
-        pop,
-        clear,
-        update,
-        copy,
-        union,
-        intersection,
-        difference,
-        symmetric_difference,
-        issubset,
-        issuperset,
-        isdisjoint,
+        *(add, discard, remove, pop, index.clear, copy, issubset, issuperset, isdisjoint),
+        *(union, intersection, difference, symmetric_difference),
+        *(update, intersection_update, difference_update, symmetric_difference_update),
     )
 }

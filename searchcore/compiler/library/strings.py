@@ -11,46 +11,16 @@ from searchcore.compiler.library import sequences
 def ord_(text: Any) -> int:
     if len(text) != 1:
         op.fault("ord() needs one character")
-    return op.as_int(text[0]) if op.kind(text) == "bytes" else op.code_of(text[0])
+    return op.as_int(text[0]) if op.kind(text) in ("bytes", "bytearray") else op.code_of(text[0])
 
 
 def chr_(code: int) -> str:
-    return op.as_char(code) if 0 <= code < 0x110000 else op.fault("chr() is out of range")
+    return op.as_char(op.as_index(code)) if 0 <= code < 0x110000 else op.fault("chr() is out of range")
 
 
 def _ascii(char: str) -> int:
     code = op.code_of(char)
     return code if code < 128 else op.fault("letter case and character classes compile for ASCII only")
-
-
-def _digits(number: int, base: int, width: int, prefix: str) -> Any:
-    chars, rest = op.new("list"), abs(op.as_int(number))
-    while rest or len(chars) < max(1, width - (number < 0)):
-        op.push(chars, op.as_char(48 + rest % base))
-        rest //= base
-    chars.extend(prefix[::-1])
-    if number < 0:
-        op.push(chars, "-")
-    chars.reverse()
-    return op.frozen(chars, "str")
-
-
-def str_(value: Any = "") -> Any:
-    if value is None:
-        op.fault("str(None) does not compile")
-    if op.kind(value) in ("str", "char"):
-        return value
-    return padded(value, 0)
-
-
-def padded(number: Any, width: int) -> Any:
-    if op.kind(number) != "int":
-        op.refuse("only ints and strings can be made into text; keep this value as it is")
-    return _digits(number, 10, width, "")
-
-
-def bin_(number: int) -> Any:
-    return _digits(number, 2, 0, "0b")
 
 
 def parse_int(text: str, base: int) -> int:
@@ -60,11 +30,18 @@ def parse_int(text: str, base: int) -> int:
             code = op.code_of(char)
             digit = code - 48 if 48 <= code <= 57 else (code | 32) - 87 if 97 <= code | 32 <= 122 else 99
             if not (digit < base <= 36 and base >= 2):
-                op.fault("int() compiles for plain digits only")
+                _no_digit(char, base)
             total, digits = total * base + digit, digits + 1
     if not digits:
-        op.fault("int() needs digits")
+        op.throw(ValueError, "int() needs digits")
     return -total if text[0] == "-" else total
+
+
+def _no_digit(char: str, base: int) -> None:
+    """Python also takes spaces, underscores, prefixes and the digits of other scripts."""
+    if base == 10 and " " < char <= "~" and char not in "_+-":
+        op.throw(ValueError, "this is not a number")
+    op.fault("int() compiles for plain digits only")
 
 
 def _mapped(text: str, low: int, high: int, change: int) -> Any:
@@ -115,13 +92,15 @@ def _is_at(text: str, part: str, at: int) -> bool:
     return True
 
 
-def _text(value: Any) -> Any:
+def text_of(value: Any) -> Any:
+    if op.kind(value) == "enum":
+        value = op.unwrapped(value)
     return value if op.kind(value) in ("str", "char") else op.fault("a string is needed here")
 
 
 def find(text: str, part: str, start: Any = None, stop: Any = None) -> int:
     first, size = sequences.span(len(text), start, stop)
-    if not _text(part) and (start is not None or stop is not None):
+    if not text_of(part) and (start is not None or stop is not None):
         op.fault("searching part of a string for an empty one does not compile")
     for at in range(first, first + size - len(part) + 1):
         if _is_at(text, part, at):
@@ -130,7 +109,7 @@ def find(text: str, part: str, start: Any = None, stop: Any = None) -> int:
 
 
 def rfind(text: str, part: str) -> int:
-    for at in range(len(text) - len(_text(part)), -1, -1):
+    for at in range(len(text) - len(text_of(part)), -1, -1):
         if _is_at(text, part, at):
             return at
     return -1
@@ -138,7 +117,7 @@ def rfind(text: str, part: str) -> int:
 
 def index(text: str, part: str, start: Any = None, stop: Any = None) -> int:
     at = find(text, part, start, stop)
-    return at if at >= 0 else op.fault("the text is not there")
+    return at if at >= 0 else op.throw(ValueError, "the text is not there")
 
 
 def contains(text: str, part: str) -> bool:
@@ -148,7 +127,7 @@ def contains(text: str, part: str) -> bool:
 def _places(text: str, part: str) -> Any:
     """Where `part` stands, without overlaps."""
     at = 0
-    while at + len(_text(part)) <= len(text):
+    while at + len(text_of(part)) <= len(text):
         if _is_at(text, part, at):
             yield at
             at += max(len(part), 1)
@@ -164,13 +143,13 @@ def startswith(text: str, part: Any, start: int = 0) -> bool:
     if op.kind(part) == "tuple":
         return any(startswith(text, each, start) for each in part)
     first, size = sequences.span(len(text), start, None)
-    return start <= len(text) and len(_text(part)) <= size and _is_at(text, part, first)
+    return start <= len(text) and len(text_of(part)) <= size and _is_at(text, part, first)
 
 
 def endswith(text: str, part: Any) -> bool:
     if op.kind(part) == "tuple":
         return any(endswith(text, each) for each in part)
-    return len(_text(part)) <= len(text) and _is_at(text, part, len(text) - len(part))
+    return len(text_of(part)) <= len(text) and _is_at(text, part, len(text) - len(part))
 
 
 def replace(text: str, old: str, new: str, count: int = -1) -> Any:
@@ -179,7 +158,7 @@ def replace(text: str, old: str, new: str, count: int = -1) -> Any:
         if count == 0:
             break
         chars.extend(text[done:at])
-        chars.extend(_text(new))
+        chars.extend(text_of(new))
         done, count = at + len(old), count - 1
     chars.extend(text[done:])
     return op.frozen(chars, "str")
@@ -187,8 +166,9 @@ def replace(text: str, old: str, new: str, count: int = -1) -> Any:
 
 def split(text: str, sep: Any = None) -> Any:
     if sep is None:
-        op.refuse("split() compiles with a separator only; give it one")
-    if not sep:
+        spaced = op.frozen([" " if isspace(char) else char for char in text], "str")
+        return [word for word in split(spaced, " ") if word]
+    if not text_of(sep):
         op.fault("the separator is empty")
     pieces, done = [], 0
     for at in _places(text, sep):
@@ -203,13 +183,13 @@ def join(text: str, pieces: Any) -> Any:
     for piece in pieces:
         if not first:
             chars.extend(text)
-        chars.extend(_text(piece))
+        chars.extend(text_of(piece))
         first = False
     return op.frozen(chars, "str")
 
 
 def _is_stripped(char: str, chars: Any) -> bool:
-    return isspace(char) if chars is None else char in chars
+    return isspace(char) if chars is None else char in text_of(chars)
 
 
 def lstrip(text: str, chars: Any = None) -> str:
@@ -230,9 +210,17 @@ def strip(text: str, chars: Any = None) -> str:
     return lstrip(rstrip(text, chars), chars)
 
 
+def ljust(text: str, width: int, fill: str = " ", /) -> str:
+    return text + chr_(ord_(text_of(fill))) * (op.as_index(width) - len(text))
+
+
+def rjust(text: str, width: int, fill: str = " ", /) -> str:
+    return chr_(ord_(text_of(fill))) * (op.as_index(width) - len(text)) + text
+
+
 def zfill(text: str, width: int) -> str:
     signs = int(text[:1] in ("+", "-"))
-    return text[:signs] + "0" * (width - len(text)) + text[signs:]
+    return text[:signs] + "0" * (op.as_index(width) - len(text)) + text[signs:]
 
 
 METHODS = {
@@ -258,6 +246,8 @@ METHODS = {
         lstrip,
         rstrip,
         strip,
+        ljust,
+        rjust,
         zfill,
     )
 }

@@ -1,4 +1,4 @@
-"""The hash index of a read-only set or dict. `compiler.compare.hash_of` computes the same hashes."""
+"""The hash index of a read-only set or dict. `lower.hashes.hash_of` computes the same hashes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from searchcore.compiler import types as t
-from searchcore.compiler.types import infer
+from searchcore.compiler.types import classes, infer
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 STEP = 0x1E3779B97F4A7C15
 MULTIPLIER = 0x2545F4914F6CDD1D
 NONE_HASH = 0x5BD1E995
+_WORD = 2**64 - 1
 
 
 def index(keys: Sequence[Any], type_: t.Type, lengths: list[int]) -> tuple[array[int], array[int], list[int]]:
@@ -54,6 +55,16 @@ def _mixed(hashes: NDArray[Any], position: Any) -> NDArray[Any]:
     return mixed ^ (mixed >> np.uint64(32))  # type: ignore[no-any-return]
 
 
+def _wide_hash(number: int) -> int:
+    """The sum of its words, each less the sign of the one below, so that their number does not matter."""
+    total, sign = 0, 0
+    for i in range(number.bit_length() // 64 + 1):
+        word = number >> 64 * i & _WORD
+        total += (word ^ sign) * pow(STEP, i, _WORD + 1)
+        sign = _WORD * (word >> 63)
+    return total & _WORD
+
+
 def _hashes(keys: Sequence[Any], type_: t.Type) -> NDArray[Any]:
     """Equal keys hash alike however they are held: 1 and 1.0, a character and a string of one."""
     import numpy as np
@@ -66,15 +77,30 @@ def _hashes(keys: Sequence[Any], type_: t.Type) -> NDArray[Any]:
             total[:] = np.array(keys, np.int64).view(np.uint64)
         case t.Scalar("float" | "number"):
             reals = np.array(keys, np.float64)
-            total[:] = np.where(abs(reals) < 2.0**63, reals, 0).astype(np.int64).view(np.uint64)
+            if (np.isfinite(reals) & (abs(reals) >= 2.0**63)).any():
+                raise OverflowError("such a float equals a wide int, but would not hash like it")
+            whole, bits = np.where(abs(reals) < 2.0**63, reals, 0).astype(np.int64), reals.view(np.uint64)
+            total[:] = np.where(whole == reals, whole.view(np.uint64), bits ^ (bits >> np.uint64(32)))
+        case t.Scalar("wide"):
+            total[:] = list(map(_wide_hash, keys))
+        case t.Union():
+            for cls in set(map(type, keys)):
+                chosen = [key for key in keys if type(key) is cls]
+                total[np.array([type(key) is cls for key in keys])] = _hashes(
+                    chosen, infer.type_of_all(chosen)
+                )
+        case t.Tuple(_, cls) if cls is complex:
+            real, imag = (_hashes([getattr(key, name) for key in keys], t.FLOAT) for name in ("real", "imag"))
+            total[:] = real + imag * np.uint64(STEP)
         case t.Scalar("None"):
             total[:] = NONE_HASH
         case t.Optional(inner):
             present = np.array([key is not None for key in keys])
             total[:] = NONE_HASH
             total[present] = _hashes([key for key in keys if key is not None], inner)
-        case t.Enum(cls) if issubclass(cls, int | str):
-            return _hashes([key.value for key in keys], t.INT if issubclass(cls, int) else t.STR)
+        case t.Enum(cls) if classes.mixin(cls):
+            plain = list(map(classes.unwrapped, keys))
+            return _hashes(plain, infer.type_of_all(plain))
         case t.Enum(cls):
             total[:] = list(map(list(cls).index, keys))
         case t.Tuple(items, cls):

@@ -9,24 +9,14 @@ from functools import reduce
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-import attrs
+from searchcore.compiler.types import classes, records
 
-from searchcore.compiler.types import records
-
-_ATOMS = (bool, float, complex, str, bytes, range, type(None), type(...))
+_ATOMS = (bool, float, complex, str, bytes, range, type(None), type(...), type(NotImplemented))
 _CODE_PARTS = (
     *("argcount", "posonlyargcount", "kwonlyargcount", "flags", "code", "consts", "names", "varnames"),
     *("freevars", "cellvars", "exceptiontable", "filename", "qualname", "firstlineno", "linetable"),
 )
 _ADDED_ON_FIRST_USE = {"__slotnames__", "__annotations__", "__annotations_cache__"}
-_NEVER_FOLDED = {
-    "__init__",
-    "__new__",
-    "__post_init__",
-    "__attrs_post_init__",
-    "__repr__",
-    "__annotate_func__",
-}
 
 
 class Nameless(Exception):
@@ -64,7 +54,7 @@ def _description(obj: Any) -> Any:
     if cls in (tuple, list, set, frozenset, dict):
         return cls.__name__, list(map(_description, obj.items() if cls is dict else obj))
     names = records.field_names(cls)
-    if not (isinstance(obj, enum.Enum) or names is not None) or _has_operators(cls):
+    if not (isinstance(obj, enum.Enum) or names is not None) or not classes.is_inert(cls):
         raise Nameless
     return _class(cls), [_description(getattr(obj, name)) for name in names or ("_name_",)]
 
@@ -76,17 +66,10 @@ def _code_constant(obj: Any) -> Any:
     return sorted(map(ascii, map(_description, obj))) if type(obj) is frozenset else _description(obj)
 
 
-def _has_operators(cls: type) -> bool:
-    """Whether working on constants of this class may run the user's code, which no guard covers."""
-    names = {name for base in cls.__mro__ for name in vars(base) if name.startswith("__")} - _NEVER_FOLDED
-    methods = filter(None, (records.written_method(cls, name) for name in names))
-    return any(method.__module__ not in ("collections", "typing", "dataclasses") for method in methods)
-
-
 def _class(cls: Any) -> Any:
     """All that the compiler reads from a class itself. It reaches methods and constants by guarded paths."""
     members = [
-        (name, type(member).__name__, records.written_method(base, name) is None)
+        (name, type(member).__name__, classes.written_method(base, name) is None)
         for base in cls.__mro__
         if base.__module__ != "builtins"
         for name, member in vars(base).items()
@@ -94,15 +77,26 @@ def _class(cls: Any) -> Any:
     ]
     facts: list[Any] = [name_of(cls), [base.__qualname__ for base in cls.__mro__], members]
     if issubclass(cls, enum.Enum):
-        facts.append([(member.name, _description(member.value)) for member in cls])
-    elif cls is not range and (names := records.field_names(cls)) is not None:
-        defaults = [(name, _default(value)) for name, value in (records.parameters(cls) or {}).items()]
-        facts += [names, records.is_frozen(cls), records.compares_by_fields(cls), defaults]
+        facts.append(
+            [
+                (
+                    member.name,
+                    _description(member.value),
+                    _description(classes.unwrapped(member) if classes.mixin(cls) else None),
+                )
+                for member in cls
+            ]
+        )
+    elif classes.is_python(cls) and (names := records.field_names(cls)) is not None:
+        orders = [records.orders_by_fields(cls, f"__{name}__") for name in ("lt", "le", "gt", "ge")]
+        facts += [names, records.is_frozen(cls), records.compares_by_fields(cls), orders]
+        facts += [records.hashes_by_value(cls), getattr(cls, "__match_args__", None), _constructor(cls)]
     return facts
 
 
-def _default(value: Any) -> Any:
-    if value is attrs.NOTHING:
+def _constructor(cls: Any) -> Any:
+    if (found := records.constructor(cls)) is None:
         return None
-    made = getattr(value, "factory", None)
-    return ("factory", _description(made)) if made else _description(value)
+    code = getattr(cls, found[0]).__code__
+    factories = [(name, _description(factory)) for name, factory in found[1].items()]
+    return factories, code.co_varnames, code.co_argcount, records.post_init(cls)

@@ -11,6 +11,7 @@ from array import array
 from typing import NamedTuple
 
 from searchcore.compiler import types as t
+from searchcore.compiler.types import equality
 
 NO_ROOM = -1
 """In place of a field: the fields fit their widths, but not the words."""
@@ -26,8 +27,12 @@ def fields(type_: t.Type) -> tuple[Field, ...]:
     """Each scalar position in a type, with the width that it starts at."""
     inner = tuple(field for part in t.parts_of(type_) for field in fields(part))
     match type_:
-        case t.Scalar("int"):
-            return (Field(1, True),)
+        case t.Scalar("int" | "wide"):
+            return (Field(1, True),) * type_.words
+        case t.Scalar("number"):
+            return Field(64, False), Field(1, False)
+        case t.Union(members):
+            return (Field((len(members) - 1).bit_length(), False), *inner)
         case t.Scalar(kind) if t.leaves(type_):
             return (Field({"bool": 1, "char": 7}.get(kind, 64), False),)
         case t.Enum(cls):
@@ -37,6 +42,15 @@ def fields(type_: t.Type) -> tuple[Field, ...]:
         case t.Seq(_, _, None):
             return (Field(6, False), *inner)
     return inner
+
+
+RANK, NUMBER, REAL = range(3)
+_TOKENS = (Field(3, False), Field(6, False), Field(64, False))
+"""The fields of `packing.tokens`, which come after those of a type that has spellings."""
+
+
+def all_fields(type_: t.Type) -> tuple[Field, ...]:
+    return fields(type_) + _TOKENS * equality.has_spellings(type_)
 
 
 def _order(type_: t.Type, first: int) -> list[int]:
@@ -52,11 +66,17 @@ def _order(type_: t.Type, first: int) -> list[int]:
             return [first, *_order(inner, first + 1)]
         case t.Seq(_, item, length) if length is not None:
             return _order(item, first) * length
+        case t.Scalar():
+            return list(range(first, first + len(fields(type_))))
     return [first] if fields(type_) else []
 
 
 def _varies(type_: t.Type) -> bool:
-    return (isinstance(type_, t.Seq) and type_.length is None) or any(map(_varies, t.parts_of(type_)))
+    """Whether its values differ in how many scalars they have."""
+    return equality.has_spellings(type_) or any(
+        isinstance(each, t.Union) or (isinstance(each, t.Seq) and each.length is None)
+        for each in t.walk(type_)
+    )
 
 
 class Layout:
@@ -64,7 +84,7 @@ class Layout:
 
     def __init__(self, type_: t.Type, needs: list[tuple[int, bool]] | None = None, words: int = 1) -> None:
         self._type, self._order = type_, _order(type_, 0)
-        self._needs = needs or [(field.bits, False) for field in fields(type_)]
+        self._needs = needs or [(field.bits, False) for field in all_fields(type_)]
         widths = [bits for bits, _ in self._needs]
         self._words = max(words, self._words_for(widths))
         if not _varies(type_):

@@ -7,16 +7,18 @@ import enum
 import struct
 import sys
 from array import array
+from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import accumulate, chain
 from typing import Any
 
 from searchcore.compiler import types as t
-from searchcore.compiler.types import Type, infer, records
+from searchcore.compiler.types import Type, classes, equality, infer, lattice, records
 
 Column = Sequence[int]
 _IMMUTABLE = {tuple, str, bytes, frozenset}
-_LISTS, _INTEGERS = (list, infer.States), {int, bool}
+_LISTS, _INTEGERS = (list, infer.States), {int}
 _UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
 _ARRAY_DATA = object.__basicsize__  # a NumPy array's data pointer follows the object header
 
@@ -49,18 +51,18 @@ class Heap:
         """For each leaf of the type, its word in each of the values."""
         if not values or isinstance(type_, t.Opaque):
             return [() for _ in t.leaves(type_)]
-        classes = set(map(type, values))
+        found = set(map(type, values))
         match type_:
             case t.Scalar():
-                return _scalars(values, classes, type_)
+                return _scalars(values, found, type_)
             case t.Enum(cls):
-                _require(classes == {cls})
+                _require(found == {cls})
                 return [list(map({member: i for i, member in enumerate(cls)}.__getitem__, values))]
             case t.Tuple(items, cls):
-                _require(
-                    classes == {cls or tuple} or (t.kind_of(type_) == "tuple" and classes <= {cls, tuple})
-                )
-                _require(tuple not in classes or set(map(len, values)) == {len(items)})
+                _require(found == {cls or tuple})
+                if cls is None or issubclass(cls, tuple):
+                    _require(set(map(len, values)) == {len(items)})
+                _require(cls is None or not records.hides_class_attributes(cls, values))
                 self.immutable &= cls is None or records.is_frozen(cls)
                 fields = zip(infer.field_getters(cls, len(items)), items, strict=True)
                 return [
@@ -73,21 +75,40 @@ class Heap:
                     present,
                     *([next(it) if there else 0 for there in present] for it in map(iter, dense)),
                 ]
+            case t.Union():
+                return self._unions(values, type_)
             case t.Seq():
-                return self._sequences(values, classes, type_)
+                return self._sequences(values, found, type_)
             case t.Table():
-                return self._tables(values, classes, type_)
+                return self._tables(values, found, type_)
             case t.Array():
                 self.immutable = False
                 return list(zip(*(array_words(value, type_, self.blocks) for value in values), strict=True))
         raise Mismatch
 
-    def _sequences(self, values: Sequence[Any], classes: set[Any], type_: t.Seq) -> list[Column]:
-        kinds = {"tuple" if issubclass(cls, tuple) else infer.KINDS.get(cls) for cls in classes}
-        _require(
-            kinds == {type_.kind} or (type_.kind == "sequence" and kinds <= {"tuple", "list", "frozenset"})
-        )
-        self.immutable &= classes <= _IMMUTABLE
+    def _unions(self, values: Sequence[Any], type_: t.Union) -> list[Column]:
+        columns = [[0] * len(values) for _ in t.leaves(type_)]
+        groups: dict[Any, list[int]] = {}
+        for i, value in enumerate(values):
+            groups.setdefault((type(value), infer.array_type(value)), []).append(i)
+        for rows in groups.values():
+            tag, held = self._member([values[i] for i in rows], type_)
+            for slot, column in zip((0, *t.slots(type_, tag)), ([tag] * len(rows), *held), strict=True):
+                for i, word in zip(rows, column, strict=True):
+                    columns[slot][i] = word
+        return list(columns)
+
+    def _member(self, values: Sequence[Any], type_: t.Union) -> tuple[int, list[Column]]:
+        """The tag of the member that holds these values, and their columns. An opaque one comes last."""
+        for tag, member in sorted(enumerate(type_.members), key=lambda pair: isinstance(pair[1], t.Opaque)):
+            with suppress(Mismatch):
+                return tag, self.columns(values, member)
+        raise Mismatch
+
+    def _sequences(self, values: Sequence[Any], found: set[Any], type_: t.Seq) -> list[Column]:
+        _require(set(map(infer.KINDS.get, found)) == {type_.kind})
+        _require(deque not in found or all(value.maxlen is None for value in values))
+        self.immutable &= found <= _IMMUTABLE
         lengths = list(map(len, values))
         _require(type_.length is None or set(lengths) == {type_.length})
         if type_.dtype:
@@ -99,26 +120,30 @@ class Heap:
         if type_.kind == "str":
             block = array("q", map(ord, "".join(values)))
         else:
-            ordered = [_sorted(value) for value in values] if type_.kind == "frozenset" else values
+            ordered = [_sorted(value) for value in values] if type_.kind in t.SETS else values
             block = self.rows(list(chain.from_iterable(ordered)), type_.item)
         starts = _starts(self.keep(block), lengths, 8 * len(t.leaves(type_.item)))
         return [starts, lengths] if type_.length is None else [starts]
 
-    def _tables(self, values: Sequence[Any], classes: set[Any], type_: t.Table) -> list[Column]:
+    def _tables(self, values: Sequence[Any], found: set[Any], type_: t.Table) -> list[Column]:
         from searchcore.compiler.link import hashing
 
-        self.immutable &= classes == {frozenset}
-        if type_.kind == "set":
-            _require(classes <= {set, frozenset})
+        self.immutable &= found == {frozenset}
+        if type_.kind in t.SETS:
+            _require(set(map(infer.KINDS.get, found)) == {type_.kind})
             key_type, columns = type_.item, []
         else:
-            _require(classes <= set(infer.DICTS) and set(map(infer.dict_kind, values)) == {type_.kind})
+            _require(found <= set(infer.DICTS))
+            _require(set(map(infer.dict_kind, values)) == {(type_.kind, type_.factory)})
             key_type, value_type = type_.item.items if isinstance(type_.item, t.Tuple) else (t.NEVER, t.NEVER)
             columns = self.columns([value for mapping in values for value in mapping.values()], value_type)
         keys, lengths = list(chain.from_iterable(values)), list(map(len, values))
         block = _interleaved(self.columns(keys, key_type) + columns, len(keys))
         starts = _starts(self.keep(block), lengths, 8 * len(t.leaves(type_.item)))
-        links, buckets, bits = hashing.index(keys, key_type, lengths)
+        try:
+            links, buckets, bits = hashing.index(keys, key_type, lengths)
+        except OverflowError:
+            raise Mismatch from None
         return [
             starts,
             lengths,
@@ -143,32 +168,40 @@ def _starts(address: int, lengths: Sequence[int], size: int) -> list[int]:
 
 def _sorted(items: Any) -> list[Any]:
     """A set's items in the order that compiled code keeps them."""
-    return sorted(items) if set(map(type, items)) <= {int, str} else sorted(items, key=_rank)
+    found = set(map(type, items))
+    try:
+        return sorted(items) if found in ({int}, {str}) else sorted(items, key=_rank)
+    except TypeError:  # they are opaque, so their order cannot be seen
+        return list(items)
 
 
 def _rank(value: Any) -> Any:
-    if value is None:
-        return (0,)
+    value = classes.unwrapped(value)
+    rank, names = equality.rank_of_class(type(value)), records.field_names(type(value))
     if isinstance(value, enum.Enum):
-        return _rank(value.value) if isinstance(value, int | str) else (1, list(type(value)).index(value))
-    if isinstance(value, frozenset):
-        return (1, sorted(map(_rank, value)))
-    if isinstance(value, tuple):
-        return (1, list(map(_rank, value)))
-    names = records.field_names(type(value))
-    return (1, value if names is None else [_rank(getattr(value, name)) for name in names])
+        return rank, list(type(value)).index(value)
+    if isinstance(value, frozenset | tuple):
+        return rank, (sorted if isinstance(value, frozenset) else list)(map(_rank, value))
+    if hasattr(value, "imag") and not classes.is_python(type(value)):
+        _require(value == value)
+        return rank, (value.real, value.imag)
+    return rank, value if names is None else [_rank(getattr(value, name)) for name in names]
 
 
-def _scalars(values: Sequence[Any], classes: set[Any], type_: t.Scalar) -> list[Column]:
+def _scalars(values: Sequence[Any], found: set[Any], type_: t.Scalar) -> list[Column]:
     if type_ == t.CHAR:
-        _require(classes == {str} and set(map(len, values)) == {1})
+        _require(found == {str} and set(map(len, values)) == {1})
         return [array("q", map(ord, values))]
-    for cls in classes:
-        found = infer.scalar_type(cls)
-        _require(found is not None and t.join(type_, found) == type_)
-    if type_ == t.NONE:
+    for cls in found:
+        own = infer.scalar_type(cls)
+        _require(own is not None and lattice.join(type_, own) == type_)
+    if not t.leaves(type_):
         return []
     try:
+        if type_.kind == "wide":
+            size = 8 * type_.words
+            words = array("q", b"".join(value.to_bytes(size, "little", signed=True) for value in values))
+            return [words[i :: type_.words] for i in range(type_.words)]
         if type_.kind in ("int", "bool"):
             return [array("q", map(int, values) if type_.dtype else values)]
         floats = array("d", values)

@@ -22,6 +22,7 @@ import attrs
 
 from searchcore import core
 from searchcore.compiler.link import identity, machine, shelf
+from searchcore.compiler.lower.context import Guesses
 from searchcore.compiler.lower.program import Program
 
 _FOLDER = "translations"
@@ -31,7 +32,7 @@ _KEPT = 12
 class Translation(NamedTuple):
     program: Program
     code: machine.Code
-    hopeful: bool
+    guesses: Guesses
 
 
 def file_name(kernel: FunctionType, problem: object, constants: dict[str, Any]) -> str | None:

@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
+import array
+import collections
+import functools
 from collections.abc import Callable
+from types import MappingProxyType
 from typing import Any
 
 from searchcore.compiler import types as t
-from searchcore.compiler.lower import containers, convert, flow
+from searchcore.compiler.lower import containers, convert, flow, objects, unions
 from searchcore.compiler.lower.context import Context
-from searchcore.compiler.lower.values import NONE, Const, Pack, Val, Value, assemble, boolean, type_of
+from searchcore.compiler.lower.values import (
+    NONE,
+    Const,
+    Pack,
+    Val,
+    Value,
+    assemble,
+    boolean,
+    integer,
+    type_of,
+)
 from searchcore.compiler.types import records
 
 BLOB = t.Seq("blob", t.NONE)
@@ -25,13 +39,39 @@ def _member_at(cls: Any) -> Callable[[int], Any]:
     return list(cls).__getitem__
 
 
+def _counter(pairs: Any) -> Any:
+    return collections.Counter(dict(pairs))
+
+
+def _proxy(pairs: Any) -> Any:
+    return MappingProxyType(dict(pairs))
+
+
+def _defaults_by(factory: Any) -> Callable[[Any], Any]:
+    return functools.partial(collections.defaultdict, factory)
+
+
+def _numpy_class(dtype: str) -> Any:
+    import numpy as np
+
+    return np.dtype(dtype).type
+
+
+def _wide(words: tuple[int, ...]) -> int:
+    return int.from_bytes(array.array("q", words), "little", signed=True)
+
+
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "str": _text,
     "bytes": bytes,
     "frozenset": frozenset,
     "set": set,
     "dict": dict,
-    "defaultdict": dict,
+    "bytearray": bytearray,
+    "deque": collections.deque,
+    "Counter": _counter,
+    "OrderedDict": collections.OrderedDict,
+    "mappingproxy": _proxy,
 }
 
 
@@ -55,7 +95,16 @@ def box(cx: Context, value: Value) -> str:
         address = cx.inputs.address(cx.inputs.pin(value.obj))
         cx.ir.call("void", "Py_IncRef", f"ptr {address}")
         return address
+    if unions.is_union(value):
+        return convert.parts(
+            cx, unions.cases(cx, value, lambda one: Val(_POINTER, (box(cx, one),))), _POINTER
+        )[0]
+    value = objects.snapshot(cx, value)
     if isinstance(value, Pack):
+        if value.cls is list or (
+            value.cls is not None and value.cls.__module__.startswith("searchcore.compiler.library")
+        ):
+            cx.refuse("this cannot be handed back to Python; make a tuple of it")
         boxed = cx.ir.call("ptr", "PyTuple_New", f"i64 {len(value.items)}")
         for i, item in enumerate(value.items):
             cx.ir.do(f"call void @put(ptr {boxed}, i64 {i}, ptr {box(cx, item)}, i1 false)")
@@ -73,8 +122,13 @@ def box(cx: Context, value: Value) -> str:
 
 def _box_value(cx: Context, value: Val) -> str:
     kind, first = t.kind_of(value.type), value.parts[0]
+    if isinstance(value.type, t.Scalar) and value.type.dtype and not value.type.mixed:
+        plain = box(cx, Val(t.Scalar(kind), value.parts))
+        return _converted(cx, cx.inputs.made(_numpy_class, value.type.dtype), plain)
     if kind == "int":
         return _whole(cx, first)
+    if kind == "wide":
+        return _converted(cx, cx.inputs.pin(_wide), box(cx, Pack(tuple(map(integer, value.parts)))))
     if kind == "float":
         return cx.ir.call("ptr", "PyFloat_FromDouble", f"double {first}")
     if kind == "bool":
@@ -88,7 +142,7 @@ def _box_value(cx: Context, value: Val) -> str:
         return _converted(cx, cx.inputs.made(_member_at, value.type.cls), _whole(cx, first))
     if kind == "blob":
         return cx.ir.call("ptr", "PyBytes_FromStringAndSize", f"ptr {first}", f"i64 {value.parts[1]}")
-    items, is_list = containers.view(cx, value), kind in ("list", "deque", "array")
+    items, is_list = containers.view(cx, value), kind in ("list", "array")
     items = items._replace(item=t.INT) if kind == "str" else items
     boxed = cx.ir.call("ptr", "PyList_New" if is_list else "PyTuple_New", f"i64 {items.length}")
 
@@ -98,4 +152,9 @@ def _box_value(cx: Context, value: Val) -> str:
 
     if items.item != t.NEVER:
         flow.count(cx, lambda: items.length, put)
+    if kind == "defaultdict":
+        factory = getattr(value.type, "factory", None)
+        if isinstance(factory, int):
+            cx.refuse("a defaultdict with a lambda cannot be handed back to Python; use dict() on it")
+        return _converted(cx, cx.inputs.made(_defaults_by, factory), boxed)
     return _converted(cx, cx.inputs.pin(_CONVERTERS[kind]), boxed) if kind in _CONVERTERS else boxed

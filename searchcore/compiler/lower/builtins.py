@@ -5,54 +5,73 @@ from __future__ import annotations
 import bisect
 import builtins
 import collections
+import copy
 import dataclasses
 import enum
 import functools
+import heapq
 import importlib
 import itertools
 import math
 import operator
+import sys
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
 import attr
 import attrs
 
-from searchcore.compiler import types as t
-from searchcore.compiler.lower import attributes, calls, compare, convert, operators, sequences
+from searchcore.compiler.lower import (
+    attributes,
+    calls,
+    convert,
+    formatting,
+    instances,
+    objects,
+    operators,
+    sequences,
+    unions,
+)
 from searchcore.compiler.lower.context import Context
-from searchcore.compiler.lower.values import TRUE, Const, Pack, Ref, Val, Value, assemble, same, type_of
-from searchcore.compiler.types import records
+from searchcore.compiler.lower.inputs import is_constant
+from searchcore.compiler.lower.values import (
+    NONE,
+    Const,
+    Ref,
+    Rest,
+    Value,
+    family,
+    kind,
+)
+from searchcore.compiler.types import classes
 
 _METHOD_MODULES = {
-    "str": ("strings", "sequences"),
+    "str": ("strings",),
     "bytes": ("sequences",),
+    "bytearray": ("lists", "sequences"),
     "tuple": ("sequences",),
     "range": ("sequences",),
-    "sequence": ("sequences",),
     "list": ("lists", "sequences"),
-    "deque": ("lists", "sequences"),
-    "bytearray": ("lists", "sequences"),
+    "deque": ("deques", "lists", "sequences"),
     "set": ("sets",),
+    "Counter": ("counters", "dicts"),
     "dict": ("dicts",),
     "int": ("maths",),
+    "complex": ("complexes",),
     "array": ("arrays",),
 }
 MUTATORS = frozenset(
-    "append appendleft extend insert pop popleft popitem remove clear sort reverse add discard update "  # noqa: SIM905
-    "setdefault rotate".split()
+    "append appendleft extend extendleft insert pop popleft popitem remove clear sort reverse "  # noqa: SIM905
+    "add discard update difference_update intersection_update symmetric_difference_update "
+    "setdefault rotate subtract".split()
 )
+_LOOK_UPS = ("get", "index", "count", "issubset", "issuperset", "isdisjoint")
+"""The methods of a constant list, set or dict that may be called now."""
 _UNBOUND_METHOD = type(str.upper)
-_KINDS_OF_CLASS: dict[type, tuple[str, ...]] = {
-    int: ("int", "bool"),
-    bool: ("bool",),
-    float: ("float",),
-    str: ("str", "char"),
-    bytes: ("bytes",),
-    tuple: ("tuple",),
-    list: ("list",),
-}
+_FOLDED = (builtins, math, operator, bisect)
+_NEVER_FOLDED = (next, iter, type, isinstance, getattr, hasattr)
 
 
 def _library(module: str) -> Any:
@@ -64,10 +83,13 @@ def _substitutes() -> dict[Any, str]:
     """The library function that stands in for each of Python's. A trailing _ avoids shadowing."""
     homes = {
         builtins: {
-            "functions": "abs all any bool divmod enumerate filter float int isinstance iter len map max min "
-            "next pow range reversed round sorted sum zip",
+            "functions": "abs all any bool divmod float getattr hasattr int isinstance len max min "
+            "pow range round sorted sum type",
+            "iteration": "enumerate filter iter map next reversed zip",
+            "formats": "bin format hex oct repr str",
+            "complexes": "complex",
             "sequences": "bytearray bytes list tuple",
-            "strings": "bin chr ord str",
+            "strings": "chr ord",
             "sets": "frozenset set",
             "dicts": "dict",
         },
@@ -76,19 +98,30 @@ def _substitutes() -> dict[Any, str]:
             "hypot isclose isfinite isinf isnan isqrt lcm log log10 log2 pow prod sin sqrt tan trunc"
         },
         itertools: {
-            "iteration": "accumulate chain combinations combinations_with_replacement count islice pairwise "
-            "permutations product repeat"
+            "iteration": "accumulate chain count cycle dropwhile islice pairwise repeat starmap takewhile",
+            "combinatorics": "combinations combinations_with_replacement permutations product",
         },
-        functools: {"iteration": "reduce"},
+        functools: {"iteration": "reduce", "caches": "cache lru_cache"},
         bisect: {"sequences": "bisect_left bisect_right"},
-        collections: {"lists": "deque"},
-        operator: {"functions": "add and_ eq floordiv ge gt itemgetter le lt mod mul ne neg or_ sub xor"},
+        collections: {"deques": "deque", "dicts": "defaultdict", "counters": "Counter"},
+        heapq: {"heaps": "heapify heappop heappush heappushpop heapreplace nlargest nsmallest"},
+        copy: {"functions": "copy deepcopy"},
+        operator: {
+            "operators": "add and_ eq floordiv ge gt itemgetter le lt mod mul ne neg or_ sub truediv xor"
+        },
         typing: {"functions": "cast"},
     }
-    found = {itertools.chain.from_iterable: "iteration.flattened"}
+    found: dict[Any, str] = {
+        itertools.chain.from_iterable: "iteration.flattened",
+        dict.fromkeys: "dicts.from_keys",
+    }
+    for name in ("get", "items", "keys", "values", "__contains__"):  # as networkx's views inherit them
+        found[getattr(Mapping, name)] = f"views.mapping_{name.strip('_')}"
     for module, names_by_home in homes.items():
         for home, names in names_by_home.items():
-            found.update({getattr(module, name): f"{home}.{name.rstrip('_')}_" for name in names.split()})
+            found.update(
+                {getattr(module, name): f"{home}.{name.rstrip('_').lower()}_" for name in names.split()}
+            )
     return found
 
 
@@ -98,96 +131,85 @@ def call(
     """The result of calling one of Python's functions, a record class or an enum; else None."""
     obj = callee.obj
     if isinstance(obj, _UNBOUND_METHOD) and args:
-        return calls.call(cx, attributes.get(cx, args[0], obj.__name__), args[1:], kwargs)
-    replaces = any(obj is f for f in (attrs.evolve, attr.evolve, dataclasses.replace))
-    name = _substitutes().get(obj) if isinstance(obj, typing.Hashable) and callable(obj) else None
-    if isinstance(callee, Ref) and (name or replaces):
+        return _call_unbound(cx, callee, args, kwargs)
+    replaces: dict[Any, Any] = {
+        attrs.evolve: attrs.has,
+        attr.evolve: attrs.has,
+        dataclasses.replace: dataclasses.is_dataclass,
+    }
+    known = obj if isinstance(obj, type | FunctionType | BuiltinFunctionType) else None
+    name = _substitutes().get(known)
+    if "numpy" in sys.modules and obj is sys.modules["numpy"].hypot:
+        name = "maths.numpy_hypot"
+    if isinstance(callee, Ref) and (name or known in replaces):
         cx.inputs.require(f"{callee.path} is {cx.inputs.pin(obj)}")
-    if replaces:
-        return _evolve(cx, *args, **kwargs)
+    if known in replaces and len(args) == 1:
+        return unions.cases(cx, args[0], lambda one: _replace(cx, one, kwargs, replaces[known]))
     if name:
-        eager = not name.startswith("iteration.") and obj not in (typing.cast, next)
-        folded = operators.fold(cx, obj, *args, **kwargs) if eager else None
+        foldable = not name.startswith("iteration.") and obj not in _NEVER_FOLDED
+        foldable &= any(getattr(module, obj.__name__, None) is obj for module in _FOLDED)
+        folded = operators.fold(cx, obj, *args, **kwargs) if foldable else None
         return folded or calls.call(cx, calls.library_function(name), args, kwargs)
-    if isinstance(obj, enum.EnumMeta):
-        return calls.library(cx, "functions.member_with_value", callee, *args)
-    if isinstance(obj, type) and records.field_names(obj) is not None:
-        return _construct(cx, obj, args, kwargs)
+    if isinstance(obj, enum.EnumType) and classes.is_plain_enum(obj) and classes.is_inert(obj):
+        cx.inputs.watch(obj)
+        strict = Const(classes.owner_of(obj, "_missing_") is enum.Enum)
+        return calls.library(cx, "functions.member_with_value", callee, strict, *args)
     return None
+
+
+def _call_unbound(
+    cx: Context, callee: Const | Ref, args: Sequence[Value], kwargs: Mapping[str, Value]
+) -> Value:
+    """`str.upper(text)`, or `set.union(*sets)`."""
+    obj, first = callee.obj, args[0]
+    if isinstance(callee, Ref):
+        cx.inputs.require(f"{callee.path} is {cx.inputs.pin(obj)}")
+    if isinstance(first, Rest):
+        others = sequences.get_slice(cx, first.items, [Const(1), NONE, NONE])
+        first, args = calls.library(cx, "functions.first", first.items), [first, Rest(others)]
+
+    def on(receiver: Value) -> Value:
+        if instances.classes_of(receiver) != (obj.__objclass__,):
+            cx.refuse(f"{obj.__qualname__} compiles for a plain {obj.__objclass__.__name__} only")
+        return calls.call(cx, attributes.get(cx, receiver, obj.__name__), args[1:], kwargs)
+
+    return unions.cases(cx, first, on)
 
 
 def method(cx: Context, value: Value, name: str) -> Value:
     """A method of a number, string or container, as a function of the value and the arguments."""
-    kind = compare.family(value)
-    modules = (_library(module) for module in _METHOD_MODULES.get(kind, ()))
+    owners = instances.classes_of(value)
+    if not owners:
+        convert.runtime(cx, value)
+        cx.refuse(f"{kind(value)}.{name} does not compile; write it out with a loop")
+    if not all(hasattr(cls, name) for cls in owners):
+        cx.refuse(f"{owners[-1].__name__} has no attribute {name}")
+    modules = map(_library, _METHOD_MODULES.get(kind(value)) or _METHOD_MODULES.get(family(value), ()))
     function = next((Const(module.METHODS[name]) for module in modules if name in module.METHODS), None)
+    if kind(value) in ("OrderedDict", "mappingproxy") and name == "copy":
+        function = None
 
     def lower(cx: Context, *args: Value, **kwargs: Value) -> Value:
-        if isinstance(value, Const) and name not in MUTATORS and hasattr(value.obj, name):
-            if name in ("items", "keys", "values"):
-                return Const(tuple(getattr(value.obj, name)()))
-            if folded := operators.fold(cx, getattr(value.obj, name), *args[1:], **kwargs):
-                return folded
+        pure = isinstance(value, Const) and (is_constant(value.obj) or name in _LOOK_UPS)
+        if pure and (folded := operators.fold(cx, getattr(owners[0], name), *args, **kwargs)):
+            return folded
+        if isinstance(value, Const) and (type(value.obj), name) == (str, "format"):
+            return formatting.template(cx, value.obj, args[1:], kwargs)
         if function is None:
-            cx.refuse(f"{kind}.{name} does not compile; write it out with a loop")
+            cx.refuse(f"{owners[-1].__name__}.{name} does not compile; write it out with a loop")
         return calls.call(cx, function, args, kwargs)
 
+    if not all(callable(getattr(cls, name)) for cls in owners):
+        cx.refuse(f"{owners[-1].__name__}.{name} does not compile")
     return Const(calls.Intrinsic(lower))
 
 
-def _parameters(cx: Context, cls: Any) -> dict[str, Any]:
-    found = records.parameters(cls)
-    if found is None:
-        cx.refuse(
-            f"making a {cls.__name__} runs validators, converters or its own init; make it a plain record"
-        )
-    return found
+def _replace(cx: Context, record: Value, changes: Mapping[str, Value], suits: Callable[[Any], bool]) -> Value:
+    if not suits(attributes.class_of(convert.present(cx, record)) or object):
+        cx.fail("this is not that kind of record")
+    return objects.evolve(cx, record, changes)
 
 
-def _construct(cx: Context, cls: Any, args: Sequence[Value], kwargs: Mapping[str, Value]) -> Value:
-    parameters = _parameters(cx, cls)
-    given = dict(zip(parameters, args, strict=False))
-    if len(args) > len(parameters) or any(name in given or name not in parameters for name in kwargs):
-        cx.fail(f"{cls.__name__}() does not take these arguments")
-    given.update(kwargs)
-    for name, default in parameters.items():
-        if name in given:
-            continue
-        if default is attrs.NOTHING:
-            cx.fail(f"{cls.__name__}() needs {name}")
-        factory = getattr(default, "factory", None)
-        given[name] = calls.call(cx, Const(factory), []) if factory else convert.constant(cx, default)
-    return Pack(tuple(given[name] for name in parameters), cls)
-
-
-def _evolve(cx: Context, record: Value, /, **changes: Value) -> Value:
-    record = convert.runtime(cx, record)
-    if not isinstance(record, Pack) or record.cls is None:
-        cx.fail("this is not a record")
-    current = dict(zip(_parameters(cx, record.cls), record.items, strict=True))
-    return _construct(cx, record.cls, [], current | changes)
-
-
-def evolve() -> Const:
-    """`_replace`, as a function of the named tuple and the changes."""
-    return Const(calls.Intrinsic(_evolve))
-
-
-def is_instance(cx: Context, value: Value, classes: Value) -> Value:
-    options = sequences.known_items(cx, classes) if compare.family(classes) == "tuple" else (classes,)
-    if options is None or not all(isinstance(option, Const) for option in options):
-        cx.refuse("isinstance needs classes that are named outright")
-    wanted: Any = tuple(option.obj for option in options if isinstance(option, Const))
-    type_, cls = type_of(value), attributes.class_of(value)
-    if cls is not None:
-        return Const(issubclass(cls, wanted))
-    if isinstance(value, Val) and isinstance(type_, t.Optional):
-        there = is_instance(cx, assemble(type_.inner, value.parts[1:]), classes)
-        return compare.negate(cx, compare.is_none(cx, value)) if same(there, TRUE) else there
-    kind = t.kind_of(type_)
-    classes_of_kind = [c for c, kinds in _KINDS_OF_CLASS.items() if kind in kinds]
-    if kind != "None" and (
-        not classes_of_kind or (isinstance(type_, t.Scalar) and type_.dtype) or bool in wanted
-    ):
-        cx.refuse(f"isinstance of a {kind} does not compile; test its value")
-    return Const(any(issubclass(c, wanted) for c in classes_of_kind))
+def replace(cx: Context, record: Value, /, **changes: Value) -> Value:
+    """A named tuple's `_replace`."""
+    return objects.evolve(cx, record, changes)

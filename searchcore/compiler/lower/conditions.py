@@ -6,11 +6,12 @@ import ast
 from contextlib import suppress
 
 from searchcore.compiler import types as t
-from searchcore.compiler.lower import compare, expressions, flow, variables
+from searchcore.compiler.lower import compare, expressions, flow, hashes, variables
 from searchcore.compiler.lower.context import Context, Dead, Edge
-from searchcore.compiler.lower.values import FALSE, TRUE, Val, Value, assemble, type_of
+from searchcore.compiler.lower.values import FALSE, TRUE, Val, Value, assemble
 
 Ways = tuple[list[Edge], list[Edge]]
+_ORDERS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 
 def split(cx: Context, test: ast.expr) -> Ways:
@@ -73,31 +74,24 @@ def comparison(cx: Context, node: ast.Compare) -> Value:
         op, operand = node.ops[i], node.comparators[i]
         searched = isinstance(op, ast.In | ast.NotIn)
         if searched and isinstance(operand, ast.Set):
-            operand = ast.List(operand.elts, ast.Load())
-        right = (expressions.read_only if searched else expressions.evaluate)(cx, operand)
+            items = expressions.read_only(cx, ast.copy_location(ast.List(operand.elts, ast.Load()), operand))
+            left, right = hashes.check(cx, left, sought=True), hashes.check(cx, items)
+        else:
+            right = (expressions.read_only if searched else expressions.evaluate)(cx, operand)
         holds = _relation(cx, op, left, right)
-        numpy = any(isinstance(x, t.Scalar) and x.dtype for x in (type_of(left), type_of(right)))
-        if numpy and not searched and isinstance(holds, Val):
-            holds = Val(t.Scalar("bool", "b1"), holds.parts)
         return (
             holds
             if i + 1 == len(node.ops)
-            else flow.choose(cx, holds, lambda: link(right, i + 1), lambda: FALSE)
+            else flow.choose(cx, compare.truth(cx, holds), lambda: link(right, i + 1), lambda: holds)
         )
 
     return link(expressions.evaluate(cx, node.left), 0)
 
 
 def _relation(cx: Context, op: ast.cmpop, a: Value, b: Value) -> Value:
-    match op:
-        case ast.Lt() | ast.LtE():
-            return compare.less(cx, "<" if isinstance(op, ast.Lt) else "<=", a, b)
-        case ast.Gt() | ast.GtE():
-            return compare.less(cx, "<" if isinstance(op, ast.Gt) else "<=", b, a)
-        case ast.Eq() | ast.NotEq():
-            holds = compare.equal(cx, a, b)
-        case ast.Is() | ast.IsNot():
-            holds = compare.identical(cx, a, b)
-        case _:
-            holds = compare.contains(cx, b, a)
-    return compare.negate(cx, holds) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else holds
+    if type(op) in _ORDERS:
+        return compare.less(cx, _ORDERS[type(op)], a, b)
+    if isinstance(op, ast.Eq | ast.NotEq):
+        return compare.equal(cx, a, b, isinstance(op, ast.NotEq))
+    holds = compare.identical(cx, a, b) if isinstance(op, ast.Is | ast.IsNot) else compare.contains(cx, b, a)
+    return compare.negate(cx, holds) if isinstance(op, ast.IsNot | ast.NotIn) else holds

@@ -5,16 +5,24 @@ Scratch memory is taken by moving a pointer, and given back all at once when the
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from searchcore.compiler import types as t
-from searchcore.compiler.lower import convert, flow
-from searchcore.compiler.lower.context import Context, Retry
+from searchcore.compiler.lower import calls, convert, flow
+from searchcore.compiler.lower.context import SCRATCH_FULL, Context, Retry
 from searchcore.compiler.lower.values import Const, Pack, Val, Value, assemble, type_of
-from searchcore.compiler.types import Type, infer
+from searchcore.compiler.types import Type, infer, lattice
 
-SCRATCH_FULL = "the temporary values of one step fill the scratch memory; build fewer or smaller ones"
+ITEMS, LENGTH, CAPACITY, CHANGES, SPARE, INDEX = range(6)
+"""The words of a container's header. A list has the first three only.
+
+CHANGES counts insertions and removals, which a loop must not meet. SPARE is the room before a deque's items,
+or the holes among a dict's. INDEX is the hash index of a large set or dict, or null.
+"""
+HEADER_BYTES = 48
+
 _FIRST_CAPACITY = 24
+_LISTS = ("list", "bytearray")
 
 
 class View(NamedTuple):
@@ -71,16 +79,17 @@ class View(NamedTuple):
 
     def frozen(self, kind: str) -> Val:
         """These items as a read-only sequence."""
-        if isinstance(self.length, int) and kind != "frozenset":
+        if isinstance(self.length, int) and kind not in t.SETS:
             return Val(t.Seq(kind, self.item, self.length, self.dtype), (self.start,))
         return Val(t.Seq(kind, self.item, None, self.dtype), (self.start, str(self.length)))
 
 
 def scratch(cx: Context, size: object) -> str:
-    start = cx.ir.op("load ptr, ptr %top")
+    top, limit = cx.arena
+    start = cx.ir.op(f"load ptr, ptr {top}")
     end = cx.ir.offset(start, size, 1)
-    cx.guard(cx.ir.op(f"icmp ule ptr {end}, %limit"), SCRATCH_FULL)
-    cx.ir.do(f"store ptr {end}, ptr %top")
+    cx.guard(cx.ir.op(f"icmp ule ptr {end}, {limit}"), SCRATCH_FULL)
+    cx.ir.do(f"store ptr {end}, ptr {top}")
     return start
 
 
@@ -102,17 +111,26 @@ def transfer(cx: Context, source: View, target: View) -> None:
 
 def view(cx: Context, value: Value, item: Type | None = None) -> View:
     """The items of any container as they are now. A `Pack` is written to memory, as `item`s if given."""
+    value = convert.present(cx, value)
+    if isinstance(value, Val) and isinstance(value.type, t.Mutable) and value.type.kind in t.DICTS:
+        calls.library(cx, "dicts.close_holes", value)
+    return raw_view(cx, value, item)
+
+
+def raw_view(cx: Context, value: Value, item: Type | None = None) -> View:
+    """The same, with the holes that removals leave among the items of a large dict."""
     value = convert.runtime(cx, convert.unwrapped(cx, value)) if not _is_constant_tuple(value) else value
     type_ = type_of(value)
     if isinstance(value, Const):
-        sequence = t.as_sequence(type_)
-        assert sequence is not None
+        sequence = lattice.as_sequence(type_)
+        if sequence is None:
+            return view(cx, convert.spread(cx, value), item)
         return view(cx, convert.to(cx, value, sequence))
     if isinstance(value, Pack) or type_ == t.CHAR:
         if t.kind_of(type_) not in ("tuple", "char"):
             cx.refuse(f"a {t.kind_of(type_)} cannot be used as a sequence here; make a tuple of it")
         items = value.items if isinstance(value, Pack) else (value,)
-        target = allocate(cx, item or t.join_all(map(type_of, items)), len(items))
+        target = allocate(cx, item or lattice.join_all(map(type_of, items)), len(items))
         for i, each in enumerate(items):
             target.put(cx, i, each)
         return target
@@ -122,9 +140,11 @@ def view(cx: Context, value: Value, item: Type | None = None) -> View:
         case t.Seq(_, held, length, dtype):
             return View(parts[0], parts[1] if length is None else length, held, dtype)
         case t.Table(_, held):
+            cx.inspected.add(type_)
             return View(parts[0], parts[1], held)
         case t.Mutable(_, held):
-            return View(header(cx, value, 0), header(cx, value, 1), held)
+            cx.reads(type_.sites)
+            return View(header(cx, value, ITEMS), header(cx, value, LENGTH), held)
         case t.Array(dtype, 1, numpy):
             return View(parts[0], parts[1], infer.item_type(dtype, numpy and cx.checked), dtype, "array")
         case t.Pointer(held, dtype):
@@ -135,89 +155,140 @@ def view(cx: Context, value: Value, item: Type | None = None) -> View:
 
 
 def _is_constant_tuple(value: Value) -> bool:
-    return isinstance(value, Const) and isinstance(value.obj, tuple)
+    return isinstance(value, Const) and type(value.obj) is tuple
 
 
 def header(cx: Context, container: Val, field: int) -> str:
-    """A mutable container's items (0), length (1) or capacity (2)."""
-    return cx.ir.load("i64" if field else "ptr", cx.ir.offset(container.parts[0], field), "header")
+    leaf = "ptr" if field in (ITEMS, INDEX) else "i64"
+    return cx.ir.load(leaf, cx.ir.offset(container.parts[0], field), "header")
 
 
 def set_header(cx: Context, container: Val, field: int, value: object) -> None:
-    cx.ir.store("i64" if field else "ptr", value, cx.ir.offset(container.parts[0], field), "header")
+    leaf = "ptr" if field in (ITEMS, INDEX) else "i64"
+    cx.ir.store(leaf, value, cx.ir.offset(container.parts[0], field), "header")
 
 
-def new(cx: Context, kind: str, item: Type = t.NEVER, length: str | int | None = None) -> Val:
+def add_to_header(cx: Context, container: Val, field: int, amount: object) -> None:
+    set_header(cx, container, field, cx.ir.int_op("add", header(cx, container, field), amount))
+
+
+def new(
+    cx: Context, kind: str, item: Type = t.NEVER, length: str | int | None = None, factory: Any = None
+) -> Val:
     """A new mutable container: empty, or of `length` items that the caller must fill in."""
     site = (cx.frame.path, cx.path(kind))
-    item = cx.hints.items[site] = t.join(cx.hints.items.get(site, t.NEVER), item)
-    container = Val(t.Mutable(kind, item, frozenset([site])), (scratch(cx, 24),))
+    for effects in cx.recorders:
+        effects.made.add(site)
+    item = cx.hints.items[site] = lattice.join(cx.hints.items.get(site, t.NEVER), item)
+    rest = () if kind in _LISTS else (0, 0, "null")
+    container = Val(t.Mutable(kind, item, frozenset([site]), factory), (scratch(cx, 24 + 8 * len(rest)),))
     capacity = _FIRST_CAPACITY if length is None else cx.ir.int_op("add", length, 2)
-    for field, value in enumerate((allocate(cx, item, capacity).start, length or 0, capacity)):
+    for field, value in enumerate((allocate(cx, item, capacity).start, length or 0, capacity, *rest)):
         set_header(cx, container, field, value)
     return container
 
 
 def widen(cx: Context, type_: t.Mutable, item: Type) -> None:
     """Make sure that the container can hold `item`s. If not, its creation is compiled again."""
-    wider = t.join(type_.item, item)
+    wider = lattice.join(type_.item, item)
     if wider != type_.item:
         if t.nesting(wider) > 12:
             cx.refuse("this container is nested in itself; use a flat one")
         for site in type_.sites:
-            cx.hints.items[site] = t.join(cx.hints.items[site], wider)
+            cx.hints.items[site] = lattice.join(cx.hints.items[site], wider)
         raise Retry(*(path for path, _ in type_.sites))
 
 
 def mutable(cx: Context, value: Value) -> tuple[Val, t.Mutable]:
+    """A container that is about to be changed."""
     value = convert.runtime(cx, value)
     if not (isinstance(value, Val) and isinstance(value.type, t.Mutable)):
         cx.refuse("only a list, set or dict made in this call can be changed; change a copy")
+    cx.writes(value.type.sites)
+    if not cx.sealing:
+        cx.changed.update(dict.fromkeys(value.type.sites, cx.place()))
     return value, value.type
+
+
+def _admitted(cx: Context, type_: t.Mutable, value: Value) -> Value:
+    """The value as the container will hold it."""
+    if type_.kind == "bytearray":
+        value = calls.library(cx, "sequences.byte", value)
+    widen(cx, type_, type_of(value))
+    return value
+
+
+def note_change(cx: Context, container: Val) -> None:
+    if t.kind_of(container.type) not in _LISTS:
+        add_to_header(cx, container, CHANGES, 1)
 
 
 def put(cx: Context, container: Value, index: str, value: Value) -> None:
     """Replace an item, unchecked."""
     target, type_ = mutable(cx, container)
-    widen(cx, type_, type_of(value))
-    view(cx, target).put(cx, index, value)
+    value = _admitted(cx, type_, value)
+    raw_view(cx, target).put(cx, index, value)
 
 
 def insert(cx: Context, container: Value, index: str | None, value: Value) -> None:
     """Insert an item at an unchecked index, or at the end."""
     target, type_ = mutable(cx, container)
-    widen(cx, type_, type_of(value))
-    before = view(cx, target)
-    roomy, full = flow.split(
-        cx, Val(t.BOOL, (cx.ir.int_op("icmp slt", before.length, header(cx, target, 2)),)), likely=True
-    )
+    value = _admitted(cx, type_, value)
+    before = raw_view(cx, target)
+    fits = cx.ir.int_op("icmp slt", before.length, header(cx, target, CAPACITY))
+    roomy, full = flow.split(cx, Val(t.BOOL, (fits,)), likely=True)
 
     def grow() -> None:
-        capacity = cx.ir.int_op("add", cx.ir.int_op("shl", before.length, 1), 4)
-        transfer(cx, before, larger := allocate(cx, type_.item, capacity))
-        set_header(cx, target, 0, larger.start)
-        set_header(cx, target, 2, capacity)
+        if type_.kind == "deque":
+            calls.library(cx, "deques.make_room", target)
+        else:
+            move(cx, target, "0", cx.ir.int_op("add", cx.ir.int_op("shl", before.length, 1), 4), fresh=True)
 
     flow.merge(cx, roomy + flow.follow(cx, full, grow))
-    items = before._replace(start=header(cx, target, 0))
+    items = before._replace(start=header(cx, target, ITEMS))
     if index is not None:
         _shift(cx, items, index, cx.ir.int_op("add", index, 1))
     items.put(cx, before.length if index is None else index, value)
-    set_header(cx, target, 1, cx.ir.int_op("add", before.length, 1))
+    set_header(cx, target, LENGTH, cx.ir.int_op("add", before.length, 1))
+    note_change(cx, target)
+
+
+def move(cx: Context, target: Val, spare: str, capacity: str, fresh: bool) -> None:
+    """Put the items `spare` places into a `fresh` block, or into a deque's own, with this capacity."""
+    items, is_deque = raw_view(cx, target), t.kind_of(target.type) == "deque"
+    if fresh:
+        block = allocate(cx, items.item, cx.ir.int_op("add", spare, capacity)).start
+    else:
+        block = items.address(cx, cx.ir.int_op("sub", 0, header(cx, target, SPARE)))
+    start = cx.ir.offset(block, spare, items.size)
+    cx.ir.copy(start, items.start, cx.ir.int_op("mul", items.length, items.size), overlap=not fresh)
+    set_header(cx, target, ITEMS, start)
+    set_header(cx, target, CAPACITY, capacity)
+    if is_deque:
+        set_header(cx, target, SPARE, spare)
+
+
+def advance(cx: Context, target: Val, steps: int) -> None:
+    """Move the front of a container on by one item, or back by one into a deque's spare room."""
+    set_header(cx, target, ITEMS, raw_view(cx, target).address(cx, steps))
+    add_to_header(cx, target, CAPACITY, -steps)
+    add_to_header(cx, target, LENGTH, -steps)
+    if t.kind_of(target.type) == "deque":
+        add_to_header(cx, target, SPARE, steps)
 
 
 def remove(cx: Context, container: Value, index: str) -> None:
     """Remove the item at an unchecked index."""
     target, _ = mutable(cx, container)
-    items = view(cx, target)
+    items = raw_view(cx, target)
 
-    def first() -> None:
-        set_header(cx, target, 0, items.address(cx, 1))
-        set_header(cx, target, 2, cx.ir.int_op("sub", header(cx, target, 2), 1))
+    def close_up() -> None:
+        _shift(cx, items, cx.ir.int_op("add", index, 1), index)
+        add_to_header(cx, target, LENGTH, -1)
 
     at_front = Val(t.BOOL, (cx.ir.int_op("icmp eq", index, 0),))
-    flow.choose(cx, at_front, first, lambda: _shift(cx, items, cx.ir.int_op("add", index, 1), index))
-    set_header(cx, target, 1, cx.ir.int_op("sub", items.length, 1))
+    flow.choose(cx, at_front, lambda: advance(cx, target, 1), close_up)
+    note_change(cx, target)
 
 
 def _shift(cx: Context, items: View, source: str, target: str) -> None:

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from searchcore.compiler.ir import Block, Builder
 from searchcore.compiler.lower.inputs import Inputs
 from searchcore.compiler.lower.source import Function
-from searchcore.compiler.lower.values import NONE, Generator, Instance, Value
-from searchcore.compiler.types import Type
+from searchcore.compiler.lower.values import NONE, Generator, Instance, Unstorable, Value
+from searchcore.compiler.types import WIDTHS, Type
 from searchcore.core.errors import NotCompilable
+
+if TYPE_CHECKING:
+    from searchcore.compiler.lower.subroutines import Subroutine
+
+
+class TooBig(Exception):
+    """The translation has spent its budget. The arguments are those for `describe`."""
 
 
 class Dead(Exception):
@@ -25,6 +33,14 @@ class Retry(Exception):
         self.paths = paths
 
 
+class Handler:
+    """An `except` clause, and the ways into it by the class that is raised."""
+
+    def __init__(self, classes: tuple[type, ...]) -> None:
+        self.classes = classes
+        self.edges: dict[type, list[Edge]] = {}
+
+
 class Frame:
     """One inlined call. `path` numbers its chain of call sites, and is the same on every rewrite."""
 
@@ -36,10 +52,17 @@ class Frame:
         """The outermost function, whose globals and cells this frame sees."""
         self.subject: object = None
         """The outside object that is its first argument, if any."""
+        self.arguments: Sequence[Value] = ()
         self.returns: list[Edge] = []
         self.loops: list[tuple[list[Edge], list[Edge]]] = []
         """The breaks and the continues of each open loop."""
+        self.handlers: tuple[Handler, ...] = ()
+        """What may catch an exception here, the innermost first."""
+        self.handling: type | None = None
+        """The class that a bare `raise` raises again."""
         self.consumer: Callable[[Value], None] | None = None
+        self.consumer_sets: Sequence[Variable] = ()
+        """A guess at the variables that the consumer sets."""
         self.keeps_actions = True
         self.captured = False
 
@@ -57,12 +80,39 @@ class Edge:
         self.block, self.env, self.value, self.live = block, env, value, True
 
 
+class Guesses(NamedTuple):
+    """The bets that a translation makes. A kernel that loses one stops, and is translated with others."""
+
+    hopeful: bool = True
+    """Whether states keep the lengths that they start with."""
+    wide: tuple[str, ...] = ()
+    """The operators whose results outgrow 64 bits, as `integers.site` names them."""
+    words: int = WIDTHS[0]
+    """How wide those results are."""
+
+    def covers(self, other: Guesses) -> bool:
+        """Whether it has given up every bet that the other has."""
+        wider = EVERYWHERE in self.wide or set(self.wide) >= set(other.wide)
+        return self.hopeful <= other.hopeful and wider and self.words >= other.words
+
+
+EVERYWHERE = "everywhere"
+
+
+class Effects:
+    """The variables, and the sites of containers, that some code reads and writes; and the sites in it."""
+
+    def __init__(self) -> None:
+        self.reads: set[Any] = set()
+        self.writes: set[Any] = set()
+        self.made: set[Any] = set()
+
+
 class Hints:
     """Types are inferred by guessing narrow, writing the code, and rewriting it when a guess fails."""
 
-    def __init__(self, hopeful: bool) -> None:
-        self.hopeful = hopeful
-        """Whether to bet that states keep the lengths that they start with."""
+    def __init__(self, guesses: Guesses) -> None:
+        self.guesses = guesses
         self.paths: dict[Any, int] = {}
         self.parents = [0]
         self.loops: dict[Any, dict[tuple[int, str], Type]] = {}
@@ -70,6 +120,15 @@ class Hints:
         self.settled: dict[str, Type] = {}
         self.maybe_unbound: dict[int, list[str]] = {}
         self.uncounted: set[int] = set()
+        self.rolled: set[int] = set()
+        """The loops that are too big to unroll."""
+        self.recursive: set[Function] = set()
+        self.fields: dict[type, dict[str, Type]] = {}
+        """For each class whose instances live in memory, the types of its fields."""
+        self.watched: set[Type] = set()
+        """The defaultdicts from outside in which the key that a look-up adds would be noticed."""
+        self.spent = 0
+        """The code written by earlier passes."""
 
     def within(self, path: int, ancestor: int) -> bool:
         while path > ancestor:
@@ -77,8 +136,11 @@ class Hints:
         return path == ancestor
 
 
-OUTGROWN, RESHAPED, OUT_OF_MEMORY, PYTHON_ERROR = -1, -2, -3, -4
+OUTGROWN, SCRATCH_FULL, OUT_OF_MEMORY, PYTHON_ERROR = -1, -2, -3, -4
 """The ways out of a kernel other than a return or a fault. Faults are numbered from 0."""
+
+MOST_WRITTEN = 1_500_000
+"""The budget of one translation, in values and blocks, with all that it writes again."""
 
 
 class Context:
@@ -90,20 +152,55 @@ class Context:
         self.node: ast.AST = function.node
         self.frame = Frame(function, 0, None, self.node)
         self.faults: dict[tuple[Any, ...], int] = {}
+        self.remedies: dict[int, Guesses] = {}
+        """For a fault that means a lost bet, what to try next."""
         self.layouts: dict[Type, int] = {}
         self.blamed: tuple[Type, list[str]] | None = None
         self.blame_store = "store volatile"
         self.hooks: list[str] = []
         self.blocks_owned = 0
+        self.arena = "%top", "%limit"
+        """Where memory is taken from: the cell that holds its first free byte, and its end."""
+        self.caches: dict[Any, int] = {}
+        self.subroutines: list[Subroutine] = []
+        self.inlined: dict[Function, int] = {}
+        """How much code has been written for each function, over all its calls."""
+        self.factories: dict[int, Value] = {}
+        self.recorders: list[Effects] = []
+        self.changed: dict[Any, tuple[str | None, ast.AST | None]] = {}
+        """For each site whose containers are changed, a place where that is done."""
+        self.sealing = False
+        """Whether the code being written fills a cache."""
+        self.sealed: set[Any] = set()
+        """The sites of the containers that caches hold."""
+        self.defaulted: set[Type] = set()
+        self.inspected: set[Type] = set()
         self._edges: list[Edge] = []
-        self._exits: dict[int, Block] = {}
 
     @property
     def checked(self) -> bool:
         return not self.frame.function.unchecked
 
+    def reads(self, things: Iterable[Any]) -> None:
+        for effects in self.recorders:
+            effects.reads.update(things)
+
+    def writes(self, things: Iterable[Any]) -> None:
+        for effects in self.recorders:
+            effects.writes.update(things)
+
+    @contextmanager
+    def recording(self) -> Iterator[Effects]:
+        self.recorders.append(effects := Effects())
+        try:
+            yield effects
+        finally:
+            self.recorders.pop()
+
     def path(self, tag: object) -> int:
         """The number of the place being compiled."""
+        if self.hints.spent + self.ir.written > MOST_WRITTEN:
+            raise TooBig("this code is too big to compile; split up its loops and helpers", *self.place())
         paths = self.hints.paths
         key = (self.frame.path, self.node, tag)
         if key not in paths:
@@ -137,7 +234,7 @@ class Context:
 
         return rollback
 
-    def _place(self) -> tuple[str | None, ast.AST | None]:
+    def place(self) -> tuple[str | None, ast.AST | None]:
         """The user's file and construct that led here."""
         frame: Frame | None = self.frame
         node = self.node
@@ -149,38 +246,80 @@ class Context:
         """Give up compiling. `cause` says why and what to write instead, or is an error put off earlier."""
         if isinstance(cause, NotCompilable):
             raise cause
-        file, node = self._place()
+        if isinstance(cause, Unstorable):
+            if cause.cls is not None and cause.cls not in self.hints.fields:
+                self.hints.fields[cause.cls] = {}
+                raise Retry(0)
+            cause = "a function or generator cannot be stored or chosen at run time; use it directly"
+        file, node = self.place()
         error = describe(cause, file, node)
         if file is None:
             error.add_note(f"at {self.frame.function.file}, line {getattr(self.node, 'lineno', 0)}")
         raise error
 
-    def _exit(self, reason: str | int) -> Block:
+    def exit(self, reason: str | int, remedy: Guesses | None = None) -> Block:
+        """The block that leaves the kernel for this reason."""
         if isinstance(reason, str):
-            reason = self.faults.setdefault((reason, *self._place()), len(self.faults))
-        if reason not in self._exits:
-            block = self._exits[reason] = Block(f"exit{reason}")
-            block.lines += [f"store i64 {reason}, ptr %reason", "br label %fault"]
-            self.ir.cold.append(block)
-        return self._exits[reason]
+            reason = self.faults.setdefault((reason, *self.place(), remedy), len(self.faults))
+        if remedy is not None:
+            self.remedies[reason] = remedy
+        exits = self.ir.body.exits
+        if reason not in exits:
+            exits[reason] = Block(f"exit{reason}")
+            exits[reason].lines += [f"store i64 {reason}, ptr %reason", "br label %fault"]
+        return exits[reason]
 
-    def guard(self, condition: str, reason: str | int) -> None:
-        """Leave the kernel, for this reason, unless the condition holds."""
-        if condition == "false":
-            self.fail(reason)
-        if condition != "true":
-            onward = self.ir.new_block()
-            self.ir.fork(condition, onward, self._exit(reason), likely=True)
-            self.ir.block = onward
+    def guard(
+        self, condition: str, reason: str | int, raises: type | None = None, remedy: Guesses | None = None
+    ) -> None:
+        """Go on if the condition holds, and otherwise `fail`."""
+        if condition == "true":
+            return
+        if condition == "false" and remedy is None:
+            self.fail(reason, raises)
+        onward = self.ir.new_block()
+        if raises is None or self.frame.function.internal or self.handler_for(raises) is None:
+            self.ir.fork(condition, onward, self.exit(reason, remedy), likely=True)
+        else:
+            self.ir.fork(condition, onward, raised := self.ir.new_block(), likely=True)
+            self.ir.block, env, self.env = raised, self.env, dict(self.env)
+            with suppress(Dead):
+                self.throw(raises, reason)
+            self.env = env
+        self.ir.block = onward
 
-    def fail(self, reason: str | int) -> NoReturn:
-        """Leave the kernel. Python then repeats the call, and raises its own exception if it has one."""
-        self.ir.jump(self._exit(reason))
+    def fail(self, reason: str | int, raises: type | None = None) -> NoReturn:
+        """Leave the kernel. Python then repeats the call, and raises its own exception if it has one.
+
+        Where the user's own line `raises` a known class, an `except` clause may catch that instead. The
+        library's lines are not the user's, so it has to `throw`.
+        """
+        if raises is not None and not self.frame.function.internal:
+            self.throw(raises, reason)
+        self.ir.jump(self.exit(reason))
         raise Dead
+
+    def throw(self, cls: type, reason: str | int) -> NoReturn:
+        """Raise an exception, just where Python would."""
+        handler = self.handler_for(cls)
+        if handler is None:
+            self.fail(reason)
+        handler.edges.setdefault(cls, []).append(self.leave())
+        raise Dead
+
+    def handler_for(self, cls: type) -> Handler | None:
+        for handler in self.frame.handlers:
+            if issubclass(cls, handler.classes):
+                return None if handler is GENERATOR_EDGE else handler
+        return None
+
+
+GENERATOR_EDGE = Handler((StopIteration,))
+"""Python turns a StopIteration that leaves a generator into another error, which is left to it."""
 
 
 def describe(cause: str, file: str | None, node: ast.AST | None) -> NotCompilable:
     if node is None:
         return NotCompilable(cause)
-    code = ast.unparse(node).partition("\n")[0]
+    code = ast.unparse(getattr(node, "written_as", node)).partition("\n")[0]
     return NotCompilable(cause, file, getattr(node, "lineno", None), code[:77] + "..." * (len(code) > 77))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from itertools import groupby
 from typing import Any
 
 from searchcore.compiler import types as t
 from searchcore.compiler.lower import (
+    arguments,
     attributes,
     builtins,
     calls,
@@ -17,12 +19,14 @@ from searchcore.compiler.lower import (
     containers,
     convert,
     flow,
+    formatting,
+    iteration,
     operators,
     scopes,
     sequences,
     variables,
 )
-from searchcore.compiler.lower.context import Context, Edge
+from searchcore.compiler.lower.context import GENERATOR_EDGE, Context, Edge
 from searchcore.compiler.lower.values import (
     NONE,
     Closure,
@@ -30,8 +34,11 @@ from searchcore.compiler.lower.values import (
     Generator,
     Instance,
     Pack,
+    Ref,
     Val,
     Value,
+    family,
+    kind,
     type_of,
 )
 from searchcore.core.errors import NotCompilable
@@ -56,7 +63,11 @@ def read_only(cx: Context, node: ast.expr) -> Value:
 
 def _harmless(cx: Context, node: ast.expr) -> bool:
     """Whether leaving an expression out can change nothing but its own value."""
+    if any(handler is not GENERATOR_EDGE for handler in cx.frame.handlers):
+        return False
     for n in ast.walk(node):
+        if isinstance(n, ast.Name) and isinstance(variables.peek(cx, n.id), Closure | Generator | Instance):
+            return False
         if isinstance(n, ast.NamedExpr | ast.Yield | ast.YieldFrom):
             return False
         if isinstance(n, ast.Call):
@@ -70,7 +81,7 @@ def _harmless(cx: Context, node: ast.expr) -> bool:
 
 
 def _changeable(value: Value) -> bool:
-    return isinstance(value, Closure | Generator | Instance) or t.find(type_of(value), t.Mutable) is not None
+    return not isinstance(value, Ref) and bool(t.sites_in(type_of(value)))
 
 
 def action(cx: Context, node: ast.expr) -> Value:
@@ -85,17 +96,18 @@ def action(cx: Context, node: ast.expr) -> Value:
         return Val(t.Opaque(error), ())
 
 
+def pieces(cx: Context, nodes: Sequence[ast.expr]) -> list[Value]:
+    """A tuple for each item of a display or a call: of what it holds if it is starred, else of itself."""
+    return [
+        convert.spread(cx, calls.library(cx, "sequences.tuple_", evaluate(cx, node.value)))
+        if isinstance(node, ast.Starred)
+        else Pack((evaluate(cx, node),))
+        for node in nodes
+    ]
+
+
 def _items(cx: Context, nodes: Sequence[ast.expr]) -> Value:
-    """The tuple of a display's items, starred ones spread out."""
-    pieces: list[Value] = [Pack(())]
-    for node in nodes:
-        if isinstance(node, ast.Starred):
-            pieces.append(convert.spread(cx, calls.library(cx, "sequences.tuple_", evaluate(cx, node.value))))
-        else:
-            pieces.append(Pack((evaluate(cx, node),)))
-    if all(isinstance(piece, Pack) for piece in pieces):
-        return Pack(tuple(item for piece in pieces if isinstance(piece, Pack) for item in piece.items))
-    return sequences.concatenate(cx, pieces)
+    return sequences.concatenate(cx, [Pack(()), *pieces(cx, nodes)])
 
 
 def _tuple(cx: Context, node: ast.Tuple) -> Value:
@@ -117,10 +129,14 @@ def _list(cx: Context, node: ast.List) -> Value:
 
 
 def _dict(cx: Context, node: ast.Dict) -> Value:
-    if None in node.keys:
-        cx.refuse("** in a dict display does not compile; copy the dict and set its items")
-    pairs = [Pack((evaluate(cx, k), evaluate(cx, v))) for k, v in zip(node.keys, node.values, strict=True)]
-    return calls.library(cx, "dicts.dict_", Pack(tuple(pairs)))
+    def pairs(entries: Iterable[tuple[ast.expr | None, ast.expr]]) -> Value:
+        return Pack(tuple(Pack((evaluate(cx, key), evaluate(cx, value))) for key, value in entries))
+
+    result = containers.new(cx, "dict")
+    for is_spread, run in groupby(zip(node.keys, node.values, strict=True), lambda entry: entry[0] is None):
+        for source in (evaluate(cx, value) for _, value in run) if is_spread else [pairs(run)]:
+            calls.library(cx, "dicts.spread" if is_spread else "dicts.update", result, source)
+    return result
 
 
 def _comprehension(cx: Context, node: scopes.Comprehension) -> Value:
@@ -146,16 +162,25 @@ def _binary(cx: Context, node: ast.BinOp) -> Value:
     terms: list[ast.expr] = [node]
     while isinstance(first := terms[0], ast.BinOp) and isinstance(first.op, ast.Add):
         terms[:1] = first.left, first.right
-    total = convert.present(cx, evaluate(cx, terms[0]))
-    kind = compare.family(total)
-    values: Any = (convert.present(cx, evaluate(cx, term)) for term in terms[1:])
-    if kind in ("tuple", "str", "bytes") and attributes.class_of(total) is None:
-        values = list(values)
-        if all(compare.family(v) == kind for v in values) and not all(
-            isinstance(v, Const) for v in (total, *values)
-        ):
-            return sequences.concatenate(cx, [total, *values])
-    return reduce(lambda a, b: operators.binary(cx, ast.Add, a, b), values, total)
+    # A run of tuples or strings is joined in one piece.
+    run = [evaluate(cx, terms[0])]
+    for term in terms[1:]:
+        value = evaluate(cx, term)
+        if all(_is_joinable(each) for each in (run[0], value)) and family(value) == family(run[0]):
+            run.append(value)
+        else:
+            run = [operators.binary(cx, ast.Add, _joined(cx, run), value)]
+    return _joined(cx, run)
+
+
+def _is_joinable(value: Value) -> bool:
+    return attributes.class_of(value) is None and kind(value) in ("tuple", "str", "char", "bytes")
+
+
+def _joined(cx: Context, run: list[Value]) -> Value:
+    if len(run) == 1 or all(isinstance(each, Const) for each in run):
+        return reduce(lambda a, b: operators.binary(cx, ast.Add, a, b), run)
+    return sequences.concatenate(cx, run)
 
 
 def _unary(cx: Context, node: ast.UnaryOp) -> Value:
@@ -174,7 +199,7 @@ def _boolean(cx: Context, node: ast.BoolOp) -> Value:
             yes, no = flow.split(cx, compare.truth(cx, value))
             conditions.learn(cx, each, yes, no)
             if isinstance(node.op, ast.Or):
-                done.extend(flow.follow(cx, yes, lambda: convert.present(cx, value)))  # noqa: B023
+                done.extend(flow.follow(cx, yes, lambda: convert.not_none(value)))  # noqa: B023
             else:
                 done.extend(flow.follow(cx, no, lambda: value))  # noqa: B023
             flow.merge(cx, no if isinstance(node.op, ast.Or) else yes)
@@ -214,55 +239,15 @@ def _attribute(cx: Context, node: ast.Attribute) -> Value:
             variables.load(cx, "__class__"),
             variables.load(cx, cx.frame.function.node.args.args[0].arg),
         )
-        assert isinstance(cls, Const)
+        if not isinstance(cls, Const) or attributes.class_of(receiver) is None:
+            cx.refuse("super() compiles in a method of an instance only")
         return attributes.from_parent(cx, cls.obj, receiver, name)
     return attributes.get(cx, evaluate(cx, holder), name)
 
 
 def _call(cx: Context, node: ast.Call) -> Value:
     callee = evaluate(cx, node.func)
-    args: list[Value] = []
-    for n in node.args:
-        if not isinstance(n, ast.Starred):
-            args.append(evaluate(cx, n))
-            continue
-        spread = convert.present(cx, evaluate(cx, n.value))
-        if isinstance(spread, Generator):
-            spread = calls.library(cx, "sequences.tuple_", spread)
-        items: Sequence[Value] | None = sequences.known_items(cx, spread)
-        if items is None:
-            if isinstance(callee, Const) and callee.obj is zip and len(node.args) == 1:
-                return calls.library(cx, "iteration.transposed", spread)
-            count = calls.missing_positions(
-                callee, len(args) + len(node.keywords) + len(node.args[node.args.index(n) + 1 :])
-            )
-            if count is None:
-                cx.refuse("the number of *arguments is not known here; unpack them into names first")
-            items = sequences.unpack(cx, spread, count)
-        args += items
-    if any(keyword.arg is None for keyword in node.keywords):
-        cx.refuse("** in a call does not compile; name the arguments")
-    return calls.call(cx, callee, args, {str(k.arg): evaluate(cx, k.value) for k in node.keywords})
-
-
-def _formatted(cx: Context, node: ast.JoinedStr) -> Value:
-    pieces: list[Value] = [Const("")]
-    for part in node.values:
-        if not isinstance(part, ast.FormattedValue):
-            pieces.append(evaluate(cx, part))
-            continue
-        value, spec = (
-            evaluate(cx, part.value),
-            evaluate(cx, part.format_spec) if part.format_spec else Const(""),
-        )
-        text = spec.obj if isinstance(spec, Const) else "?"
-        digits = text.removesuffix("d")
-        if part.conversion != -1 or (text and digits and not (digits.isdigit() and digits[0] == "0")):
-            cx.refuse("this format does not compile; use {x} or {n:04d}")
-        piece = calls.library(cx, "strings.str_", value)
-        pieces.append(calls.library(cx, "strings.padded", value, Const(int(digits or 0))) if text else piece)
-    folded = operators.fold(cx, lambda *texts: "".join(texts), *pieces)
-    return folded or sequences.concatenate(cx, pieces)
+    return calls.call(cx, callee, *arguments.evaluate(cx, node))
 
 
 def _walrus(cx: Context, node: ast.NamedExpr) -> Value:
@@ -286,7 +271,7 @@ def _yield_from(cx: Context, node: ast.YieldFrom) -> Value:
     assert consume is not None
     if isinstance(source, Generator):
         source.keeps_actions = cx.frame.keeps_actions
-    sequences.iterate(cx, source, consume)
+    iteration.iterate(cx, source, consume, cx.frame.consumer_sets)
     return Val(t.Opaque("the value of `yield from` does not compile"), ())
 
 
@@ -310,7 +295,7 @@ _HANDLERS: dict[type, Callable[[Context, Any], Value]] = {
     ast.Subscript: _subscript,
     ast.Attribute: _attribute,
     ast.Call: _call,
-    ast.JoinedStr: _formatted,
+    ast.JoinedStr: lambda cx, node: formatting.f_string(cx, node),
     ast.NamedExpr: _walrus,
     ast.Yield: _yield,
     ast.YieldFrom: _yield_from,

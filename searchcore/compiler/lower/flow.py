@@ -9,6 +9,7 @@ from searchcore.compiler import types as t
 from searchcore.compiler.lower import convert
 from searchcore.compiler.lower.context import Context, Dead, Edge, Variable
 from searchcore.compiler.lower.values import NONE, Const, Instance, Val, Value, assemble, same, type_of
+from searchcore.compiler.types import lattice
 
 Step = Callable[[], Value | None]
 _DEEPEST = 12
@@ -63,7 +64,7 @@ def merge(cx: Context, edges: Iterable[Edge]) -> Value:
                 del env[variable]
             elif not same(env[variable], other[variable]):
                 differing[variable] = None
-    joined = {v: t.join_all(type_of(edge.env[v]) for edge in live) for v in differing if v in env}
+    joined = {v: lattice.join_all(type_of(edge.env[v]) for edge in live) for v in differing if v in env}
     meeting = _Meeting(cx, joined)
     for edge in live:
         meeting.arrive(edge)
@@ -108,8 +109,10 @@ def loop(cx: Context, body: Callable[[], None], changing: Iterable[Variable], pl
     carried = {v: type_of(cx.env[v]) for v in changing if v in cx.env}
     for variable, value in cx.env.items() if hinted else ():
         if (hint := hinted.get((variable[0].path, variable[1]))) is not None:
-            wider = t.join(type_of(value), hint)
-            carried[variable] = type_of(value) if t.find(wider, t.Opaque) else wider
+            wider = lattice.join(type_of(value), hint)
+            # The hint may be from a copy of this loop that works on other types.
+            foreign = t.find(wider, t.Opaque) or (t.find(wider, t.Union) and not t.find(hint, t.Union))
+            carried[variable] = type_of(value) if foreign else wider
     rollback = cx.checkpoint()
     while True:
         head, before = _Meeting(cx, carried), dict(cx.env)
@@ -121,7 +124,7 @@ def loop(cx: Context, body: Callable[[], None], changing: Iterable[Variable], pl
         for variable, value in before.items() if back else ():
             after = back[0].env.get(variable, value)
             if after is not value and not same(after, value):
-                wider = t.join(carried.get(variable) or type_of(value), type_of(after))
+                wider = lattice.join(carried.get(variable) or type_of(value), type_of(after))
                 if t.nesting(wider) > _DEEPEST:
                     wider = t.Opaque("this value is nested deeper on every pass; use a flat tuple")
                 if wider != carried.get(variable):
@@ -159,3 +162,7 @@ def count(
     loop(cx, step, [counter, *changing], plain)
     merge(cx, done)
     del cx.env[counter]
+
+
+def poll(cx: Context) -> None:
+    """A place in a loop or a recursion of the user's that may run for long."""

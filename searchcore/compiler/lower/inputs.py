@@ -9,7 +9,7 @@ from __future__ import annotations
 import enum
 import operator
 from collections.abc import Callable
-from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType, ModuleType, UnionType
 from typing import Any
 
 from searchcore.compiler import types as t
@@ -17,14 +17,14 @@ from searchcore.compiler.ir import Builder
 from searchcore.compiler.link import marshal
 from searchcore.compiler.link.binder import Binder, Origin
 from searchcore.compiler.lower.values import Const, Method, Pack, Ref, Value, assemble
-from searchcore.compiler.types import infer, records
+from searchcore.compiler.types import classes, infer, records
 
 HEADER_WORDS = 5
 """The words before the inputs: the poll function, the first look, the scratch memory, the layouts."""
 
 _SMALL = 32
-_NAMED = (type, ModuleType, BuiltinFunctionType)
-_ATOMS = (int, bool, float, str, bytes, range, type(None))
+_NAMED = (type, ModuleType, BuiltinFunctionType, MethodDescriptorType)
+_ATOMS = (int, bool, float, complex, str, bytes, range, type(None), type(NotImplemented), UnionType)
 
 
 def is_constant(obj: Any) -> bool:
@@ -32,10 +32,29 @@ def is_constant(obj: Any) -> bool:
     cls = type(obj)
     if cls in _ATOMS or isinstance(obj, enum.Enum | FunctionType | BuiltinFunctionType):
         return True
-    if isinstance(obj, tuple | frozenset):
-        return all(map(is_constant, obj))
-    names = records.field_names(cls)
-    return names is not None and records.is_frozen(cls) and all(is_constant(getattr(obj, n)) for n in names)
+    if cls not in (tuple, frozenset) and (
+        records.field_names(cls) is None
+        or not records.is_frozen(cls)
+        or records.hides_class_attributes(cls, [obj])
+    ):
+        return False
+    return all(map(is_constant, _parts(obj)))
+
+
+def is_inert(obj: Any) -> bool:
+    """Whether Python can work on this constant now, with no code of the user's that a guard would miss."""
+    if isinstance(obj, type):
+        return not classes.is_python(obj) or (issubclass(obj, enum.Enum) and classes.is_inert(obj))
+    if isinstance(obj, FunctionType | BuiltinFunctionType | ModuleType):
+        return False
+    return classes.is_inert(type(obj)) and all(map(is_inert, _parts(obj)))
+
+
+def _parts(obj: Any) -> list[Any]:
+    """The objects directly inside a constant."""
+    if type(obj) in (tuple, frozenset, list, set, dict):
+        return _contents(obj)
+    return [getattr(obj, name) for name in records.field_names(type(obj)) or ()]
 
 
 def _contents(obj: Any) -> list[Any]:
@@ -57,8 +76,9 @@ class Inputs:
         self._pins: dict[int, str] = {}
         self._paths: dict[str, str] = {}
         self._steps: dict[str | Origin, None] = {}
-        self._words: list[str] = []
-        self._data: dict[tuple[str, t.Type], Value] = {}
+        self._words: dict[str, int] = {}
+        self._types: dict[t.Type, t.Type] = {}
+        self._first_paths: dict[int, tuple[str, Any]] = {}
         self.size = HEADER_WORDS
 
     def pin(self, obj: Any) -> str:
@@ -92,27 +112,59 @@ class Inputs:
     def require(self, condition: str) -> None:
         self._steps.setdefault(f"if not ({condition}): raise Mismatch")
 
+    def watch(self, cls: Any) -> None:
+        """Check on each call that a class still has the methods that it has now."""
+        if classes.is_python(cls) and not cls.__module__.startswith("searchcore."):
+            self.require(f"{self.made(classes.watcher, cls)}()")
+
+    def _watch_inside(self, obj: Any) -> None:
+        self.watch(type(obj))
+        for part in _parts(obj):
+            if type(part) not in _ATOMS:
+                self._watch_inside(part)
+
+    def first_path(self, value: Ref) -> str:
+        """One path for an object that has several, with a check that they still lead to the same."""
+        path = self._first_paths.setdefault(id(value.obj), (value.path, value.obj))[0]
+        if path != value.path:
+            self.require(f"{path} is {value.path}")
+        return path
+
     def data(self, path: str, type_: t.Type) -> Value:
         """The data at a path, as a value of this type that is read on entry."""
-        if (path, type_) not in self._data:
-            words = f"*{self.made(marshal.converter, type_)}({path}, keep)"
-            if type_ == t.INT:  # the commonest inputs are spared a call
-                words = f"{path} if type({path}) is int and 0 <= {path} < 2**63 else {words[1:]}[0]"
-            elif type_ == t.NONE:
-                words = f"*(() if {path} is None else {words[1:]})"
-            self._data[path, type_] = assemble(type_, self.words(words, t.leaves(type_)))
-        return self._data[path, type_]
+        for each in t.walk(type_):
+            if isinstance(each, t.Tuple | t.Enum) and each.cls is not None:
+                self.watch(each.cls)
+        words = f"*{self.made(marshal.converter, self._types.setdefault(type_, type_))}({path}, keep)"
+        if type_ == t.INT:  # the commonest inputs are spared a call
+            words = f"{path} if type({path}) is int and 0 <= {path} < 2**63 else {words[1:]}[0]"
+        elif type_ == t.NONE:
+            words = f"*(() if {path} is None else {words[1:]})"
+        return assemble(type_, self.words(words, t.leaves(type_)))
 
     def words(self, expression: str, leaves: tuple[str, ...]) -> list[str]:
-        """Pass in the words that a Python expression gives."""
-        self._words.append(expression)
-        parts = []
-        for leaf in leaves:
-            address = self._ir.at_entry(f"getelementptr i64, ptr %inputs, i64 {self.size}")
-            word = self._ir.at_entry(f"load {'i64' if leaf == 'i1' else leaf}, ptr {address}")
-            parts.append(self._ir.at_entry(f"trunc i64 {word} to i1") if leaf == "i1" else word)
-            self.size += 1
-        return parts
+        """Pass in the words that a Python expression gives. Each function reads them on entry."""
+        if expression not in self._words:
+            self._words[expression] = self.size
+            self.size += len(leaves)
+        loaded = self._ir.body.loaded
+        if expression not in loaded:
+            loaded[expression] = [self.word(self._words[expression] + i, x) for i, x in enumerate(leaves)]
+        return loaded[expression]
+
+    def name_memory(self) -> None:
+        """Name the start and the end of scratch memory, and the half of it that caches may keep."""
+        start, end = (self._ir.at_entry(f"ptrtoint ptr {self.word(i, 'ptr')} to i64") for i in (2, 3))
+        half = self._ir.at_entry(f"lshr i64 {self._ir.at_entry(f'sub i64 {end}, {start}')}, 1")
+        for name, word, offset in ("%scratch", 2, 0), ("%end", 3, 0), ("%lasting", 2, half):
+            self._ir.body.entry.lines.append(
+                f"{name} = getelementptr i8, ptr {self.word(word, 'ptr')}, i64 {offset}"
+            )
+
+    def word(self, position: int, leaf: str) -> str:
+        address = self._ir.at_entry(f"getelementptr i64, ptr %inputs, i64 {position}")
+        word = self._ir.at_entry(f"load {'i64' if leaf == 'i1' else leaf}, ptr {address}")
+        return self._ir.at_entry(f"trunc i64 {word} to i1") if leaf == "i1" else word
 
     def address(self, pin: str) -> str:
         """A pinned object as a pointer."""
@@ -124,29 +176,42 @@ class Inputs:
             function = self.reach(self.path(f"{path}.__func__"), obj.__func__)
             return Method(self.reach(self.path(f"{path}.__self__"), obj.__self__), function)
         if isinstance(obj, FunctionType):
+            self.require(f"type({path}) is {self.made(_function_class)}")
             return Ref(path, obj)
         if isinstance(obj, _NAMED) or (constant and is_constant(obj)):
             pin = self.found(path, obj)
             equal = f" or (type({path}) is {type(obj).__name__} and {path} == {pin})"
             self.require(f"{path} is {pin}{equal if type(obj) in (int, str) else ''}")
+            if not isinstance(obj, _NAMED):
+                self._watch_inside(obj)
             return Const(obj)
         small = constant and type(obj) in (list, dict, set) and len(obj) <= _SMALL
         if small and all(map(is_constant, _contents(obj))):
             pin = self.found(path, obj)
             self.require(f"{path} is {pin} and {self.pin(_still)}({path}, {self.made(_contents, obj)})")
+            self._watch_inside(obj)
             return Const(obj)
         if type(obj) in (tuple, list) and 0 < len(obj) <= _SMALL and any(map(_holds_function, obj)):
             self.require(f"type({path}) is {type(obj).__name__} and len({path}) == {len(obj)}")
-            return Pack(tuple(self.reach(self.path(f"{path}[{i}]"), x, constant) for i, x in enumerate(obj)))
-        is_object = records.field_names(type(obj)) is not None and not isinstance(obj, tuple | range)
+            items = (self.reach(self.path(f"{path}[{i}]"), x, constant) for i, x in enumerate(obj))
+            return Pack(tuple(items), list if type(obj) is list else None)
+        is_object = records.field_names(type(obj)) is not None and not isinstance(
+            obj, tuple | range | complex
+        )
         type_ = t.Opaque("") if is_object else infer.type_of(obj)
-        if isinstance(type_, t.Opaque) and type(obj).__module__ not in ("builtins", "numpy"):
+        if isinstance(type_, t.Opaque) and (
+            callable(obj) or type(obj).__module__ not in ("builtins", "numpy")
+        ):
             self.require(f"type({path}) is {self.pin(type(obj))}")
             return Ref(path, obj)
         return self.data(path, type_)
 
     def binder(self) -> Binder:
-        return Binder(self.arguments, list(self._steps), self._words, self._objects)
+        return Binder(self.arguments, list(self._steps), list(self._words), self._objects)
+
+
+def _function_class() -> type:
+    return FunctionType
 
 
 def _holds_function(obj: Any) -> bool:

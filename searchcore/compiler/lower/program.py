@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -15,8 +14,8 @@ from searchcore.compiler import ir
 from searchcore.compiler import types as t
 from searchcore.compiler.ir import Block
 from searchcore.compiler.link.binder import Binder
-from searchcore.compiler.lower import boxing, calls
-from searchcore.compiler.lower.context import Context, Dead, Hints, Retry, describe
+from searchcore.compiler.lower import boxing, calls, containers, subroutines
+from searchcore.compiler.lower.context import Context, Dead, Guesses, Hints, Retry, TooBig, describe
 from searchcore.compiler.lower.source import function_of
 from searchcore.compiler.lower.values import NONE, Const, Pack, Value, assemble, integer
 
@@ -42,6 +41,7 @@ class Program(NamedTuple):
     layouts: list[t.Type]
     faults: list[tuple[str, str | None, int | None, str]]
     hooks: list[str]
+    remedies: dict[int, Guesses]
 
 
 @functools.cache
@@ -51,36 +51,40 @@ def _runtime() -> str:
 
 
 def translate(
-    kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any], hopeful: bool
+    kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any], guesses: Guesses
 ) -> tuple[str, Program]:
     """The IR of `kernel(*args, **constants)`, and how to call it."""
-    hints = Hints(hopeful)
+    hints = Hints(guesses)
     while True:
         cx = Context(function_of(kernel), len(args), hints)
-        with suppress(Retry):
+        try:
             _write(cx, kernel, args, constants)
             break
+        except Retry:
+            hints.spent += cx.ir.written
+        except TooBig as error:
+            raise describe(*error.args) from None
     text = cx.ir.text(f"ptr {SYMBOL}(ptr noalias readonly %inputs) nounwind")
-    faults = [(e.cause, e.file, e.line, e.code) for e in itertools.starmap(describe, cx.faults)]
-    program = Program(cx.inputs.binder(), cx.inputs.size, list(cx.layouts), faults, cx.hooks)
+    errors = (describe(cause, file, node) for cause, file, node, _ in cx.faults)
+    faults = [(e.cause, e.file, e.line, e.code) for e in errors]
+    program = Program(cx.inputs.binder(), cx.inputs.size, list(cx.layouts), faults, cx.hooks, cx.remedies)
     return f"{_runtime()}\n{text}\n", program
 
 
 def _write(cx: Context, kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any]) -> None:
-    entry = cx.ir.entry.lines
+    entry = cx.ir.body.entry.lines
     for name in ("%thread", "%top", "%hook", *_DETAILS):
         entry += [f"{name} = alloca i64", f"store i64 0, ptr {name}"]
     header = (
         ("%poll", "ptr"),
         ("%first_look", "i64"),
-        ("%scratch", "ptr"),
-        ("%limit", "ptr"),
         ("%layouts", "ptr"),
     )
-    for i, (name, leaf) in enumerate(header):
+    for i, (name, leaf) in zip((0, 1, 4), header, strict=True):
         entry.append(
             f"{name} = load {leaf}, ptr {cx.ir.at_entry(f'getelementptr i64, ptr %inputs, i64 {i}')}"
         )
+    cx.inputs.name_memory()
     entry.append("store ptr %scratch, ptr %top")
 
     values = [cx.inputs.reach(path, arg) for path, arg in zip(cx.inputs.arguments, args, strict=True)]
@@ -89,12 +93,14 @@ def _write(cx: Context, kernel: FunctionType, args: Sequence[Any], constants: Ma
         _return(cx, calls.call(cx, Const(kernel), values, {k: Const(v) for k, v in constants.items()}))
 
     cx.frame, cx.node, cx.env, cx.ir.block = root, root.call, {}, Block("fault")
-    cx.ir.blocks.append(cx.ir.block)
+    cx.ir.body.blocks.append(cx.ir.block)
     hook = cx.ir.op("load i64, ptr %hook")
     state: Value = NONE
     if cx.blamed is not None:
         type_, slots = cx.blamed
         loaded = [cx.ir.op(f"load {x}, ptr {slot}") for x, slot in zip(t.leaves(type_), slots, strict=True)]
+        if any(getattr(each, "mixed", False) for each in t.walk(type_)):
+            hook = "0"  # Python could not be given the very same state
         blamed = cx.ir.int_op("icmp ne", hook, 0)
         state = assemble(t.Optional(type_), [blamed, *loaded])
     numbers = [integer(cx.ir.op(f"load volatile i64, ptr {name}")) for name in _DETAILS]
@@ -102,6 +108,40 @@ def _write(cx: Context, kernel: FunctionType, args: Sequence[Any], constants: Ma
     blocks = f"[{cx.blocks_owned} x [2 x i64]]"
     entry += [f"%blocks = alloca {blocks}", f"store {blocks} zeroinitializer, ptr %blocks"]
     entry.append(f"%block_count = add i64 {cx.blocks_owned}, 0")
+    _set_bounds(cx)
+    _check_assumptions(cx)
+
+
+def _set_bounds(cx: Context) -> None:
+    """Where the memory of one step ends, and how deep a recursion may go. Caches start empty."""
+    build, entry = cx.ir, cx.ir.body.entry.lines
+    entry.append(f"%limit = getelementptr i8, ptr {'%lasting' if cx.caches else '%end'}, i64 0")
+    with build.at(build.body.entry):
+        if cx.caches:
+            size = 8 + containers.HEADER_BYTES * len(cx.caches)
+            build.call("void", "llvm.memset.p0.i64", "ptr %lasting", "i8 0", f"i64 {size}", "i1 false")
+            build.do(f"store ptr {build.offset('%lasting', size, 1)}, ptr %lasting")
+        if cx.subroutines:
+            depth = (
+                cx.inputs.words(f"{cx.inputs.pin(_frames_left)}()", ("i64",))[0] if cx.hints.recursive else 0
+            )
+            build.do(f"%depth = add i64 {depth}, 0")
+            build.do(f"%floor = getelementptr i8, ptr %reason, i64 -{subroutines.STACK_BYTES}")
+
+
+def _frames_left() -> int:
+    """About how much deeper Python's own calls could go."""
+    return sys.getrecursionlimit() - 100
+
+
+def _check_assumptions(cx: Context) -> None:
+    """What can be told only once all the code is written."""
+    for site, place in cx.changed.items():
+        if site in cx.sealed:
+            raise describe("this changes what a cache holds; change a copy", *place)
+    if noticed := cx.defaulted & cx.inspected:
+        cx.hints.watched |= noticed
+        raise Retry(0)
 
 
 def _return(cx: Context, value: Value) -> None:

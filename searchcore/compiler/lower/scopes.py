@@ -28,7 +28,7 @@ def assigned(node: ast.AST) -> tuple[str, ...]:
     for n in walk([node]):
         if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load):
             names.append(n.id)
-        elif isinstance(n, ast.FunctionDef | ast.MatchAs) and n.name:
+        elif isinstance(n, ast.FunctionDef | ast.MatchAs | ast.MatchStar | ast.ExceptHandler) and n.name:
             names.append(n.name)
         elif isinstance(n, ast.alias):
             names.append(n.asname or n.name.partition(".")[0])
@@ -55,7 +55,16 @@ def as_generator(node: Comprehension) -> ast.FunctionDef:
     definition = ast.parse("def comprehension(_): pass").body[0]
     assert isinstance(definition, ast.FunctionDef)
     definition.args.args[0].arg, definition.body = SOURCE, [outer, body]
+    for made in ast.walk(definition):  # messages show these as the user wrote them
+        if isinstance(made, ast.stmt | ast.Yield) or getattr(made, "id", None) == SOURCE:
+            vars(made)["written_as"] = node
     return ast.fix_missing_locations(ast.copy_location(definition, node))
+
+
+@functools.lru_cache(maxsize=4096)
+def mentioned(node: ast.AST) -> tuple[str, ...]:
+    """Every name in a function, and in the functions inside it."""
+    return tuple(dict.fromkeys(n.id for n in ast.walk(node) if isinstance(n, ast.Name)))
 
 
 def action_names(body: list[ast.stmt]) -> set[str]:
@@ -65,3 +74,8 @@ def action_names(body: list[ast.stmt]) -> set[str]:
     in_actions = {n for step in steps for n in ast.walk(step.elts[0])}
     reads = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
     return {n.id for n in reads if n in in_actions} - {n.id for n in reads if n not in in_actions}
+
+
+@functools.lru_cache(maxsize=4096)
+def yields(node: ast.AST) -> bool:
+    return any(isinstance(n, ast.Yield | ast.YieldFrom) for n in walk([node]))

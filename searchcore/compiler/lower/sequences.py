@@ -1,42 +1,66 @@
-"""Length, indexing, slicing, joining and iteration."""
+"""Length, indexing, slicing, joining and unpacking."""
 
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import reduce
+from typing import Any
 
 from searchcore.compiler import types as t
-from searchcore.compiler.lower import attributes, calls, compare, containers, convert, flow
-from searchcore.compiler.lower.context import Context, Variable
+from searchcore.compiler.lower import (
+    attributes,
+    calls,
+    containers,
+    convert,
+    flow,
+    operators,
+    unions,
+)
+from searchcore.compiler.lower.context import Context
+from searchcore.compiler.lower.inputs import is_inert
 from searchcore.compiler.lower.values import (
-    FALSE,
     NONE,
-    TRUE,
     Const,
     Generator,
     Pack,
     Val,
     Value,
     assemble,
+    family,
     integer,
+    kind,
     same,
     type_of,
 )
+from searchcore.compiler.types import classes, lattice
 
 JOINABLE = ("tuple", "list", "str", "bytes")
-_UNROLLED = 8
+UNROLLED = 8
+_MOST_KNOWN = 1024
 _OUT_OF_RANGE = "index out of range"
 
 
+@unions.by_cases
 def length(cx: Context, value: Value) -> Value:
     value = convert.present(cx, value)
-    if isinstance(value, Const) and hasattr(value.obj, "__len__"):
-        return Const(len(value.obj))
     if method := attributes.special(cx, value, "__len__"):
-        return calls.call(cx, method, [])
-    value = convert.runtime(cx, value)
+        given = calls.call(cx, method, [])
+        return (
+            calls.library(cx, "functions.size", given)
+            if cx.checked and not attributes.is_internal(attributes.class_of(value))
+            else given
+        )
+    if folded := operators.fold(cx, len, value):
+        return folded
+    if isinstance(value, Const) and type(value.obj) in (tuple, list, set, frozenset, dict):
+        return Const(len(value.obj))
+    if isinstance(value, Pack) and value.cls is list:
+        return Const(len(value.items))
+    value = convert.runtime(cx, convert.unwrapped(cx, value))
     if isinstance(value, Pack):
+        if kind(value) not in ("tuple", "range"):
+            cx.fail(f"a {kind(value)} has no length")
         return (
             calls.library(cx, "sequences.range_length", value)
             if value.cls is range
@@ -44,11 +68,16 @@ def length(cx: Context, value: Value) -> Value:
         )
     if value.type == t.CHAR or isinstance(value.type, t.Array):
         return Const(1) if value.type == t.CHAR else integer(value.parts[1])
-    return convert.count_value(containers.view(cx, value).length)
+    size = containers.raw_view(cx, value).length
+    if isinstance(value.type, t.Mutable) and family(value) == "dict":
+        size = cx.ir.int_op("sub", size, containers.header(cx, value, containers.SPARE))
+    return convert.count_value(size)
 
 
 def position(cx: Context, index: Value, size: str | int) -> str:
     """An index as a checked offset: Python counts a negative one from the end."""
+    if any(getattr(each, "dtype", "") == "b1" for each in t.walk(type_of(index))) and cx.checked:
+        cx.refuse("a NumPy bool is no index; use int() on it")
     i = convert.index(cx, index)
     if not cx.checked:
         return cx.ir.int_op("add", i, size) if isinstance(index, Const) and index.obj < 0 else i
@@ -59,6 +88,7 @@ def position(cx: Context, index: Value, size: str | int) -> str:
         cx.guard(
             cx.ir.op(f"and i1 {cx.ir.int_op('icmp slt', i, 0)}, {cx.ir.int_op('icmp sge', wrapped, 0)}"),
             _OUT_OF_RANGE,
+            IndexError,
         )
         return integer(wrapped)
 
@@ -67,23 +97,28 @@ def position(cx: Context, index: Value, size: str | int) -> str:
 
 
 def get_item(cx: Context, container: Value, index: Value) -> Value:
+    if unions.is_union(container):
+        return unions.cases(cx, container, lambda one: get_item(cx, one, index))
     container = convert.present(cx, container)
-    if isinstance(container, Const) and isinstance(index, Const):
-        try:
-            return convert.constant(cx, container.obj[index.obj])
-        except (LookupError, TypeError):
-            cx.fail(_OUT_OF_RANGE)
     if method := attributes.special(cx, container, "__getitem__"):
         return calls.call(cx, method, [index])
-    kind = compare.family(container)
-    if kind in ("dict", "range"):
-        return calls.library(
-            cx, "dicts.get_item" if kind == "dict" else "sequences.range_item", container, index
-        )
-    if kind == "set":
+    container = convert.unwrapped(cx, container)
+    listed = isinstance(container, Const) and (_is_listed(container.obj) or type(container.obj) is range)
+    if listed and isinstance(container, Const) and isinstance(index, Const) and is_inert(index.obj):
+        try:
+            return convert.constant(cx, container.obj[index.obj])
+        except (LookupError, TypeError) as error:
+            cx.fail(_OUT_OF_RANGE, type(error))
+    if family(container) == "dict":
+        return _look_up(cx, container, index)
+    if family(container) == "range":
+        return calls.library(cx, "sequences.range_item", container, index)
+    if family(container) == "set":
         cx.fail("a set has no index")
-    if isinstance(container, Pack) and kind == "tuple":
+    if isinstance(container, Pack) and (family(container) == "tuple" or container.cls is list):
         return _pick(cx, container.items, convert.unwrapped(cx, index))
+    if isinstance(container, Val) and isinstance(container.type, t.Array) and unions.is_union(index):
+        return unions.cases(cx, index, lambda one: get_item(cx, container, one))
     if isinstance(container, Val) and isinstance(container.type, t.Array):
         row, last = _array_row(cx, container, index)
         if last is None:
@@ -93,12 +128,37 @@ def get_item(cx: Context, container: Value, index: Value) -> Value:
     return items.get(cx, position(cx, index, items.length))
 
 
+def _is_listed(obj: object) -> bool:
+    """Whether a constant is a container of Python's own, whose items can be read now."""
+    if isinstance(obj, enum.EnumType):
+        return classes.is_plain_enum(obj)
+    cls = type(obj)
+    return cls in (tuple, list, str, bytes, set, frozenset, dict) or (
+        issubclass(cls, tuple) and classes.is_named_tuple(cls)
+    )
+
+
+def _look_up(cx: Context, table: Value, key: Value) -> Value:
+    """`table[key]`. A defaultdict from outside cannot be given the key, so that must go unnoticed."""
+    type_ = type_of(table)
+    factory: Any = getattr(type_, "factory", None)
+    if factory is None or type_ in cx.hints.watched:
+        return calls.library(cx, "dicts.get_item", table, key)
+    if isinstance(type_, t.Mutable):
+        return calls.library(cx, "dicts.get_or_add", table, key, cx.factories.get(factory) or Const(factory))
+    assert isinstance(type_, t.Table)
+    cx.defaulted.add(type_)
+    plain = Val(t.Table("dict", type_.item), convert.parts(cx, table, type_))
+    return calls.library(cx, "dicts.get", plain, key, Const(factory()))
+
+
 def _pick(cx: Context, items: tuple[Value, ...], index: Value) -> Value:
-    if isinstance(index, Const) and isinstance(index.obj, int):
-        return items[index.obj] if -len(items) <= index.obj < len(items) else cx.fail(_OUT_OF_RANGE)
+    if isinstance(index, Const) and type(index.obj) in (int, bool):
+        k: int = index.obj
+        return items[k] if -len(items) <= k < len(items) else cx.fail(_OUT_OF_RANGE, IndexError)
     if not items:
         cx.fail(_OUT_OF_RANGE)
-    i, type_ = position(cx, index, len(items)), t.join_all(map(type_of, items))
+    i, type_ = position(cx, index, len(items)), lattice.join_all(map(type_of, items))
     chosen = convert.parts(cx, items[0], type_)
     for k, item in enumerate(items[1:], 1):
         hit = cx.ir.int_op("icmp eq", i, k)
@@ -112,10 +172,16 @@ def _array_row(cx: Context, array: Val, index: Value) -> tuple[Val, Value | None
     index = convert.spread(cx, convert.present(cx, index))
     type_ = array.type
     assert isinstance(type_, t.Array)
-    if not isinstance(index, Pack) and compare.family(index) == "tuple":
-        index = Pack(tuple(unpack(cx, index, type_.ndim)))
-    indexes = index.items if isinstance(index, Pack) else (index,)
-    if len(indexes) > type_.ndim or any(compare.family(i) not in ("int", "enum") for i in indexes):
+    if family(index) == "tuple" and not type_.numpy and type_.ndim == 1:
+        cx.fail("this takes one index")
+    if not isinstance(index, Pack) and family(index) == "tuple":
+        index = Pack(tuple(unpack(cx, index, type_.ndim, catchable=False)))
+    indexes = index.items if isinstance(index, Pack) and family(index) == "tuple" else (index,)
+    if not type_.numpy:
+        indexes = tuple(integer(convert.index(cx, i)) for i in indexes)
+    if len(indexes) > type_.ndim or any(
+        kind(i) not in ("int", "enum", "number", "wide", "optional") for i in indexes
+    ):
         cx.refuse("an array's index must be one integer an axis; loop over the items")
     start, *shape = array.parts
     for i in indexes[: type_.ndim - 1]:
@@ -127,6 +193,9 @@ def _array_row(cx: Context, array: Val, index: Value) -> tuple[Val, Value | None
 
 
 def set_item(cx: Context, container: Value, index: Value, value: Value) -> None:
+    if unions.is_union(container):
+        unions.cases(cx, container, lambda one: set_item(cx, one, index, value))
+        return
     container = convert.present(cx, container)
     if method := attributes.special(cx, container, "__setitem__"):
         calls.call(cx, method, [index, value])
@@ -135,20 +204,27 @@ def set_item(cx: Context, container: Value, index: Value, value: Value) -> None:
         if isinstance(container.type, t.Array):
             container, last = _array_row(cx, container, index)
         containers.view(cx, container).put(cx, convert.index(cx, last or NONE), value)
-    elif containers.mutable(cx, container)[1].kind in ("dict", "defaultdict"):
+    elif containers.mutable(cx, container)[1].kind in t.DICTS:
         calls.library(cx, "dicts.set_item", container, index, value)
+    elif family(container) == "set":
+        cx.fail("a set has no index")
     else:
         containers.put(cx, container, position(cx, index, containers.view(cx, container).length), value)
 
 
+@unions.by_cases
 def get_slice(cx: Context, container: Value, bounds: Sequence[Value]) -> Value:
-    container = convert.present(cx, container)
-    known = [bound.obj for bound in bounds if isinstance(bound, Const)]
-    kind = compare.family(container)
-    if kind not in (*JOINABLE, "array", "sequence"):
-        cx.refuse(f"slicing a {kind} does not compile; make a tuple of it")
+    container = convert.unwrapped(cx, convert.present(cx, container))
+    known = [
+        bound.obj for bound in bounds if isinstance(bound, Const) and type(bound.obj) in (int, type(None))
+    ]
+    name = "str" if kind(container) == "char" else kind(container)
+    if family(container) not in (*JOINABLE, "array", "sequence") or (
+        name == "array" and not same(bounds[2], NONE)
+    ):
+        cx.refuse(f"slicing a {name} does not compile; make a tuple of it")
     if len(known) == 3 and known[2] != 0:
-        if isinstance(container, Const) and kind != "list":
+        if isinstance(container, Const) and name != "list":
             return Const(container.obj[slice(*known)])
         if isinstance(container, Pack):
             return Pack(container.items[slice(*known)])
@@ -163,23 +239,25 @@ def get_slice(cx: Context, container: Value, bounds: Sequence[Value]) -> Value:
         span_ = calls.library(cx, "sequences.span", convert.count_value(items.length), *bounds[:2])
         first, size = (convert.index(cx, each) for each in unpack(cx, span_, 2))
     part = items._replace(start=items.address(cx, first), length=size)
-    if kind == "array":
+    if name == "array":
         return Val(type_of(container), (part.start, str(size)))
-    return copied(cx, "list", [part]) if kind == "list" else part.frozen(kind)
+    return copied(cx, name, [part]) if name in ("list", "bytearray") else part.frozen(name)
 
 
-def copied(cx: Context, kind: str, pieces: Sequence[containers.View | Pack]) -> Val:
+def copied(cx: Context, name: str, pieces: Sequence[containers.View | Pack], factory: object = None) -> Val:
     """A new sequence of this kind with the items of all the pieces."""
-    item = t.join_all(t.join_all(map(type_of, p.items)) if isinstance(p, Pack) else p.item for p in pieces)
+    item = lattice.join_all(
+        lattice.join_all(map(type_of, p.items)) if isinstance(p, Pack) else p.item for p in pieces
+    )
     lengths = [len(p.items) if isinstance(p, Pack) else p.length for p in pieces]
     total: str | int = sum(n for n in lengths if isinstance(n, int))
     for n in lengths:
         total = cx.ir.int_op("add", total, n) if isinstance(n, str) else total
-    if kind in ("tuple", "str", "bytes"):
-        result = containers.allocate(cx, item, total).frozen(kind)
+    if name in ("tuple", "str", "bytes"):
+        result = containers.allocate(cx, item, total).frozen(name)
     else:
-        result = containers.new(cx, kind, item, total)
-    target = containers.view(cx, result)
+        result = containers.new(cx, name, item, total, factory)
+    target = containers.raw_view(cx, result)
     for piece, n in zip(pieces, lengths, strict=True):
         if isinstance(piece, Pack):
             for i, each in enumerate(piece.items):
@@ -192,100 +270,57 @@ def copied(cx: Context, kind: str, pieces: Sequence[containers.View | Pack]) -> 
 
 def concatenate(cx: Context, values: Sequence[Value]) -> Value:
     """`a + b + ...` on sequences of one family, in one piece."""
-    kind = compare.family(values[0])
+    name = "str" if kind(values[0]) == "char" else kind(values[0])
     held = [convert.runtime(cx, value) for value in values]
     if all(isinstance(value, Pack) for value in held):
         return Pack(tuple(item for value in held if isinstance(value, Pack) for item in value.items))
     pieces = [Pack((value,)) if type_of(value) == t.CHAR else value for value in held]
-    return copied(cx, kind, [p if isinstance(p, Pack) else containers.view(cx, p) for p in pieces])
+    return copied(cx, name, [p if isinstance(p, Pack) else containers.view(cx, p) for p in pieces])
 
 
 def known_items(cx: Context, value: Value) -> tuple[Value, ...] | None:
     """The items of a tuple or a constant container, if how many there are is known now."""
-    if isinstance(value, Const) and isinstance(value.obj, Iterable):
-        return tuple(convert.constant(cx, item) for item in value.obj)
-    if isinstance(value, Pack) and compare.family(value) == "tuple":
+    value = convert.unwrapped(cx, value)
+    if isinstance(value, Const):
+        short = type(value.obj) is range and not value.obj[_MOST_KNOWN:]
+        return (
+            tuple(convert.constant(cx, item) for item in value.obj)
+            if short or _is_listed(value.obj)
+            else None
+        )
+    if isinstance(value, Pack) and (value.cls is list or family(value) == "tuple"):
         return value.items
     if isinstance(value, Val) and isinstance(value.type, t.Seq) and value.type.length is not None:
         return tuple(containers.view(cx, value).get(cx, i) for i in range(value.type.length))
     return (value,) if isinstance(value, Val) and value.type == t.CHAR else None
 
 
-def unpack(cx: Context, value: Value, count: int) -> Sequence[Value]:
+def unpack(cx: Context, value: Value, count: int, catchable: bool = True) -> Sequence[Value]:
     """Exactly `count` items."""
-    value = convert.present(cx, value)
+    if unions.is_union(value):
+        whole = unions.cases(cx, value, lambda one: Pack(tuple(unpack(cx, one, count, catchable))))
+        return unpack(cx, whole, count)
+    value, raises = convert.present(cx, value), ValueError if catchable else None
     items = known_items(cx, value)
     if items is None:
+        if isinstance(value, Generator):  # Python takes one item too many, and no more
+            value = calls.library(cx, "iteration.islice_", value, Const(count + 1))
         if not (isinstance(value, Val) and isinstance(value.type, t.Seq)):
             value = calls.library(cx, "sequences.indexable", value)
         size = convert.index(cx, length(cx, value))
-        cx.guard(cx.ir.int_op("icmp eq", size, count), "the wrong number of values to unpack")
+        cx.guard(cx.ir.int_op("icmp eq", size, count), "the wrong number of values to unpack", raises)
+        if isinstance(value, Val) and isinstance(value.type, t.Seq):
+            return [containers.view(cx, value).get(cx, i) for i in range(count)]
         return [get_item(cx, value, Const(i)) for i in range(count)]
-    return items if len(items) == count else cx.fail("the wrong number of values to unpack")
+    return items if len(items) == count else cx.fail("the wrong number of values to unpack", raises)
 
 
-def iterate(
-    cx: Context, value: Value, consume: Callable[[Value], None], changing: Sequence[Variable] = ()
-) -> None:
-    """Write the code that hands each item to `consume`. Short tuples and constants are unrolled."""
-    value = convert.present(cx, value)
-    if method := attributes.special(cx, value, "__iter__"):
-        value = calls.call(cx, method, [])
-    if isinstance(value, Generator):
-        if not same(cx.env.get((value, "fresh"), FALSE), TRUE):
-            cx.refuse("this generator may already be partly used; make a list or a tuple of it")
-        cx.env[value, "fresh"] = FALSE
-        return value.run(consume)
-    if isinstance(value, Const) and isinstance(value.obj, enum.EnumMeta | set | frozenset | dict):
-        value = Const(tuple(value.obj))
-    if isinstance(value, Const) and isinstance(value.obj, range):
-        value = convert.spread(cx, value)
-    if isinstance(value, Pack) and value.cls is range:
-        return _iterate_range(cx, value, consume, changing)
-    if not (isinstance(value, Val) and isinstance(value.type, t.Seq)):
-        items = known_items(cx, value)
-        if items is not None and (
-            len(items) <= _UNROLLED or t.find(t.join_all(map(type_of, items)), t.Opaque)
-        ):
-            for item in items:
-                consume(item)
-            return None
-    if isinstance(value, Val) and isinstance(value.type, t.Array) and value.type.ndim > 1:
-        array = value
-        return flow.count(
-            cx, lambda: array.parts[1], lambda i: consume(get_item(cx, array, integer(i))), changing
-        )
-    return _iterate_memory(cx, value, consume, changing)
-
-
-def _iterate_memory(
-    cx: Context, value: Value, consume: Callable[[Value], None], changing: Sequence[Variable]
-) -> None:
-    first, keys = containers.view(cx, value), compare.family(value) == "dict"
-    growing = isinstance(type_of(value), t.Mutable)
-
-    def now() -> containers.View:
-        if not growing:
-            return first
-        items = containers.view(cx, value)
-        if compare.family(value) != "list":
-            cx.guard(cx.ir.int_op("icmp eq", items.length, first.length), "it changed size during iteration")
-        return items
-
-    def each(i: str) -> None:
-        item = now().get(cx, i)
-        consume(get_item(cx, item, Const(0)) if keys else item)
-
-    flow.count(cx, lambda: now().length, each, changing, plain=not isinstance(first.length, int))
-
-
-def _iterate_range(
-    cx: Context, span: Pack, consume: Callable[[Value], None], changing: Sequence[Variable]
-) -> None:
-    start, stop, step = (convert.index(cx, each) for each in span.items)
-    size = stop if (start, step) == ("0", "1") else convert.index(cx, length(cx, span))
-
-    def each(i: str) -> None:
-        consume(integer(cx.ir.int_op("add nsw", start, cx.ir.int_op("mul nsw", i, step))))
-
-    flow.count(cx, lambda: size, each, changing, plain=not all(isinstance(x, Const) for x in span.items))
+def unpack_around(cx: Context, value: Value, count: int, star: int | None) -> Sequence[Value]:
+    """`count` values, of which the one at position `star`, if any, is a list of all the items left over."""
+    if star is None:
+        return unpack(cx, value, count)
+    after = count - star - 1
+    head, middle, tail = unpack(
+        cx, calls.library(cx, "sequences.around_star", value, Const(star), Const(after)), 3
+    )
+    return [*unpack(cx, head, star), middle, *unpack(cx, tail, after)]

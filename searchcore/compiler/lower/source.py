@@ -25,11 +25,15 @@ class Function:
             else node.body
         )
         self.locals = scopes.local_names(node.args, self.body)
+        self.globals = {name for n in scopes.walk(self.body) if isinstance(n, ast.Global) for name in n.names}
         self.is_generator = any(isinstance(n, ast.Yield | ast.YieldFrom) for n in scopes.walk(self.body))
         self.internal = module.startswith("searchcore.")
         """Part of searchcore: errors in it are reported at the user's call."""
         self.unchecked = self.internal and unchecked
         """Compiled without overflow and bounds checks, because its module sets `__unchecked__ = True`."""
+        self.outlined = self.internal and any(
+            getattr(mark, "attr", None) == "outlined" for mark in getattr(node, "decorator_list", ())
+        )
         self.action_names = set() if self.internal else scopes.action_names(self.body)
         self._inner: dict[ast.AST, Function] = {}
 
@@ -45,10 +49,14 @@ class Function:
         return f"_{self.owner.lstrip('_')}{name}" if private else name
 
 
-def is_foreign(function: FunctionType) -> bool:
+def is_foreign(obj: FunctionType | type) -> bool:
     """Whether it is part of Python's library or of NumPy, where an error would mean nothing to the user."""
-    package = (function.__module__ or "").partition(".")[0]
-    installed = function.__code__.co_filename.startswith((os.path.dirname(os.__file__), "<frozen"))
+    package = (obj.__module__ or "").partition(".")[0]
+    if isinstance(obj, FunctionType):
+        file = obj.__code__.co_filename
+    else:
+        file = getattr(sys.modules.get(obj.__module__), "__file__", None) or "<frozen"
+    installed = file.startswith((os.path.dirname(os.__file__), "<frozen"))
     return package == "numpy" or (installed and package in sys.stdlib_module_names)
 
 

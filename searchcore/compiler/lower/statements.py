@@ -11,19 +11,25 @@ from searchcore.compiler.lower import (
     attributes,
     calls,
     conditions,
+    convert,
+    exceptions,
     expressions,
     flow,
+    guessing,
+    iteration,
     matching,
+    objects,
     operators,
     scopes,
     sequences,
+    unions,
     variables,
 )
 from searchcore.compiler.lower.context import Context, Dead, Edge, Variable
 from searchcore.compiler.lower.values import NONE, Const, Value
 
 _ADVICE = {
-    ast.Try: "try does not compile; test for the condition with if",
+    ast.TryStar: "except* does not compile; use except",
     ast.With: "with does not compile; do that work before the search",
     ast.ClassDef: "a class inside a method does not compile; move it to the module",
 }
@@ -48,7 +54,7 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
         case ast.Tuple(targets) | ast.List(targets):
             _assign_each(cx, targets, value)
         case ast.Attribute(holder, name):
-            attributes.put(cx, expressions.evaluate(cx, holder), cx.frame.function.mangled(name), value)
+            _set_field(cx, expressions.evaluate(cx, holder), cx.frame.function.mangled(name), value)
         case ast.Subscript(container, ast.Slice() as span):
             _splice(cx, container, span, value)
         case ast.Subscript(container, index):
@@ -56,6 +62,10 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
                 cx, expressions.evaluate(cx, container), expressions.evaluate(cx, index), value
             )
     cx.node = outer
+
+
+def _set_field(cx: Context, holder: Value, name: str, value: Value) -> None:
+    unions.cases(cx, holder, lambda one: objects.set_field(cx, convert.present(cx, one), name, value))
 
 
 def _splice(cx: Context, container: ast.expr, span: ast.Slice, value: Value) -> None:
@@ -67,13 +77,7 @@ def _splice(cx: Context, container: ast.expr, span: ast.Slice, value: Value) -> 
 
 def _assign_each(cx: Context, targets: Sequence[ast.expr], value: Value) -> None:
     star = next((i for i, target in enumerate(targets) if isinstance(target, ast.Starred)), None)
-    if star is None:
-        items = sequences.unpack(cx, value, len(targets))
-    else:
-        after = len(targets) - star - 1
-        thirds = calls.library(cx, "sequences.around_star", value, Const(star), Const(after))
-        head, middle, tail = sequences.unpack(cx, thirds, 3)
-        items = [*sequences.unpack(cx, head, star), middle, *sequences.unpack(cx, tail, after)]
+    items = sequences.unpack_around(cx, value, len(targets), star)
     for target, item in zip(targets, items, strict=True):
         assign(cx, target.value if isinstance(target, ast.Starred) else target, item)
 
@@ -101,7 +105,7 @@ def _augment(cx: Context, node: ast.AugAssign) -> None:
             variables.store(cx, name, updated(variables.load(cx, name)))
         case ast.Attribute(holder_node, name):
             holder, name = expressions.evaluate(cx, holder_node), cx.frame.function.mangled(name)
-            attributes.put(cx, holder, name, updated(attributes.get(cx, holder, name)))
+            _set_field(cx, holder, name, updated(attributes.get(cx, holder, name)))
         case ast.Subscript(container_node, index_node):
             container, index = expressions.evaluate(cx, container_node), expressions.evaluate(cx, index_node)
             sequences.set_item(cx, container, index, updated(sequences.get_item(cx, container, index)))
@@ -113,8 +117,9 @@ def _delete(cx: Context, node: ast.Delete) -> None:
             case ast.Subscript(container, ast.Slice() as span):
                 _splice(cx, container, span, Const(()))
             case ast.Subscript(container, index):
-                pop = attributes.get(cx, expressions.evaluate(cx, container), "pop")
-                calls.call(cx, pop, [expressions.evaluate(cx, index)])
+                calls.library(
+                    cx, "functions.delete", *(expressions.evaluate(cx, n) for n in (container, index))
+                )
             case _:
                 cx.refuse("del compiles for items only; leave the variable be")
 
@@ -126,7 +131,9 @@ def _if(cx: Context, node: ast.If) -> None:
 
 
 def _changing(cx: Context, node: ast.stmt) -> list[Variable]:
-    return [variable for name in scopes.assigned(node) if (variable := variables.find(cx, name))]
+    names = [variable for name in scopes.assigned(node) if (variable := variables.find(cx, name))]
+    around = cx.frame.consumer_sets if scopes.yields(node) else ()
+    return [*names, *guessing.fields_set(cx, node), *around]
 
 
 def _loop_body(cx: Context, body: Sequence[ast.stmt], breaks: list[Edge]) -> None:
@@ -163,7 +170,7 @@ def _for(cx: Context, node: ast.For) -> None:
         _loop_body(cx, node.body, breaks)
 
     def run() -> None:
-        sequences.iterate(cx, source, consume, _changing(cx, node))
+        iteration.iterate(cx, source, consume, _changing(cx, node))
         block(cx, node.orelse)
 
     end = flow.follow(cx, [cx.leave()], run)
@@ -183,20 +190,38 @@ def _return(cx: Context, node: ast.Return) -> None:
 def _assert(cx: Context, node: ast.Assert) -> None:
     if cx.checked and __debug__:
         yes, no = conditions.split(cx, node.test)
-        flow.follow(cx, no, lambda: cx.fail("this assertion fails"))
+        flow.follow(cx, no, lambda: _assertion_fails(cx, node))
         flow.merge(cx, yes)
 
 
+def _assertion_fails(cx: Context, node: ast.Assert) -> None:
+    if cx.handler_for(AssertionError):
+        expressions.evaluate(cx, node.msg)
+    cx.fail("this assertion fails", AssertionError)
+
+
 def _define(cx: Context, node: ast.FunctionDef) -> None:
-    if node.decorator_list:
-        cx.refuse("a decorator on a nested function does not compile; remove it")
-    variables.store(cx, node.name, expressions.function(cx, node))
+    decorators = [expressions.evaluate(cx, each) for each in node.decorator_list]
+    function = expressions.function(cx, node)
+    for decorator in reversed(decorators):
+        function = calls.call(cx, decorator, [function])
+    variables.store(cx, node.name, function)
 
 
 def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
     for alias in node.names:
         name = (node.module or "") if isinstance(node, ast.ImportFrom) else alias.name
-        if name not in ("math", "itertools", "functools", "operator", "collections", "bisect", "attrs"):
+        if getattr(node, "level", 0) or name not in (
+            "math",
+            "itertools",
+            "functools",
+            "operator",
+            "collections",
+            "bisect",
+            "attrs",
+            "heapq",
+            "copy",
+        ):
             cx.refuse("this import does not compile; move it to the top of the module")
         module = Const(importlib.import_module(name))
         value = attributes.get(cx, module, alias.name) if isinstance(node, ast.ImportFrom) else module
@@ -216,7 +241,8 @@ _HANDLERS: dict[type, Callable[[Context, Any], object]] = {
     ast.Break: lambda cx, node: _jump(cx.frame.loops[-1][0], cx),
     ast.Continue: lambda cx, node: _jump(cx.frame.loops[-1][1], cx),
     ast.Return: _return,
-    ast.Raise: lambda cx, node: cx.fail("this raises an exception"),
+    ast.Raise: lambda cx, node: exceptions.raise_(cx, node),
+    ast.Try: lambda cx, node: exceptions.try_(cx, node),
     ast.Assert: _assert,
     ast.FunctionDef: _define,
     ast.Import: _import,

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from attrs import define
+from attrs import define, field
 
 from searchcore.compiler import types as t
 from searchcore.compiler.types import Type, infer
@@ -36,11 +36,12 @@ class Const(Value):
     """A Python object that is known now and cannot have changed when the kernel runs."""
 
     obj: Any
+    type: Type | None = field(default=None, init=False)
 
 
 @define(eq=False)
 class Pack(Value):
-    """A tuple or a record whose fields are separate values."""
+    """A tuple or a record whose fields are separate values. With `cls` list, a fixed list of functions."""
 
     items: tuple[Value, ...]
     cls: Any = None
@@ -52,6 +53,7 @@ class Ref(Value):
 
     path: str
     obj: Any
+    type: Type | None = field(default=None, init=False)
 
 
 @define(eq=False)
@@ -84,11 +86,26 @@ class Generator(Value):
     run: Callable[[Callable[[Value], None]], None]
     path: int
     keeps_actions: bool = True
+    consumer_sets: Sequence[Any] = ()
+
+
+@define(eq=False)
+class Rest(Value):
+    """A starred argument whose length is known only at run time: it stands for all the `items` of a tuple."""
+
+    items: Value
+
+
+@define
+class Unstorable:
+    """Why a value that only the compiler knows is opaque. Instances of `cls` could live in memory instead."""
+
+    cls: Any = None
 
 
 NONE, TRUE, FALSE = Const(None), Const(True), Const(False)
 UNBOUND = Val(t.UNBOUND, ())
-_STATIC = t.Opaque("a function, generator or object cannot be stored or chosen at run time; use it directly")
+_STATIC = t.Opaque(Unstorable())
 
 
 def integer(operand: str) -> Val:
@@ -100,17 +117,21 @@ def boolean(operand: str) -> Value:
 
 
 def type_of(value: Value) -> Type:
+    if type(value) is Val:
+        return value.type
     match value:
-        case Val():
-            return value.type
-        case Pack():
+        case Pack() if value.cls is not list:
             return t.Tuple(tuple(map(type_of, value.items)), value.cls)
         case Const(obj):
-            if type(obj) is int and abs(obj) < 2**63:
-                return t.INT
-            return infer.type_of(obj, exact=True)
+            if value.type is None:
+                small = type(obj) is int and abs(obj) < 2**63
+                value.type = t.INT if small else infer.type_of(obj, exact=True)
+            return value.type
         case Ref():
-            return infer.type_of(value.obj)
+            value.type = value.type or infer.type_of(value.obj)
+            return value.type
+        case Instance(cls) if cls is not None and not cls.__module__.startswith("searchcore."):
+            return t.Opaque(Unstorable(cls))
     return _STATIC
 
 
@@ -119,7 +140,22 @@ def assemble(type_: Type, parts: Sequence[str] | Iterator[str]) -> Value:
     rest = iter(parts)
     if isinstance(type_, t.Tuple):
         return Pack(tuple(assemble(item, rest) for item in type_.items), type_.cls)
-    return NONE if type_ == t.NONE else Val(type_, tuple(next(rest) for _ in t.leaves(type_)))
+    if type_ in (t.NONE, t.NOT_IMPLEMENTED):
+        return NONE if type_ == t.NONE else Const(NotImplemented)
+    return Val(type_, tuple(next(rest) for _ in t.leaves(type_)))
+
+
+def family(value: Value) -> str:
+    return t.family_of(type_of(value))
+
+
+def kind(value: Value) -> str:
+    return t.kind_of(type_of(value))
+
+
+def bit(value: Value) -> str:
+    """The operand of a bool."""
+    return value.parts[0] if isinstance(value, Val) else "true" if same(value, TRUE) else "false"
 
 
 def same(a: Value, b: Value) -> bool:
@@ -131,3 +167,16 @@ def same(a: Value, b: Value) -> bool:
     if isinstance(a, Val) and isinstance(b, Val):
         return a.parts == b.parts and a.type == b.type
     return isinstance(a, Ref) and isinstance(b, Ref) and a.path == b.path
+
+
+def is_numpy(value: Value) -> bool:
+    """Whether it may be one of NumPy's numbers."""
+    type_ = type_of(value)
+    return isinstance(type_, t.Scalar) and bool(type_.dtype)
+
+
+def are_plain_ints(a: Value, b: Value) -> bool:
+    """The commonest operands, which need none of the general rules: ints of 64 bits, not both constant."""
+    if type(a) is Val:
+        return a.type is t.INT and type_of(b) is t.INT
+    return type(b) is Val and b.type is t.INT and type_of(a) is t.INT

@@ -8,15 +8,15 @@ from searchcore.compiler.lower.context import Context, Frame, Retry, Variable
 from searchcore.compiler.lower.values import Val, Value, assemble
 
 
-def _home(cx: Context, name: str) -> Frame | None:
-    frame: Frame | None = cx.frame
+def home(frame: Frame | None, name: str) -> Frame | None:
+    """The frame, from this one outwards, whose variable the name is."""
     while frame is not None and name not in frame.function.locals:
-        frame = frame.outer
+        frame = None if name in frame.function.globals else frame.outer
     return frame
 
 
 def find(cx: Context, name: str) -> Variable | None:
-    frame = _home(cx, name)
+    frame = home(cx.frame, name)
     return None if frame is None else (frame, name)
 
 
@@ -27,10 +27,11 @@ def peek(cx: Context, name: str) -> Value | None:
 
 
 def load(cx: Context, name: str) -> Value:
-    frame = _home(cx, name)
+    frame = home(cx.frame, name)
     if frame is None:
         return calls.outer_name(cx, name)
     value = cx.env.get((frame, name))
+    cx.reads([(frame, name)])
     if value is None:
         # Not every path here assigns it. Compile the function again, keeping track of whether one did.
         tracked = cx.hints.maybe_unbound.setdefault(frame.path, [])
@@ -51,4 +52,5 @@ def store(cx: Context, name: str, value: Value) -> None:
     variable = find(cx, name)
     if variable is None:
         cx.refuse(f"compiled code cannot assign {name}, which lives outside it; use a local variable")
+    cx.writes([variable])
     cx.env[variable] = value

@@ -1,8 +1,12 @@
-"""The types of compiled values, how they combine, and the machine words (leaves) that hold them."""
+"""The types of compiled values, and the machine words (leaves) that hold them.
+
+A type tells a value's exact Python class, or lists the classes that it may have at run time.
+"""
 
 from __future__ import annotations
 
-from functools import reduce
+import functools
+from collections.abc import Iterator
 from typing import Any
 
 from attrs import field, frozen
@@ -14,16 +18,22 @@ class Type:
 
 @frozen
 class Scalar(Type):
-    """`dtype` names the NumPy type of a number that came out of an array, whose arithmetic may wrap."""
+    """A number, a character, or a singleton such as None.
+
+    `dtype` names the NumPy type of a number, whose arithmetic may wrap. If `mixed`, the number may be
+    Python's own as well. A "wide" int takes so many `words`, the least significant first.
+    """
 
     kind: str
     dtype: str = ""
+    mixed: bool = False
+    words: int = 1
 
 
 INT, BOOL, FLOAT, CHAR = Scalar("int"), Scalar("bool"), Scalar("float"), Scalar("char")
 NUMBER = Scalar("number")
 """An int or a float, whichever it is at run time: `best = math.inf`, then `best = min(best, n)`."""
-NONE, UNBOUND = Scalar("None"), Scalar("unbound")
+NONE, NOT_IMPLEMENTED, UNBOUND = Scalar("None"), Scalar("NotImplemented"), Scalar("unbound")
 NEVER = Scalar("never")
 """The type of the items of a container that is always empty."""
 
@@ -52,7 +62,7 @@ class Tuple(Type):
 
 @frozen
 class Seq(Type):
-    """Read-only items in memory. A "frozenset" is kept sorted; a "sequence" is one of several kinds.
+    """Read-only items in memory. A "set" or "frozenset" is kept sorted. A "sequence" is the library's own.
 
     Strings and bytes that come from Python have a `dtype`: their items are narrower than a word.
     """
@@ -65,19 +75,31 @@ class Seq(Type):
 
 @frozen
 class Mutable(Type):
-    """A local "list", "deque", "set" (sorted) or "dict" (of pairs). `sites` are where it may come from."""
+    """A container that compiled code made, at one of the `sites`. A dict's items are pairs.
+
+    `factory` is the class that a defaultdict calls for a missing key, or the number of its lambda.
+    """
 
     kind: str
     item: Type
     sites: frozenset[Any]
+    factory: Any = None
+
+
+@frozen
+class Object(Type):
+    """The address of an instance of `cls` that compiled code made. `Hints.fields` has its fields' types."""
+
+    cls: Any
 
 
 @frozen
 class Table(Type):
-    """A read-only "set", "dict" or "defaultdict" with a hash index. A dict's items are pairs."""
+    """A read-only set or dict from Python, with a hash index. A dict's items are pairs."""
 
     kind: str
     item: Type
+    factory: Any = None
 
 
 @frozen
@@ -98,6 +120,13 @@ class Optional(Type):
 
 
 @frozen
+class Union(Type):
+    """One of the `members`: its position as a tag, and then leaves that the members share."""
+
+    members: tuple[Type, ...]
+
+
+@frozen
 class Pointer(Type):
     """A kernel's raw memory: items of one type, narrowed to `dtype` if there is one."""
 
@@ -114,20 +143,44 @@ class Lanes(Type):
 
 
 STR = Seq("str", CHAR)
-_NUMERIC = ("bool", "int", "float", "number")
-_SCALAR_LEAVES = {"int": ("i64",), "char": ("i64",), "bool": ("i1",), "float": ("double",)}
+COMPLEX = Tuple((FLOAT, FLOAT), complex)
+WIDTHS = (2, 4, 10)
+"""The words that a wide int may take."""
+SETS = ("set", "frozenset")
+DICTS = ("dict", "defaultdict", "Counter", "OrderedDict", "mappingproxy")
+
+_NUMERIC = ("bool", "int", "wide", "float", "number")
+_SCALAR_LEAVES = {
+    "int": ("i64",),
+    "wide": ("i64",),
+    "char": ("i64",),
+    "bool": ("i1",),
+    "float": ("double",),
+    "number": ("double", "i1"),
+}
+_FAMILIES = {
+    **dict.fromkeys(_NUMERIC, "int"),
+    **dict.fromkeys(SETS, "set"),
+    **dict.fromkeys(DICTS, "dict"),
+    "char": "str",
+    "bytearray": "bytes",
+}
+
+
+def wide(words: int) -> Scalar:
+    return Scalar("wide", words=words)
 
 
 def leaves(type_: Type) -> tuple[str, ...]:
     """The LLVM types of the words that hold a value. In memory each takes eight bytes."""
     match type_:
         case Scalar(kind):
-            return ("double", "i1") if kind == "number" else _SCALAR_LEAVES.get(kind, ())
+            return _SCALAR_LEAVES.get(kind, ()) * type_.words
         case Tuple(items):
             return tuple(leaf for item in items for leaf in leaves(item))
         case Seq():
             return ("ptr", "i64") if type_.length is None else ("ptr",)
-        case Mutable() | Pointer():
+        case Mutable() | Pointer() | Object():
             return ("ptr",)
         case Enum():
             return ("i64",)
@@ -137,9 +190,30 @@ def leaves(type_: Type) -> tuple[str, ...]:
             return ("ptr",) + ("i64",) * type_.ndim
         case Optional(inner):
             return ("i1", *leaves(inner))
+        case Union():
+            return _shared(type_)[0]
         case Lanes(bits, count):
             return (f"<{count} x i{bits}>",)
     return ()
+
+
+def slots(type_: Union, tag: int) -> tuple[int, ...]:
+    """Which of a union's leaves hold those of one member."""
+    return _shared(type_)[1][tag]
+
+
+@functools.lru_cache(maxsize=256)
+def _shared(type_: Union) -> tuple[tuple[str, ...], list[tuple[int, ...]]]:
+    shared, places = ["i64"], []
+    for member in type_.members:
+        taken: list[int] = []
+        for leaf in leaves(member):
+            free = (i for i, other in enumerate(shared) if i and other == leaf and i not in taken)
+            taken.append(next(free, len(shared)))
+            if taken[-1] == len(shared):
+                shared.append(leaf)
+        places.append(tuple(taken))
+    return tuple(shared), places
 
 
 def kind_of(type_: Type) -> str:
@@ -147,113 +221,54 @@ def kind_of(type_: Type) -> str:
     match type_:
         case Scalar(kind) | Seq(kind) | Mutable(kind) | Table(kind):
             return kind
+        case Tuple(_, cls) if cls in (range, complex):
+            return str(cls.__name__)
         case Tuple(_, cls):
-            return "range" if cls is range else "tuple" if cls is None or issubclass(cls, tuple) else "record"
+            return "tuple" if cls is None or issubclass(cls, tuple) else "record"
     return type(type_).__name__.lower()
+
+
+def family_of(type_: Type) -> str:
+    """The same name for all the kinds that share their operations, such as "int" for every real number."""
+    kind = kind_of(type_)
+    return _FAMILIES.get(kind, kind)
 
 
 def is_number(type_: Type) -> bool:
     return isinstance(type_, Scalar) and type_.kind in _NUMERIC
 
 
-def join_all(types: Any) -> Type:
-    narrowest: Type = NEVER
-    return reduce(join, types, narrowest)
-
-
-def join(a: Type, b: Type, hopeful: bool = False) -> Type:
-    """The narrowest type that holds both. If `hopeful`, a length that only `a` knows is kept."""
-    if a == b or b == NEVER or isinstance(a, Opaque):
-        return a
-    if a == NEVER or isinstance(b, Opaque):
-        return b
-    for absent in (UNBOUND, NONE):
-        if any(x == absent or (isinstance(x, Optional) and x.absent == absent) for x in (a, b)):
-            inner = join(_present(a, absent), _present(b, absent), hopeful)
-            return inner if isinstance(inner, Opaque) else Optional(inner, absent)
-    if isinstance(a, Scalar) and isinstance(b, Scalar) and is_number(a) and is_number(b):
-        return _join_numbers(a, b)
-    if isinstance(a, Tuple) and isinstance(b, Tuple) and len(a.items) == len(b.items):
-        if a.cls is b.cls or (None in (a.cls, b.cls) and kind_of(a) == kind_of(b)):
-            items = tuple(join(x, y, hopeful) for x, y in zip(a.items, b.items, strict=True))
-            return Tuple(items, a.cls or b.cls)
-    elif isinstance(a, Mutable) and isinstance(b, Mutable) and a.kind == b.kind:
-        return Mutable(a.kind, join(a.item, b.item), a.sites | b.sites)
-    elif isinstance(a, Table) and isinstance(b, Table) and a.kind == b.kind and NEVER in (a.item, b.item):
-        return Table(a.kind, join(a.item, b.item))
-    elif isinstance(a, Table) and isinstance(b, Mutable) and b.item == NEVER and b.kind in a.kind:
-        return a
-    elif isinstance(b, Table) and isinstance(a, Mutable) and a.item == NEVER and a.kind in b.kind:
-        return b
-    elif hopeful and isinstance(a, Tuple) and a.items and isinstance(b, Seq):
-        fits = b.kind == kind_of(a) and b.length in (None, len(a.items))
-        if fits:
-            return Tuple(tuple(join(item, b.item, True) for item in a.items), a.cls)
-    return _join_sequences(a, b, hopeful)
-
-
-def _present(type_: Type, absent: Scalar) -> Type:
-    if isinstance(type_, Optional) and type_.absent == absent:
-        return type_.inner
-    return NEVER if type_ == absent else type_
-
-
-def _join_numbers(a: Scalar, b: Scalar) -> Type:
-    floats = [x for x in (a, b) if x.kind in ("float", "number")]
-    if floats:
-        dtype = "f4" if "f4" in (a.dtype, b.dtype) else max(x.dtype for x in floats)
-        return Scalar("float" if a.kind == b.kind == "float" else "number", dtype)
-    dtype = max(a.dtype, b.dtype, key=lambda name: name[::-1])
-    if a.kind == b.kind == "bool":
-        return Scalar("bool", dtype)
-    return Scalar("int", "" if dtype == "b1" else dtype)
-
-
-def as_sequence(type_: Type) -> Seq | None:
-    """The read-only sequence type that can stand for this type, if any."""
-    match type_:
-        case Seq():
-            return type_
-        case Scalar("char"):
-            return Seq("str", CHAR, 1)
-        case Tuple(items) if kind_of(type_) == "tuple":
-            return Seq("tuple", join_all(items), len(items))
-        case Table("set", item):
-            return Seq("frozenset", item)
-        case Mutable("list" | "set" as kind, item) if item == NEVER:
-            return Seq("list" if kind == "list" else "frozenset", NEVER)
-    return None
-
-
-def _join_sequences(a: Type, b: Type, hopeful: bool) -> Type:
-    x, y = as_sequence(a), as_sequence(b)
-    if x is not None and y is not None:
-        keep = x.length == y.length or (hopeful and y.length is None and x.length != 0)
-        item = join(x.item, y.item, hopeful)
-        if x.kind == y.kind:
-            return Seq(x.kind, item, x.length if keep else None, x.dtype if x.dtype == y.dtype else "")
-        if not {x.kind, y.kind} & {"str", "bytes"}:
-            return Seq("sequence", item)
-    why = f"this is of type {kind_of(a)} at one time and {kind_of(b)} at another; give it one type"
-    return Opaque(why)
-
-
 def parts_of(type_: Type) -> tuple[Type, ...]:
     """The types directly inside a type."""
     match type_:
-        case Tuple(items):
+        case Tuple(items) | Union(items):
             return items
         case Seq(_, item) | Mutable(_, item) | Table(_, item) | Optional(item):
             return (item,)
     return ()
 
 
+def walk(type_: Type) -> Iterator[Type]:
+    """The type, and all those inside it."""
+    yield type_
+    for part in parts_of(type_):
+        yield from walk(part)
+
+
 def find(type_: Type, *classes: type) -> Any:
     """The first type of one of these classes in or at `type_`, or None."""
-    if isinstance(type_, classes):
-        return type_
-    return next((found for part in parts_of(type_) if (found := find(part, *classes)) is not None), None)
+    return next((each for each in walk(type_) if isinstance(each, classes)), None)
 
 
 def nesting(type_: Type) -> int:
     return 1 + max(map(nesting, parts_of(type_)), default=0)
+
+
+def sites_in(type_: Type) -> set[Any]:
+    """Names for all the changeable memory that a value of this type leads to."""
+    return {site for each in walk(type_) if isinstance(each, Mutable) for site in each.sites} | (
+        {OBJECTS} if find(type_, Object) else set()
+    )
+
+
+OBJECTS = "the fields of objects"

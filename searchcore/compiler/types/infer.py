@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import array
 import enum
+import gc
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import chain
 from operator import attrgetter, itemgetter
 from types import MappingProxyType
 from typing import Any
 
 from searchcore.compiler import types as t
-from searchcore.compiler.types import Type, records
+from searchcore.compiler.types import Type, classes, lattice, records
 
 
 class States(list[Any]):
@@ -23,18 +25,20 @@ class States(list[Any]):
 KINDS: dict[Any, str] = {
     tuple: "tuple",
     list: "list",
-    deque: "list",
+    deque: "deque",
     str: "str",
     bytes: "bytes",
-    bytearray: "bytes",
+    bytearray: "bytearray",
     frozenset: "frozenset",
-    set: "frozenset",
+    set: "set",
     States: "list",
 }
 DICTS = (dict, OrderedDict, defaultdict, Counter, MappingProxyType)
 _DTYPES = ("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8")
 _DEEPEST = 8
-TOO_BIG = "an integer outgrows 64 bits; keep numbers below 2**63, or split them over a tuple"
+_FACTORIES = (int, float, bool, str, list, set, tuple, frozenset, dict)
+TOO_BIG = "an integer outgrows 64 bits where it must not, as an index or a weight; keep it below 2**63"
+TOO_WIDE = f"an integer outgrows {64 * t.WIDTHS[-1]} bits; split it over a tuple"
 
 
 def type_of(value: Any, exact: bool = False) -> Type:
@@ -42,6 +46,17 @@ def type_of(value: Any, exact: bool = False) -> Type:
     if type(value) is States:
         return t.Seq("list", _column(value, True, 1))
     return _column([value], exact, 0)
+
+
+def type_of_all(values: Sequence[Any]) -> Type:
+    return _column(values, False, 1)
+
+
+def whole_type(least: int, most: int) -> Type:
+    """The narrowest type of int that holds both."""
+    bits = max(~least, most).bit_length()
+    fitting = (t.INT if words == 1 else t.wide(words) for words in (1, *t.WIDTHS) if bits < 64 * words)
+    return next(fitting, t.Opaque(TOO_WIDE))
 
 
 def field_getters(cls: Any, count: int) -> list[Callable[[Any], Any]]:
@@ -54,7 +69,14 @@ def scalar_type(cls: Any) -> t.Scalar | None:
     if cls in (int, bool, float, type(None)):
         return {int: t.INT, bool: t.BOOL, float: t.FLOAT}.get(cls, t.NONE)
     numpy = sys.modules.get("numpy")
-    if numpy and issubclass(cls, numpy.generic) and (dtype := numpy.dtype(cls).str[1:]) in _DTYPES:
+    if cls is type(NotImplemented):
+        return t.NOT_IMPLEMENTED
+    if (
+        numpy
+        and issubclass(cls, numpy.generic)
+        and cls.__module__ == "numpy"
+        and (dtype := numpy.dtype(cls).str[1:]) in _DTYPES
+    ):
         return item_type(dtype)
     return None
 
@@ -65,7 +87,7 @@ def item_type(dtype: str, numpy: bool = True) -> t.Scalar:
 
 
 def array_type(value: Any) -> t.Array | None:
-    if isinstance(value, array.array | memoryview):
+    if type(value) in (array.array, memoryview):
         view = memoryview(value)
         code = view.format[-1]
         letter = "f" if code in "fd" else "b" if code == "?" else "i" if code.islower() else "u"
@@ -76,41 +98,47 @@ def array_type(value: Any) -> t.Array | None:
     return None
 
 
-def dict_kind(value: Any) -> str | None:
-    """ "defaultdict" where a missing key reads as zero or empty; None where it does something else."""
-    factory = getattr(value, "default_factory", None)
-    if type(value) is Counter or factory in (int, float, list, set, tuple, frozenset, dict):
-        return "defaultdict"
-    return "dict" if factory is None else None
+def dict_kind(value: Any) -> tuple[str, Any] | None:
+    """The kind of a dict, and its factory; None where a missing key does something that is not modelled."""
+    cls, factory = type(value), getattr(value, "default_factory", None)
+    if cls is MappingProxyType and type(gc.get_referents(value)[0]) is not dict:
+        return None
+    return (cls.__name__, factory) if factory is None or factory in _FACTORIES else None
 
 
 def _column(values: Sequence[Any], exact: bool, depth: int) -> Type:
     if depth > _DEEPEST:
         return t.Opaque("this data is nested too deeply; flatten it into tuples of numbers")
-    classes = list(dict.fromkeys(map(type, values)))
-    if len(classes) == 1:
-        return _uniform(classes[0], values, exact, depth)
-    return t.join_all(_uniform(cls, [v for v in values if type(v) is cls], exact, depth) for cls in classes)
+    found = list(dict.fromkeys(map(type, values)))
+    if len(found) == 1:
+        return _uniform(found[0], values, exact, depth)
+    types = [_uniform(cls, [v for v in values if type(v) is cls], exact, depth + 1) for cls in found]
+    present = [member for type_ in types if type_ != t.NONE for member in lattice.members(type_)]
+    whole = lattice.union(present) if present else t.NEVER
+    return lattice.join(whole, t.NONE) if t.NONE in types else whole
 
 
 def _uniform(cls: Any, values: Sequence[Any], exact: bool, depth: int) -> Type:
     if scalar := scalar_type(cls):
-        fits = scalar.kind != "int" or (min(values) >= -(2**63) and max(values) < 2**63)
-        return scalar if fits else t.Opaque(TOO_BIG)
-    if issubclass(cls, enum.Enum) and not issubclass(cls, enum.Flag):
+        if cls is int:
+            return whole_type(min(values), max(values))
+        return t.Opaque(TOO_BIG) if scalar.dtype == "u8" and max(values) >= 2**63 else scalar
+    if issubclass(cls, enum.Enum) and classes.is_plain_enum(cls):
         return t.Enum(cls)
-    if cls in KINDS:
+    if cls in KINDS and (cls is not deque or all(value.maxlen is None for value in values)):
         return _sequence(KINDS[cls], values, exact, depth)
-    if cls in DICTS and (kind := dict_kind(values[0])):
+    if cls in DICTS and len(kinds := set(map(dict_kind, values))) == 1 and (kind := kinds.pop()):
         keys = _column(list(chain.from_iterable(values)), False, depth + 1)
         held = _column([v for mapping in values for v in mapping.values()], False, depth + 1)
-        return t.Table(kind, t.NEVER if keys == t.NEVER else t.Tuple((keys, held)))
-    if (names := records.field_names(cls)) is not None:
-        return t.Tuple(_fields(cls, len(names), values, exact, depth), cls)
+        return t.Table(kind[0], t.NEVER if keys == t.NEVER else t.Tuple((keys, held)), kind[1])
+    if (names := records.field_names(cls)) is not None and not records.hides_class_attributes(cls, values):
+        with suppress(AttributeError):  # a simple class may not have set them all
+            if depth or records.is_declared(cls):
+                return t.Tuple(_fields(cls, len(names), values, exact, depth), cls)
     unknown = t.Opaque(
         f"values of type {cls.__name__} do not compile; use numbers, strings, tuples or records"
     )
-    return t.join_all(array_type(value) or unknown for value in values)
+    return lattice.join_all(array_type(value) or unknown for value in values)
 
 
 def _fields(cls: Any, count: int, values: Sequence[Any], exact: bool, depth: int) -> tuple[Type, ...]:
@@ -120,18 +148,19 @@ def _fields(cls: Any, count: int, values: Sequence[Any], exact: bool, depth: int
 def _sequence(kind: str, values: Sequence[Any], exact: bool, depth: int) -> Type:
     lengths = set(map(len, values))
     length = lengths.pop() if len(lengths) == 1 else None
-    if kind in ("str", "bytes"):
+    if kind in ("str", "bytes", "bytearray"):
         if kind == "str" and length == 1:
             return t.CHAR
         unit, dtype = (t.CHAR, "u4") if kind == "str" else (t.INT, "u1")
-        return t.Seq(kind, unit, length) if exact else t.Seq(kind, unit, None, dtype)
+        return t.Seq(kind, unit, length) if exact and kind != "bytearray" else t.Seq(kind, unit, None, dtype)
     item = _column(list(chain.from_iterable(values)), exact and kind == "tuple", depth + 1)
-    if kind == "frozenset" and depth == 0 and not exact:
-        return t.Table("set", item)
+    if kind in t.SETS and depth == 0 and not exact:
+        return t.Table(kind, item)
     if kind == "tuple" and length is not None and length <= 32 and (length or exact):
         fields = t.Tuple(_fields(None, length, values, exact, depth))
         kinds = set(map(t.kind_of, fields.items))
-        mixed = t.find(item, t.Opaque) is not None
+        is_board = length > 6 and kinds <= {"int", "char"}
+        mixed = t.find(item, t.Opaque, t.Union) is not None and not is_board
         if exact:
             short = len(t.leaves(fields)) <= 6 or (length <= 4 and len(set(fields.items)) > 1)
         else:

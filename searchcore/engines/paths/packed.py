@@ -67,8 +67,8 @@ class _Holder:
 class _Column:
     """Packed values of one type, of which those in `rows` count."""
 
-    def __init__(self, rows: Any, type_: Any, table: bytes, width: int, words: bytes) -> None:
-        self._rows, self._type, self._width = rows, type_, width
+    def __init__(self, rows: Any, type_: Any, table: bytes, widths: Any, words: bytes) -> None:
+        self._rows, self._type, self._widths = rows, type_, widths
         self._table, self._words = memoryview(table).cast("q"), memoryview(words).cast("q")
         self._run, self._convert = Run(None, None, None), marshal.converter(type_)
 
@@ -95,5 +95,5 @@ class _Column:
     @cached_property
     def _slots(self) -> array[int]:
         slots = array("i", [0]) * (1 << (len(self._rows) * 3 // 2).bit_length())
-        _INDEX(self._run, self._words, self._width, self._rows, slots)
+        _INDEX(self._run, self._words, self._widths, self._rows, slots)
         return slots

@@ -12,7 +12,10 @@ __unchecked__ = True
 
 
 class Codec:
-    """Packs values of the same type as `like`. Equal values give equal words.
+    """Packs values of the same type as `like`. Equal values agree in their first `identity` words.
+
+    Those are all the words, unless equal values can differ, as 1 and 1.0 do. A second half then
+    holds the value itself.
 
     Given the `table` of an earlier call (`Codec.saved_table`), it keeps to that one rather than growing.
     """
@@ -23,7 +26,9 @@ class Codec:
         self.fixed = table is not None
         self.layout, growing = p.layout_of(like)
         self.table = growing if table is None else table
-        self.words = 1 if self.plain else self.table[0]
+        self.spelled = p.has_spellings(like)
+        self.identity = 1 if self.plain else self.table[0]
+        self.words = 2 * self.identity if self.spelled else self.identity
 
     def saved_table(self) -> Any:
         return p.as_bytes(self.table, 1 + 3 * p.field_count(self.like))
@@ -33,9 +38,16 @@ class Codec:
         if self.plain:
             out[at] = value
             return True
+        if self.spelled and not self._write(p.scalars(value, self.like, True), out, at):
+            return False
+        return self._write(
+            p.scalars(value, self.like, False), out, at + self.identity if self.spelled else at
+        )
+
+    def _write(self, scalars: Any, out: Any, at: int) -> bool:
         word = used = 0
-        last = at + self.words - 1
-        for field, number in p.scalars(value, self.like):
+        last = at + self.identity - 1
+        for field, number in scalars:
             width, stored = self.table[3 * field + 1], number + self.table[3 * field + 3]
             if p.unlikely(stored & ~self.table[3 * field + 2]):
                 return self._no_room(field, number)
@@ -52,6 +64,14 @@ class Codec:
             out[at] = 0
         return True
 
+    def pack_identity(self, value: Any, out: Any) -> bool:
+        """Write only the words that equal values agree in."""
+        return (
+            self._write(p.scalars(value, self.like, True), out, 0)
+            if self.spelled
+            else self.pack(value, out, 0)
+        )
+
     def _no_room(self, field: int, number: int) -> bool:
         if not self.fixed:
             p.outgrown(self.layout, field, number)
@@ -61,6 +81,7 @@ class Codec:
         """The value whose words start at `source[at]`. Its sequences are built in scratch memory."""
         if self.plain:
             return source[at]
+        at = at + self.identity if self.spelled else at
         word, used = source[at], 0
 
         def read(field: int) -> Any:

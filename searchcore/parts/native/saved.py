@@ -37,7 +37,12 @@ def content_as(cx: Context, holder: Value, type_: Value) -> Value:
 def saved(rows: Rows, like: Any, count: int) -> Any:
     """What `unpack`, `index` and `look_up` need of the first rows: their type, layout and words."""
     rows.words.size = count * rows.codec.words
-    return compiled_type(like), rows.codec.saved_table(), rows.codec.words, rows.words.as_bytes()
+    return (
+        compiled_type(like),
+        rows.codec.saved_table(),
+        (rows.codec.words, rows.codec.identity),
+        rows.words.as_bytes(),
+    )
 
 
 def unpack(table: Any, words: Any, rows: Any, *, type_: Any) -> Any:
@@ -57,10 +62,10 @@ def _first_slot(words: Any, at: int, width: int, slots: Any) -> int:
     return p.shift_right(hashed * MULTIPLIER, 32) & (len(slots) - 1)
 
 
-def index(words: Any, width: int, rows: Any, slots: Any) -> None:
+def index(words: Any, widths: tuple[int, int], rows: Any, slots: Any) -> None:
     """Fill an empty hash table, whose size is a power of two, with the numbers of these rows plus one."""
     for row in rows:
-        slot = _first_slot(words, row * width, width, slots)
+        slot = _first_slot(words, row * widths[0], widths[1], slots)
         while slots[slot]:
             slot = (slot + 1) & (len(slots) - 1)
         slots[slot] = row + 1
@@ -70,12 +75,12 @@ def look_up(table: Any, words: Any, slots: Any, holder: Any, *, type_: Any) -> i
     """The row that holds `holder.value`, or -1."""
     codec, sought = Codec(blank_of(type_), table), Vec(0)
     sought.resize(codec.words)
-    if not codec.pack(content_as(holder, type_), sought.items, 0):
+    if not codec.pack_identity(content_as(holder, type_), sought.items):
         return -1
-    slot = _first_slot(sought.items, 0, codec.words, slots)
+    slot = _first_slot(sought.items, 0, codec.identity, slots)
     while slots[slot]:
         row, difference = slots[slot] - 1, 0
-        for k in range(codec.words):
+        for k in range(codec.identity):
             difference |= sought[k] ^ words[row * codec.words + k]
         if not difference:
             return int(row)

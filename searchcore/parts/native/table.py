@@ -22,7 +22,7 @@ def _hash(rows: Rows, row: int) -> int:
     """32 bits."""
     at = row * rows.codec.words
     hashed = rows.words[at] * MULTIPLIER
-    for k in range(1, rows.codec.words):
+    for k in range(1, rows.codec.identity):
         hashed = (hashed ^ p.shift_right(hashed, 29) ^ rows.words[at + k]) * MULTIPLIER
     return p.shift_right((hashed ^ p.shift_right(hashed, 29)) * MULTIPLIER, 32)
 
@@ -133,7 +133,7 @@ class StateTable:
     def _is_staged(self, i: int, number: int) -> bool:
         words = self.keys.codec.words
         difference = self.staged.words[i * words] ^ self.keys.words[number * words]
-        for k in range(1, words):
+        for k in range(1, self.keys.codec.identity):
             difference |= self.staged.words[i * words + k] ^ self.keys.words[number * words + k]
         return difference == 0
 
