@@ -10,8 +10,9 @@ from functools import cached_property
 from itertools import permutations
 
 import searchcore
+from problems.crossword.fast import narrowed
 from problems.crossword.formats import Structure, Words, pattern_of, picture, to_ipuz, word_list
-from problems.crossword.rules import BLOCK, EMPTY, Variable, crossings_of, filled, letters_of, model, slots_of
+from problems.crossword.rules import BLOCK, EMPTY, Variable, crossings_of, filled, letters_of, slots_of
 from searchcore import Backend, Limits, csp
 
 Assignment = Mapping[Variable, str]
@@ -132,7 +133,7 @@ class CrosswordCreator:
         crossword = self.crossword
         allowed = dict(self.domains) if self._has_own_words() else {}
         allowed |= {slot: {word} for slot, word in assignment.items() if word is not None}
-        fill = model(crossword._pattern, crossword._list, self._seed, allowed)
+        fill = narrowed(crossword._pattern, crossword._list, self._seed, allowed)
         if fill.obstacle:
             return None
         states = searchcore.backtrack(fill, backend=backend, limits=limits).raise_if_stopped().states

@@ -11,16 +11,8 @@ from functools import cache
 from itertools import islice, pairwise
 from typing import Any
 
-from problems.crossword.rules import (
-    BLOCK,
-    EMPTY,
-    CrosswordError,
-    Pattern,
-    Variable,
-    letters_of,
-    numbers_of,
-    slots_of,
-)
+from problems.crossword import rules
+from problems.crossword.rules import BLOCK, EMPTY, CrosswordError, Pattern, numbers_of, slots_of
 from searchcore import InputError, Source
 from searchcore.puzzles import Tile, english_words, grid_picture
 
@@ -226,7 +218,7 @@ def _with_work_so_far(pattern: Pattern, answers: Pattern) -> Pattern:
         )
         for rows in zip(pattern, answers, strict=True)
     ]
-    return merged if any(EMPTY in letters_of(merged, slot) for slot in slots_of(merged)) else pattern
+    return merged if any(EMPTY in rules.letters_of(merged, slot) for slot in slots_of(merged)) else pattern
 
 
 def _from_puz(data: bytes) -> Pattern:
@@ -242,9 +234,8 @@ def _from_puz(data: bytes) -> Pattern:
     pattern = ["".join(BLOCK if cell in ".:" else EMPTY for cell in row) for row in rows]
     if any(data[_PUZ_SCRAMBLED:_PUZ_GRID]):
         return pattern
-    return _with_work_so_far(
-        pattern, ["".join(EMPTY if c in ".: \0" + _EMPTIES else _letter(c) for c in r) for r in rows]
-    )
+    answers = ["".join(EMPTY if c in ".: \0" + _EMPTIES else _letter(c) for c in row) for row in rows]
+    return _with_work_so_far(pattern, answers)
 
 
 def _from_ipuz(text: str) -> Pattern:
@@ -258,12 +249,9 @@ def _from_ipuz(text: str) -> Pattern:
         raise CrosswordError("this ipuz file is not of the crossword kind")
     block, empty = str(document.get("block", "#")), str(document.get("empty", 0))
     cells = _ipuz_rows(document, "puzzle")
-    shape = len(cells), len(cells[0])
-    stated = document.get("dimensions")
-    if isinstance(stated, dict) and (str(stated.get("height")), str(stated.get("width"))) != tuple(
-        map(str, shape)
-    ):
-        raise CrosswordError(f'"puzzle" has {shape[0]} rows of {shape[1]}, which "dimensions" contradicts')
+    height, width, stated = len(cells), len(cells[0]), document.get("dimensions")
+    if isinstance(stated, dict) and f"{stated.get('height')} {stated.get('width')}" != f"{height} {width}":
+        raise CrosswordError(f'"puzzle" has {height} rows of {width}, which "dimensions" contradicts')
     styles = document.get("styles")
 
     def letter(value: Any) -> str:
@@ -285,7 +273,7 @@ def _from_ipuz(text: str) -> Pattern:
     if not document.get("solution"):
         return pattern
     answers = _ipuz_rows(document, "solution")
-    if (len(answers), len(answers[0])) != shape:
+    if (len(answers), len(answers[0])) != (height, width):
         raise CrosswordError('"solution" and "puzzle" differ in size')
     return _with_work_so_far(pattern, ["".join(map(letter, row)) for row in answers])
 
@@ -304,6 +292,9 @@ def to_ipuz(pattern: Pattern, fill: Pattern) -> bytes:
     """An ipuz file with the fill as its solution, and an empty clue for each slot."""
     slots = slots_of(pattern)
     numbers = numbers_of(slots)
+    clues: dict[str, list[Any]] = {"Across": [], "Down": []}
+    for slot in slots:
+        clues[slot.direction.title()].append([numbers[slot.i, slot.j], ""])
     document = {
         "version": "http://ipuz.org/v2",
         "kind": ["http://ipuz.org/crossword#1"],
@@ -313,12 +304,7 @@ def to_ipuz(pattern: Pattern, fill: Pattern) -> bytes:
             for i, row in enumerate(pattern)
         ],
         "solution": [[0 if cell == EMPTY else cell for cell in row] for row in fill],
-        "clues": {
-            direction.title(): [
-                [numbers[slot.i, slot.j], ""] for slot in slots if slot.direction == direction
-            ]
-            for direction in (Variable.ACROSS, Variable.DOWN)
-        },
+        "clues": clues,
     }
     return json.dumps(document, ensure_ascii=False).encode() + b"\n"
 
@@ -331,6 +317,5 @@ def picture(pattern: Pattern, fill: Pattern, suffix: str = ".png") -> bytes:
         shade = {BLOCK: "black", EMPTY: "white"}.get(pattern[i][j], "#e4ecf7")
         return Tile(fill[i][j].strip(BLOCK + EMPTY), shade, corner=str(numbers.get((i, j), "")))
 
-    return grid_picture(
-        [[tile(i, j) for j in range(len(row))] for i, row in enumerate(fill)], side=56, suffix=suffix
-    )
+    tiles = [[tile(i, j) for j in range(len(row))] for i, row in enumerate(fill)]
+    return grid_picture(tiles, side=56, suffix=suffix)

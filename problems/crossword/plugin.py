@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import searchcore
+from problems.crossword.fast import narrowed
 from problems.crossword.formats import Structure, Words, pattern_of, picture, to_ipuz, word_list
-from problems.crossword.rules import EMPTY, Fill, Pattern, model
+from problems.crossword.rules import EMPTY, Fill, Pattern
 from searchcore import Backend, Limits, Option, Puzzle, Result, Source
 
 _EXAMPLE = """\
@@ -40,7 +41,7 @@ def problem(
     structure: Structure, words: Words = None, *, min_score: float | None = None, seed: int | None = None
 ) -> Fill:
     """The `Problem` of filling a grid: a `CSP` whose variables are the slots."""
-    return model(pattern_of(structure), word_list(words, min_score), seed)
+    return narrowed(pattern_of(structure), word_list(words, min_score), seed, {})
 
 
 def _read(

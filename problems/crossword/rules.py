@@ -7,16 +7,13 @@ A *slot* is a run of two or more cells, across or down; CS50's interface calls i
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 import attrs
 
 from searchcore import InputError
 from searchcore.csp import CSP, Agree, AllDifferent
-
-if TYPE_CHECKING:
-    from problems.crossword.formats import WordList
 
 BLOCK, EMPTY = "#", "_"
 
@@ -68,59 +65,18 @@ class Fill(CSP):
 
 
 def model(
-    pattern: Pattern,
-    words: WordList,
-    seed: int | None,
-    allowed: Mapping[Variable, Iterable[str]] | None = None,
+    pattern: Pattern, words: Mapping[int, Sequence[str]], scores: Mapping[str, float] | None, seed: int | None
 ) -> Fill:
-    """`allowed` gives some slots their own words, in place of the list's."""
-    fill = Fill(value_order="score" if words.is_scored else "promise", restarts=True, seed=seed)
-    fill.pattern, slots, own = pattern, slots_of(pattern), {}
+    """Each slot takes one of the `words` of its length. Slots agree where they cross, and all differ."""
+    fill = Fill(value_order="score" if scores else "promise", restarts=True, seed=seed)
+    fill.pattern, slots = pattern, slots_of(pattern)
     for slot in slots:
-        letters = letters_of(pattern, slot)
-        if allowed is not None and slot in allowed:
-            own[slot] = [word for word in matching(letters, allowed[slot]) if word in allowed[slot]]
-        elif letters.strip(EMPTY):
-            own[slot] = matching(letters, words.of_length(slot.length))
-
-    alike = {length: [s for s in slots if s.length == length] for length in sorted({s.length for s in slots})}
-    pools, unlisted = {}, {}
-    for length, group in alike.items():
-        unlisted[length] = sorted({word for slot in group for word in own.get(slot, ()) if word not in words})
-        pools[length] = words.of_length(length) + tuple(unlisted[length])
-    for slot in slots:
-        fill.add_variable(slot, pools[slot.length], scores=words.scores if words.is_scored else None)
-        if unlisted[slot.length] and slot not in own:
-            own[slot] = list(words.of_length(slot.length))
+        fill.add_variable(slot, words[slot.length], scores=scores)
     for (across, down), (i, j) in crossings_of(slots).items():
         fill.add(Agree(across, i, down, j))
-    for group in alike.values():
-        fill.add(AllDifferent(group))
-    fill.obstacle = _obstacle(pattern, {slot: own.get(slot, pools[slot.length]) for slot in slots})
-    return fill.restricted(own)
-
-
-def matching(letters: str, words: Iterable[str]) -> list[str]:
-    """The words that fit a slot's letters. A slot that is already full takes its entry, listed or not."""
-    if EMPTY not in letters:
-        return [letters]
-    return list(filter(re.compile(letters.replace(EMPTY, ".")).fullmatch, words))
-
-
-def _obstacle(pattern: Pattern, choices: Mapping[Variable, Sequence[str]]) -> str | None:
-    numbers = numbers_of(list(choices))
-
-    def name(slot: Variable) -> str:
-        return f"{numbers[slot.i, slot.j]} {slot.direction} (row {slot.i + 1}, column {slot.j + 1})"
-
-    for slot, words in choices.items():
-        if not words:
-            return f"no word fits the slot {name(slot)}: {letters_of(pattern, slot)}, {slot.length} letters"
-    forced: dict[str, Variable] = {}
-    for slot, words in choices.items():
-        if len(words) == 1 and forced.setdefault(words[0], slot) != slot:
-            return f"{words[0]} is the only word for both {name(forced[words[0]])} and {name(slot)}"
-    return None
+    for length in sorted(words):
+        fill.add(AllDifferent([slot for slot in slots if slot.length == length]))
+    return fill
 
 
 def slots_of(pattern: Pattern) -> list[Variable]:

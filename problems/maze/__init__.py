@@ -10,7 +10,8 @@ S9G
 
 from problems.maze.formats import parse_map, parse_maze, parse_scenarios, render_path, render_png
 from problems.maze.plugin import PUZZLE, problem, solve
-from problems.maze.rules import Maze, MazeError
+from problems.maze.rules import Maze
+from problems.maze.terrain import MazeError
 
 __all__ = [
     "PUZZLE",

@@ -1,11 +1,12 @@
-"""A maze as a problem whose states are places (see rules.py): by single steps, or by jump point search."""
+"""A maze as a problem whose states are places (see terrain.py): by single steps, or by jump point search."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from problems.maze.rules import DIAGONAL, Cell, Maze, Terrain
+from problems.maze.rules import DIAGONAL, Maze
+from problems.maze.terrain import Cell, Terrain
 from searchcore import Problem
 
 UP, RIGHT, DOWN, LEFT, UP_RIGHT, DOWN_RIGHT, DOWN_LEFT, UP_LEFT = range(8)

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from problems.maze.rules import Cell, Maze, MazeError, Terrain, check_size
+from problems.maze.rules import Maze
+from problems.maze.terrain import Cell, MazeError, Terrain, check_size
 from searchcore import InputError, Source
 
 Lines = Sequence[tuple[int, str]]
@@ -71,23 +72,21 @@ def _drawn_maze(lines: Lines) -> Maze:
 
 def read_mazes(source: Source) -> Iterator[Maze | InputError]:
     """The drawn mazes in a file."""
-    return source.parse_each(
-        ((lines[0][0] if lines else 1, lines) for lines in _drawings(source)), _drawn_maze
-    )
+    return source.parse_each(_drawings(source), _drawn_maze)
 
 
-def _drawings(source: Source) -> Iterator[Lines]:
+def _drawings(source: Source) -> Iterator[tuple[int, Lines]]:
     """An empty line or a title parts two mazes, if there are markers for two."""
     lines: list[tuple[int, str]] = []
     marked: set[re.Pattern[str]] = set()
     for block in _blocks(source):
         markers = {marker for marker in (_START, _GOAL) if any(marker.search(row) for _, row in block)}
         if len(marked) + len(markers) > 2:
-            yield lines
+            yield lines[0][0], lines
             lines, marked = [], set()
         lines += block
         marked |= markers
-    yield lines
+    yield lines[0][0] if lines else 1, lines
 
 
 def _blocks(source: Source) -> Iterator[Lines]:

@@ -8,7 +8,8 @@ from typing import Any
 from problems.maze import formats
 from problems.maze.fast import EightWay, FourWay, Jumps, Route, Wading
 from problems.maze.formats import render_path, render_png, rows_of
-from problems.maze.rules import Cell, Maze, MazeError
+from problems.maze.rules import Maze
+from problems.maze.terrain import Cell, MazeError
 from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source, astar
 
 MAX_JUMP_CELLS = 1 << 23

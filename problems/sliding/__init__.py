@@ -4,8 +4,17 @@
 'DR'
 """
 
-from problems.sliding.plugin import PUZZLE, problem, solve
-from problems.sliding.rules import apply_move, apply_moves, inversions, is_solvable, make_board, manhattan
+from problems.sliding.plugin import (
+    PUZZLE,
+    apply_move,
+    apply_moves,
+    inversions,
+    is_solvable,
+    make_board,
+    manhattan,
+    problem,
+    solve,
+)
 
 __all__ = [
     "PUZZLE",

@@ -15,8 +15,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import searchcore
-from problems.sliding.formats import Board
-from problems.sliding.rules import AnySize, Sliding, apart, cells_of, distance, steps_from
+from problems.sliding.rules import AnySize, Board, Sliding, apart, cells_of, distance, steps_from
 from searchcore import Limits, Problem
 
 Homes = tuple[int, ...]

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
+from problems.sliding.rules import Board
 from searchcore import InputError, Source
 
 T = TypeVar("T")
-Board = tuple[int, ...]
 
 MAX_TILES = 10_000
 
@@ -34,7 +34,7 @@ def with_goal(
             raise InputError(f'a goal is "blank-last", "blank-first" or a board, not {goal!r:.40}')
         ordered = tuple(range(len(board)))
         return board, ordered if goal == "blank-first" else (*ordered[1:], 0), width
-    target, row_length = _permutation(goal, "goal")
+    target, row_length = permutation(goal, "goal")
     if len(target) != len(board) or row_length not in (None, width):
         raise InputError(f"the goal must have the board's {len(board) // width} rows of {width} tiles")
     return board, target, width
@@ -42,7 +42,7 @@ def with_goal(
 
 def shaped(tiles: Iterable[Any], width: int | None, name: str = "board") -> tuple[Board, int]:
     """The checked board and its width."""
-    board, row_length = _permutation(tiles, name)
+    board, row_length = permutation(tiles, name)
     if width is None:
         width = row_length or math.isqrt(len(board))
         if not row_length and width * width != len(board):
@@ -54,7 +54,7 @@ def shaped(tiles: Iterable[Any], width: int | None, name: str = "board") -> tupl
     return board, int(width)
 
 
-def _permutation(tiles: Iterable[Any], name: str) -> tuple[Board, int | None]:
+def permutation(tiles: Iterable[Any], name: str) -> tuple[Board, int | None]:
     """The checked tiles, and the length of a row if they came as rows."""
     width = None
     try:

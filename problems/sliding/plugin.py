@@ -1,4 +1,4 @@
-"""Sliding puzzles for scripts and for the command line: the choice of a board's problem and engine."""
+"""Sliding puzzles for scripts and for the command line: moves, and the choice of problem and engine."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ from typing import Any
 
 import attrs
 
+import searchcore
+from problems.sliding import rules
 from problems.sliding.fast import PACKED_CELLS, AnySizePatterns, Packed, PackedPatterns
-from problems.sliding.formats import Board, goal_in, read_boards, with_goal
-from problems.sliding.rules import AnySize, Sliding, Unsolvable, distance, is_solvable, reaches
-from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source, Status, astar, ida_star
+from problems.sliding.formats import goal_in, permutation, read_boards, shaped, with_goal
+from problems.sliding.rules import AnySize, Board, Sliding, Unsolvable, disorder, distance, reaches
+from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source, Status, astar
 from searchcore.puzzles import Tile, grid_picture
 
 PATTERN_CELLS = range(11, 65)
@@ -49,11 +51,9 @@ def solve(
         return None
     if limits is not None and limits.seconds is not None:
         limits = attrs.evolve(limits, seconds=max(0, limits.seconds - (perf_counter() - began)))
-    if _deepens(puzzle, weight):
-        result = ida_star(puzzle, backend=backend, limits=limits)
-    else:
-        result = astar(puzzle, weight=weight, backend=backend, limits=limits)
-    return "".join(result.raise_if_stopped().actions or ())
+    engine, arguments = _engine(puzzle, weight)
+    result = getattr(searchcore, engine)(puzzle, backend=backend, limits=limits, **arguments)
+    return _moves(result.raise_if_stopped())
 
 
 def problem(
@@ -70,6 +70,46 @@ def problem(
     false. Left out, they are used if A* with that `weight` would need them.
     """
     return _prepared(*with_goal(board, goal, width), weight, patterns, "auto", None)
+
+
+def make_board(tiles: Iterable[Any], *, width: int | None = None) -> Board:
+    """The tiles, flat or in rows, as a tuple. They must be 0 to n - 1, in a square or rows of `width`."""
+    return shaped(tiles, width)[0]
+
+
+def apply_move(board: Iterable[Any], move: str, *, width: int | None = None) -> Board:
+    """The board after the blank moves `U`, `D`, `L` or `R`."""
+    return apply_moves(board, [move], width=width)
+
+
+def apply_moves(board: Iterable[Any], moves: Iterable[str], *, width: int | None = None) -> Board:
+    """The board after each of the moves in turn."""
+    start, width = shaped(board, width)
+    tiles, blank = list(start), start.index(0)
+    for number, move in enumerate(moves, 1):
+        if not isinstance(move, str) or move.upper() not in rules.MOVES:
+            raise InputError(f"move {number} is {move!r:.40}; the moves are U, D, L and R")
+        cell = dict(rules.steps_from(blank, len(tiles), width)).get(move.upper())
+        if cell is None:
+            raise InputError(f"move {number}, {move}, would take the blank off the board")
+        tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
+    return tuple(tiles)
+
+
+def inversions(board: Iterable[Any], *, width: int | None = None) -> int:
+    """How many pairs of tiles are out of order, ignoring the blank."""
+    tiles = permutation(board, "board")[0] if width is None else shaped(board, width)[0]
+    return disorder(filter(None, tiles))
+
+
+def is_solvable(board: Iterable[Any], goal: Iterable[Any] | None = None, *, width: int | None = None) -> bool:
+    """Whether moves can turn the board into the goal."""
+    return reaches(*with_goal(board, goal, width))
+
+
+def manhattan(board: Iterable[Any], goal: Iterable[Any] | None = None, *, width: int | None = None) -> int:
+    """The sum of the tiles' distances from their cells in the goal."""
+    return distance(*with_goal(board, goal, width))
 
 
 def _check_weight(weight: float) -> None:
@@ -113,20 +153,14 @@ def _is_hard(plain: Sliding[Any], weight: float, backend: Backend, limits: Limit
     return trial.status is not Status.SOLVED
 
 
-def _deepens(puzzle: Sliding[Any], weight: float) -> bool:
-    """Whether to use IDA*, as A* would fill the memory."""
-    return weight == 1 and len(puzzle.board) >= PATTERN_CELLS.start
-
-
 def _read(
     source: Source, goal: str | list[int] | None, width: int | None, weight: float, heuristic: str
 ) -> Iterator[Sliding[Any] | InputError]:
     def make(tiles: list[int], width: int | None, own_goal: Any) -> Sliding[Any]:
         if width is None and math.isqrt(len(tiles)) ** 2 != len(tiles):
             raise InputError(f"{len(tiles)} tiles do not make a square board; give --width")
-        return problem(
-            tiles, goal or own_goal or None, width=width, weight=weight, patterns=_HEURISTICS[heuristic]
-        )
+        patterns = _HEURISTICS[heuristic]
+        return problem(tiles, goal or own_goal or None, width=width, weight=weight, patterns=patterns)
 
     if width is not None and width < 1:
         raise InputError(f"--width must be 1 or more, not {width}")
@@ -135,7 +169,9 @@ def _read(
 
 
 def _engine(problem: Sliding[Any], weight: float) -> tuple[str, dict[str, float]]:
-    return ("ida_star", {}) if _deepens(problem, weight) else ("astar", {"weight": weight})
+    """IDA* where A* would fill the memory."""
+    deepens = weight == 1 and len(problem.board) >= PATTERN_CELLS.start
+    return ("ida_star", {}) if deepens else ("astar", {"weight": weight})
 
 
 def _why_not(problem: Sliding[Any], goal: object) -> str | None:
@@ -144,9 +180,8 @@ def _why_not(problem: Sliding[Any], goal: object) -> str | None:
     if problem.width in (1, len(problem.board)):
         return "in a single file, no tile can pass another"
     other = goal is None and is_solvable(problem.board, "blank-first", width=problem.width)
-    return "the board and the goal differ in parity" + (
-        "; --goal blank-first can be reached" if other else ""
-    )
+    hint = "; --goal blank-first can be reached" if other else ""
+    return f"the board and the goal differ in parity{hint}"
 
 
 def _moves(result: Result[Any, str]) -> str:

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from problems.sliding.formats import Board, _permutation, shaped, with_goal
-from searchcore import InputError, Problem
+from searchcore import Problem
 
+Board = tuple[int, ...]
 S = TypeVar("S", bound=tuple[int, ...])
 
 MOVES = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
@@ -83,70 +83,23 @@ class Unsolvable(AnySize):
         return math.inf
 
 
-@lru_cache(maxsize=32)
-def _layout(size: int, width: int) -> tuple[Any, tuple[int, ...], tuple[int, ...]]:
-    """Each cell's steps, row and column."""
-    steps = tuple(tuple(steps_from(cell, size, width)) for cell in range(size))
-    return steps, tuple(cell // width for cell in range(size)), tuple(cell % width for cell in range(size))
-
-
-def make_board(tiles: Iterable[Any], *, width: int | None = None) -> Board:
-    """The tiles, flat or in rows, as a tuple. They must be 0 to n - 1, in a square or rows of `width`."""
-    return shaped(tiles, width)[0]
-
-
-def apply_move(board: Iterable[Any], move: str, *, width: int | None = None) -> Board:
-    """The board after the blank moves `U`, `D`, `L` or `R`."""
-    return apply_moves(board, [move], width=width)
-
-
-def apply_moves(board: Iterable[Any], moves: Iterable[str], *, width: int | None = None) -> Board:
-    """The board after each of the moves in turn."""
-    start, width = shaped(board, width)
-    tiles, blank = list(start), start.index(0)
-    for number, move in enumerate(moves, 1):
-        if not isinstance(move, str) or move.upper() not in MOVES:
-            raise InputError(f"move {number} is {move!r:.40}; the moves are U, D, L and R")
-        cell = dict(steps_from(blank, len(tiles), width)).get(move.upper())
-        if cell is None:
-            raise InputError(f"move {number}, {move}, would take the blank off the board")
-        tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
-    return tuple(tiles)
-
-
-def inversions(board: Iterable[Any], *, width: int | None = None) -> int:
-    """How many pairs of tiles are out of order, ignoring the blank."""
-    tiles = _permutation(board, "board")[0] if width is None else shaped(board, width)[0]
-    earlier: list[int] = []
-    count = 0
-    for tile in filter(None, tiles):
-        place = bisect(earlier, tile)
-        count += len(earlier) - place
-        earlier.insert(place, tile)
-    return count
-
-
-def is_solvable(board: Iterable[Any], goal: Iterable[Any] | None = None, *, width: int | None = None) -> bool:
-    """Whether moves can turn the board into the goal."""
-    return reaches(*with_goal(board, goal, width))
-
-
-def manhattan(board: Iterable[Any], goal: Iterable[Any] | None = None, *, width: int | None = None) -> int:
-    """The sum of the tiles' distances from their cells in the goal."""
-    return distance(*with_goal(board, goal, width))
-
-
 def reaches(board: Board, goal: Board, width: int) -> bool:
     if width in (1, len(board)):  # in a single file, no tile can pass another
         return [*filter(None, board)] == [*filter(None, goal)]
     # Each move is one swap, and takes the blank one step: the two parities stay equal.
     homes = cells_of(goal)
-    order, swaps = [homes[tile] for tile in board], 0
-    for cell in range(len(order)):
-        while (home := order[cell]) != cell:
-            order[cell], order[home] = order[home], home
-            swaps += 1
-    return swaps % 2 == apart(board.index(0), homes[0], width) % 2
+    return disorder([homes[tile] for tile in board]) % 2 == apart(board.index(0), homes[0], width) % 2
+
+
+def disorder(numbers: Iterable[int]) -> int:
+    """How many pairs are out of order. Any swap changes that from odd to even, or back."""
+    earlier: list[int] = []
+    count = 0
+    for number in numbers:
+        place = bisect(earlier, number)
+        count += len(earlier) - place
+        earlier.insert(place, number)
+    return count
 
 
 def distance(board: Board, goal: Board, width: int) -> int:
@@ -171,3 +124,10 @@ def steps_from(cell: int, size: int, width: int) -> list[tuple[str, int]]:
 
 def apart(cell: int, other: int, width: int) -> int:
     return abs(cell // width - other // width) + abs(cell % width - other % width)
+
+
+@lru_cache(maxsize=32)
+def _layout(size: int, width: int) -> tuple[Any, tuple[int, ...], tuple[int, ...]]:
+    """Each cell's steps, row and column."""
+    steps = tuple(tuple(steps_from(cell, size, width)) for cell in range(size))
+    return steps, tuple(cell // width for cell in range(size)), tuple(cell % width for cell in range(size))

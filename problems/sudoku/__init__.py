@@ -6,8 +6,17 @@
 
 from problems.sudoku.fast import solve_many
 from problems.sudoku.formats import format_grid, parse_grid
-from problems.sudoku.plugin import PUZZLE, count_solutions, generate, problem, solve
-from problems.sudoku.rules import SudokuError, candidates, is_solved, is_valid, peers
+from problems.sudoku.plugin import (
+    PUZZLE,
+    candidates,
+    count_solutions,
+    generate,
+    is_solved,
+    is_valid,
+    problem,
+    solve,
+)
+from problems.sudoku.rules import SudokuError, peers
 
 __all__ = [
     "PUZZLE",

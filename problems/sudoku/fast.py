@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from problems.sudoku.rules import Grid, GridLike, SudokuError, clash, digits_of, empty_board, grid_of
+from problems.sudoku.formats import GridLike, digits_of
+from problems.sudoku.rules import Grid, SudokuError, clash, empty_board, grid_of
 from searchcore import Backend, Limits, SearchStopped, Status
 from searchcore.csp import Batch
 from searchcore.puzzles import Chunk

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, count, islice, pairwise
+from typing import Any, NamedTuple
 
-from problems.sudoku.rules import BOXES, SIZES, Grid, SudokuError, grid_of
+from problems.sudoku.rules import BOXES, SIZES, Grid, SudokuError, grid_of, units
 from searchcore import InputError, Source
 
+GridLike = Sequence[Sequence[int]] | Any
 Found = bytes | InputError
 """The digits of a grid or of a run of 9x9 grids, or what is wrong with one."""
 
@@ -31,6 +33,10 @@ _PLAIN = bytes(int(c) if c in "0123456789" else 0 if c == "." else _WRONG for c 
 class _Row(NamedTuple):
     line: int
     cells: list[str]
+
+
+_Records = Iterator[tuple[int, list[_Row]] | InputError]
+"""The first line and the rows of each grid. A puzzle on one line is a single row."""
 
 
 def parse_grid(text: str) -> Grid:
@@ -63,18 +69,35 @@ def format_grid(grid: Grid) -> str:
     return "\n".join(lines)
 
 
+def digits_of(grid: GridLike) -> bytes:
+    """A grid's digits, once it is known to be a grid. `None` is an empty cell too."""
+    rows: Any = grid.tolist() if hasattr(grid, "tolist") else grid
+    if isinstance(rows, str):
+        raise SudokuError("expected a list of rows, not text; read text with parse_grid")
+    try:
+        size, widths = len(rows), list(map(len, rows))
+    except TypeError:
+        raise SudokuError(f"expected a list of rows, got {grid!r:.60}") from None
+    units(size)
+    for number, (row, width) in enumerate(zip(rows, widths, strict=True), 1):
+        if width != size:
+            raise SudokuError(f"row {number} has {width} cells, not {size}")
+        for digit in row:
+            if digit is not None and digit not in range(size + 1):
+                raise SudokuError(f"row {number} holds {digit!r:.20}; a cell is a number from 0 to {size}")
+    return bytes(int(digit or 0) for row in rows for digit in row)
+
+
 def read_grids(source: Source, size: int | None = None) -> Iterator[Found]:
     """Each grid in a file. `size` settles whether lines of 16 cells are 4x4 puzzles or rows."""
     source.longest_line = 100_000
-    reader = _Reader(source, size)
+    reader, parse = _Reader(next(source.blocks(), (1, []))[1][:100], size), partial(_digits, wanted=size)
     for first, lines in source.blocks():
-        digits = _plain_puzzles(lines) if len(lines) > 1 and reader.at_rest() else None
-        if digits:
+        if len(lines) > 1 and reader.at_rest() and (digits := _plain_puzzles(lines)):
             yield digits
-            continue
-        for number, text in enumerate(lines, first):
-            yield from reader.take(number, text)
-    yield from reader.finish()
+        else:
+            yield from source.parse_each(chain.from_iterable(map(reader.take, count(first), lines)), parse)
+    yield from source.parse_each(reader.finish(), parse)
 
 
 def _plain_puzzles(lines: list[str]) -> bytes | None:
@@ -89,40 +112,29 @@ def _plain_puzzles(lines: list[str]) -> bytes | None:
     return digits if len(digits) == 81 * len(lines) and _WRONG not in digits else None
 
 
-class _Ruler(NamedTuple):
-    """Where the boxes lie in a drawing whose empty cells are spaces: the columns of its bars and edges."""
+def _ruler(lines: list[str], size: int | None) -> Callable[[str], str] | None:
+    """For a drawing whose bars line up and whose empty cells are spaces: what puts 0 in those of a row."""
+    rows = [text for line in lines if _BAR.search(text := _REMARK.split(line)[0]) and re.search(r"\d", text)]
+    if len({tuple(_bars(row)) for row in rows}) != 1 or re.search(r"[^1-9\s]", _BAR.sub("", "".join(rows))):
+        return None
+    bars = _bars(rows[0])
+    width = bars[1] - bars[0] if bars[1:] else bars[0] + 1
+    edges = [bars[0] - width] * any(row[: bars[0]].strip() for row in rows) + bars
+    edges += [bars[-1] + width] * any(row[bars[-1] + 1 :].strip() for row in rows)
+    boxes = len(edges) - 1
+    side = size or {2: 6 if re.search("[56]", "".join(rows)) else 4, 3: 9}.get(boxes, boxes)
 
-    bars: list[int]
-    edges: list[int]
-    size: int
-
-    @classmethod
-    def of(cls, lines: list[str], size: int | None) -> _Ruler | None:
-        """`None` unless the bars line up, and no sign stands for an empty cell."""
-        rows = [
-            text for line in lines if _BAR.search(text := _REMARK.split(line)[0]) and re.search(r"\d", text)
-        ]
-        layouts = {tuple(_bars(row)) for row in rows}
-        if len(layouts) != 1 or re.search(r"[^1-9\s]", _BAR.sub("", "".join(rows))):
-            return None
-        bars = list(layouts.pop())
-        width = bars[1] - bars[0] if bars[1:] else bars[0] + 1
-        edges = [bars[0] - width] * any(row[: bars[0]].strip() for row in rows) + bars
-        edges += [bars[-1] + width] * any(row[bars[-1] + 1 :].strip() for row in rows)
-        boxes = len(edges) - 1
-        size = size or {2: 6 if re.search("[56]", "".join(rows)) else 4, 3: 9}.get(boxes, boxes)
-        return cls(bars, edges, size) if size in (4, 6, 9) and boxes and size % boxes == 0 else None
-
-    def filled(self, text: str) -> str:
-        """A row with 0 in each empty cell. Any other line stays as it is."""
-        if _bars(text) != self.bars or not re.fullmatch(r"[1-9\s]*", _BAR.sub("", text)):
+    def filled(text: str) -> str:
+        if _bars(text) != bars or not re.fullmatch(r"[1-9\s]*", _BAR.sub("", text)):
             return text
-        cells, each = ["0"] * self.size, self.size // (len(self.edges) - 1)
-        for box, (left, right) in enumerate(pairwise(self.edges)):
+        cells, each = ["0"] * side, side // boxes
+        for box, (left, right) in enumerate(pairwise(edges)):
             for at in range(max(left + 1, 0), min(right, len(text))):
                 if text[at].isdecimal():
                     cells[box * each + (2 * (at - left) - 1) * each // (2 * (right - left - 1))] = text[at]
-        return "".join(cells) if self.size - cells.count("0") == sum(map(str.isdecimal, text)) else text
+        return "".join(cells) if side - cells.count("0") == sum(map(str.isdecimal, text)) else text
+
+    return filled if side in (4, 6, 9) and boxes and side % boxes == 0 else None
 
 
 def _bars(text: str) -> list[int]:
@@ -132,31 +144,26 @@ def _bars(text: str) -> list[int]:
 class _Reader:
     """Takes a file a line at a time, and gathers rows into grids."""
 
-    def __init__(self, source: Source, size: int | None) -> None:
-        self.source, self.size = source, size
+    def __init__(self, top: list[str], size: int | None) -> None:
+        self.size, self.ruler = size, _ruler(top, size)
         self.bands: list[_Row] = []
         """The rows of the current grid from before the last blank line."""
         self.rows: list[_Row] = []
         self.title: tuple[int, str] | None = None
         """A line that is no grid, and will be an error unless it turns out to head one."""
         self.started = self.skipping = False
-        top = next(source.blocks(), (1, []))[1][:100]
-        self.ruler = _Ruler.of(top, size)
         mixed = [cells for cells in map(_cells, top) if len(cells) in BOXES and "".join(cells).strip("-")]
         self.blanks_used = {cell for cells in mixed for cell in cells} & {"", "-"}
 
     def at_rest(self) -> bool:
         return self.started and not (self.rows or self.bands or self.title or self.skipping)
 
-    def error(self, cause: str, line: int | None) -> SudokuError:
-        return SudokuError(cause, line, self.source.name)
-
-    def take(self, line: int, text: str) -> Iterator[Found]:
+    def take(self, line: int, text: str) -> _Records:
         if remark := _REMARK.search(text):
             text = text[: remark.start()]
             if not text.strip():
                 return
-        text = _NOTHING.sub("0", self.ruler.filled(text) if self.ruler else text)
+        text = _NOTHING.sub("0", self.ruler(text) if self.ruler else text)
         bare = text.strip()
         if section := _SECTION.fullmatch(bare):
             yield from self.end_grid()
@@ -167,12 +174,14 @@ class _Reader:
             yield from self.end_grid()
             yield from self.stray_title()
             self.started = True
-            yield self.grid([_Row(line, cells)], len(cells))
+            yield line, [_Row(line, cells)]
         elif (cells := _cells(text)) and not "".join(cells).strip("-") and set(cells) <= self.blanks_used:
             if len(cells) in BOXES:
                 yield from self.add_row(_Row(line, cells))
         elif not _DECORATION.sub("", bare):
-            yield from self.end_paragraph()
+            self.bands, self.rows = self.bands + self.rows, []  # a blank line may part bands, or whole grids
+            if len(self.bands) >= (_width(self.bands) or max(BOXES)):
+                yield from self.end_grid()
         elif _RULE.fullmatch(bare) and (".." not in bare or "-" not in self.blanks_used):
             return
         elif self.is_title(bare, cells):
@@ -194,87 +203,72 @@ class _Reader:
             return len(text) < 6 and not self.rows
         return bool(_WORD.search(text) or _LABEL.match(text)) and len(cells) < 3
 
-    def stray_title(self) -> Iterator[Found]:
-        if self.title:
-            line, text = self.title
+    def stray_title(self) -> _Records:
+        if title := self.title:
             self.title = None
-            yield self.error(f"expected a Sudoku, found {text[:40]!r}", line)
+            yield SudokuError(f"expected a Sudoku, found {title[1][:40]!r}", title[0])
 
-    def add_row(self, row: _Row) -> Iterator[Found]:
+    def add_row(self, row: _Row) -> _Records:
         self.title, self.started = None, True
         self.rows.append(row)
-        if len(self.rows) == self.width(self.rows) or len(self.rows) >= max(BOXES):
+        if len(self.rows) in (_width(self.rows), max(BOXES)):
             rows, self.rows = self.rows, []
             yield from self.end_grid()
-            yield from self.grids(rows)
+            yield from _grids(rows, self.size)
 
-    def end_paragraph(self) -> Iterator[Found]:
-        """Blank lines may part a grid's bands, or whole grids."""
-        self.bands, self.rows = self.bands + self.rows, []
-        if self.bands and len(self.bands) >= (self.width(self.bands) or max(BOXES)):
-            yield from self.end_grid()
-
-    def end_grid(self) -> Iterator[Found]:
+    def end_grid(self) -> _Records:
         rows, self.bands, self.rows = self.bands + self.rows, [], []
-        if rows:
-            yield from self.grids(rows)
+        return _grids(rows, self.size) if rows else iter(())
 
-    def finish(self) -> Iterator[Found]:
+    def finish(self) -> _Records:
         yield from self.end_grid()
-        if self.started or self.title:
-            yield from self.stray_title()
-        else:
-            yield self.error("found no Sudoku: expected a line of 81 cells, or nine rows of nine", 1)
+        if not self.started and not self.title:
+            yield SudokuError("found no Sudoku: expected a line of 81 cells, or nine rows of nine", 1)
+        yield from self.stray_title()
 
-    def width(self, rows: list[_Row]) -> int | None:
-        """The size that most of these rows have."""
-        widths = [len(row.cells) for row in rows if len(row.cells) in BOXES]
-        return max(widths, key=widths.count, default=None)
 
-    def grids(self, rows: list[_Row]) -> Iterator[Found]:
-        width = self.width(rows)
-        symbols = {cell for row in rows for cell in row.cells} - _BLANKS
-        if width == 16 and self.size != 16 and (self.size == 4 or symbols <= set("1234")):
-            if len(rows) == 16 and symbols and self.size is None:
-                cause = "these lines may be one 16x16 grid or sixteen 4x4 ones: give --size"
-                yield self.error(cause, rows[0].line)
-                return
-            if len(rows) < 16 or self.size == 4:
-                yield from (self.grid([row], len(row.cells)) for row in rows)
-                return
-        odd = next((row for row in rows if len(row.cells) != width), None)
-        if odd is not None:
-            wanted = width or (f"{SIZES} in a row, or 81 in a puzzle")
-            yield self.error(f"found {len(odd.cells)} cells on this line, not {wanted}", odd.line)
-        elif len(rows) != width:
-            yield self.error(f"the grid that starts here has {len(rows)} rows of {width} cells", rows[0].line)
-        else:
-            yield self.grid(rows, len(rows) ** 2)
+def _width(rows: list[_Row]) -> int | None:
+    """The size that most of these rows have."""
+    widths = [len(row.cells) for row in rows if len(row.cells) in BOXES]
+    return max(widths, key=widths.count, default=None)
 
-    def grid(self, rows: list[_Row], count: int) -> Found:
-        size = next((size for size in BOXES if size * size == count), None)
-        if size is None:
-            hint = "; were leading zeros lost?" if count < 81 and "".join(rows[0].cells).isdecimal() else ""
-            return self.error(f"a puzzle on one line has 81 cells, not {count}{hint}", rows[0].line)
-        if self.size not in (None, size):
-            return self.error(f"this grid is {size}x{size}, not {self.size}x{self.size}", rows[0].line)
-        symbols = {cell.upper() for row in rows for cell in row.cells}
-        if size > 9 and {"0", "."} <= symbols:
-            return self.error(
-                "both 0 and . appear; number the symbols from 1, and keep 0 for empty", rows[0].line
-            )
-        digits = dict.fromkeys(_BLANKS, 0) | {"X": 0, "00": 0}
-        digits |= {spelling: n for n in range(1, size + 1) for spelling in (str(n), f"{n:02}")}
-        if size > 9:
-            first = 10 if symbols & set("123456789") else 1
-            digits |= {chr(ord("A") + n - first): n for n in range(first, size + 1)}
-        for line, cells in rows:
-            for cell in cells:
-                if cell.upper() not in digits:
-                    return self.error(
-                        f"{cell[:20]!r} is not a digit of a {size}x{size} grid, or a blank", line
-                    )
-        return bytes(digits[cell.upper()] for row in rows for cell in row.cells)
+
+def _grids(rows: list[_Row], size: int | None) -> _Records:
+    """A run of rows is one grid, unless each is a 4x4 puzzle."""
+    first, width = rows[0].line, _width(rows)
+    symbols = {cell for row in rows for cell in row.cells} - _BLANKS
+    small = width == 16 and size != 16 and symbols <= set("1234")
+    if (width == 16 and size == 4) or (small and len(rows) < 16):
+        yield from ((row.line, [row]) for row in rows)
+    elif small and len(rows) == 16 and symbols and size is None:
+        yield SudokuError("these lines may be one 16x16 grid or sixteen 4x4 ones: give --size", first)
+    elif odd := next((row for row in rows if len(row.cells) != width), None):
+        wanted = width or f"{SIZES} in a row, or 81 in a puzzle"
+        yield SudokuError(f"found {len(odd.cells)} cells on this line, not {wanted}", odd.line)
+    elif len(rows) != width:
+        yield SudokuError(f"the grid that starts here has {len(rows)} rows of {width} cells", first)
+    else:
+        yield first, rows
+
+
+def _digits(rows: list[_Row], wanted: int | None) -> bytes:
+    cells = [cell.upper() for row in rows for cell in row.cells]
+    size = next((size for size in BOXES if size * size == len(cells)), None)
+    if size is None:
+        hint = "; were leading zeros lost?" if len(cells) < 81 and "".join(cells).isdecimal() else ""
+        raise SudokuError(f"a puzzle on one line has 81 cells, not {len(cells)}{hint}")
+    if wanted not in (None, size):
+        raise SudokuError(f"this grid is {size}x{size}, not {wanted}x{wanted}")
+    digits = dict.fromkeys((*_BLANKS, "X", "00"), 0)
+    digits |= {spelling: n for n in range(1, size + 1) for spelling in (str(n), f"{n:02}")}
+    if size > 9:
+        if "0" in cells and "." in cells:
+            raise SudokuError("both 0 and . appear; number the symbols from 1, and keep 0 for empty")
+        first = 10 if set(cells) & set("123456789") else 1
+        digits |= {chr(ord("A") + n - first): n for n in range(first, size + 1)}
+    for line, cell in ((row.line, cell) for row in rows for cell in row.cells if cell.upper() not in digits):
+        raise SudokuError(f"{cell[:20]!r} is not a digit of a {size}x{size} grid, or a blank", line)
+    return bytes(map(digits.__getitem__, cells))
 
 
 def _whole_puzzle(text: str) -> list[str] | None:
@@ -291,18 +285,11 @@ def _whole_puzzle(text: str) -> list[str] | None:
     return cells if len(cells) > _LONG_FIELD and not _RULE.fullmatch(text) and any(cells) else None
 
 
-def _is_float_row(text: str) -> bool:
-    """Whether `7.0` is one number here, and not three cells."""
-    return any(text.count(separator) + 1 in (*BOXES, 81) for separator in ",;\t ")
-
-
 def _cells(text: str) -> list[str]:
     """The cells on a line, up to any remark in words."""
-    text = (
-        _WHOLE_FLOAT.sub(r"\1", text)
-        if len(_WHOLE_FLOAT.findall(text)) == text.count(".") and _is_float_row(text)
-        else text
-    )
+    floats = len(_WHOLE_FLOAT.findall(text)) == text.count(".")
+    if floats and any(text.count(separator) + 1 in (*BOXES, 81) for separator in ",;\t "):
+        text = _WHOLE_FLOAT.sub(r"\1", text)  # `7.0` is one number here, and not three cells
     for separator in "\t;,":
         cells = [cell.strip(' "') for cell in text.split(separator)]
         while len(cells) not in (*BOXES, 81, 1) and not cells[-1]:

@@ -1,4 +1,4 @@
-"""Sudoku for scripts and for the command line: solving, counting and making puzzles."""
+"""Sudoku for scripts and for the command line: checking, solving, counting and making puzzles."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from typing import Any
 
 import searchcore
 from problems.sudoku.fast import solve_chunk
-from problems.sudoku.formats import format_grid, read_grids
-from problems.sudoku.rules import BOXES, Grid, GridLike, Sudoku, board_of, clash, digits_of, grid_of, units
+from problems.sudoku.formats import GridLike, digits_of, format_grid, read_grids
+from problems.sudoku.rules import BOXES, Grid, Sudoku, board_of, clash, grid_of, peers, units
 from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source
 from searchcore.csp import CSP, AllDifferent
 from searchcore.puzzles import Chunk, Tile, grid_picture
@@ -37,6 +37,23 @@ def count_solutions(
     """The number of solutions, counting no further than `limit`."""
     result = searchcore.count_solutions(problem(grid), limit, backend=backend, limits=limits)
     return int(result.raise_if_stopped().value)
+
+
+def is_valid(grid: GridLike) -> bool:
+    """Whether no digit is repeated in a row, column or box. Empty cells are allowed."""
+    return clash(grid_of(digits_of(grid))) is None
+
+
+def is_solved(grid: GridLike) -> bool:
+    """Whether the grid is full and valid."""
+    return all(digits_of(grid)) and is_valid(grid)
+
+
+def candidates(grid: GridLike, row: int, col: int) -> set[int]:
+    """The digits that no peer of an empty cell holds. A filled cell has its own digit only."""
+    rows = grid_of(digits_of(grid))
+    used = {rows[r][c] for r, c in peers(row, col, len(rows))}
+    return {rows[row][col]} if rows[row][col] else set(range(1, len(rows) + 1)) - used
 
 
 def generate(
@@ -69,15 +86,12 @@ def generate(
 def _patterned(size: int, chance: Any) -> list[int]:
     """A full grid with square boxes: shifted rows, with the bands, stacks, lines and digits shuffled."""
     box = math.isqrt(size)
-    rows, cols = (
-        [
-            band * box + line
-            for band in chance.sample(range(box), box)
-            for line in chance.sample(range(box), box)
-        ]
-        for _ in range(2)
-    )
-    names = chance.sample(range(1, size + 1), size)
+
+    def shuffled(count: int) -> Any:
+        return chance.sample(range(count), count)
+
+    rows, cols = ([band * box + line for band in shuffled(box) for line in shuffled(box)] for _ in range(2))
+    names = [digit + 1 for digit in shuffled(size)]
     return [names[(row % box * box + row // box + col) % size] for row in rows for col in cols]
 
 
@@ -115,14 +129,12 @@ def _show(problem: Sudoku, result: Result[Any, Any]) -> str:
 
 def _png(problem: Sudoku, result: Result[Any, Any]) -> bytes:
     """The givens in black on grey, and the other digits in blue."""
+
+    def tile(given: int, digit: int) -> Tile:
+        return Tile(str(given), "#eee") if given else Tile(str(digit or ""), ink="#1f5fbf")
+
     givens = _givens(problem)
-    tiles = [
-        [
-            Tile(str(given), "#eee") if given else Tile(str(digit or ""), ink="#1f5fbf")
-            for given, digit in zip(*rows, strict=True)
-        ]
-        for rows in zip(givens, result.solution or givens, strict=True)
-    ]
+    tiles = [list(map(tile, *rows)) for rows in zip(givens, result.solution or givens, strict=True)]
     return grid_picture(tiles, boxes=BOXES[problem.size])
 
 

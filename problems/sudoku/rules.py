@@ -7,7 +7,7 @@ box, and holds each digit once. A cell's *peers* share a unit with it. *Digits* 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from typing import Any
@@ -16,7 +16,6 @@ from searchcore import InputError
 from searchcore.csp import CSP, AllDifferent
 
 Grid = list[list[int]]
-GridLike = Sequence[Sequence[int]] | Any
 Cell = tuple[int, int]
 
 BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3), 16: (4, 4), 25: (5, 5)}
@@ -45,11 +44,9 @@ def units(size: int) -> list[list[Cell]]:
     (height, width), line = BOXES[size], range(size)
     corners = product(range(0, size, height), range(0, size, width))
     boxes = [list(product(range(top, top + height), range(left, left + width))) for top, left in corners]
-    return (
-        [[(row, col) for col in line] for row in line]
-        + [[(row, col) for row in line] for col in line]
-        + boxes
-    )
+    rows = [[(row, col) for col in line] for row in line]
+    columns = [[(row, col) for row in line] for col in line]
+    return rows + columns + boxes
 
 
 @cache
@@ -67,25 +64,6 @@ def empty_board(size: int) -> Sudoku:
 def board_of(digits: bytes) -> Sudoku:
     size = math.isqrt(len(digits))
     return empty_board(size).given({divmod(at, size): digit for at, digit in enumerate(digits) if digit})
-
-
-def digits_of(grid: GridLike) -> bytes:
-    """A grid's digits, once it is known to be a grid. `None` is an empty cell too."""
-    rows: Any = grid.tolist() if hasattr(grid, "tolist") else grid
-    if isinstance(rows, str):
-        raise SudokuError("expected a list of rows, not text; read text with parse_grid")
-    try:
-        size, widths = len(rows), list(map(len, rows))
-    except TypeError:
-        raise SudokuError(f"expected a list of rows, got {grid!r:.60}") from None
-    units(size)
-    for number, (row, width) in enumerate(zip(rows, widths, strict=True), 1):
-        if width != size:
-            raise SudokuError(f"row {number} has {width} cells, not {size}")
-        for digit in row:
-            if digit is not None and digit not in range(size + 1):
-                raise SudokuError(f"row {number} holds {digit!r:.20}; a cell is a number from 0 to {size}")
-    return bytes(int(digit or 0) for row in rows for digit in row)
 
 
 def grid_of(digits: bytes) -> Grid:
@@ -111,20 +89,3 @@ def clash(grid: Grid) -> str | None:
                 first, second = (f"row {row + 1}, column {col + 1}" for row, col in (places[digit], cell))
                 return f"{digit} is given at both {first} and {second}"
     return None
-
-
-def is_valid(grid: GridLike) -> bool:
-    """Whether no digit is repeated in a row, column or box. Empty cells are allowed."""
-    return clash(grid_of(digits_of(grid))) is None
-
-
-def is_solved(grid: GridLike) -> bool:
-    """Whether the grid is full and valid."""
-    return all(digits_of(grid)) and is_valid(grid)
-
-
-def candidates(grid: GridLike, row: int, col: int) -> set[int]:
-    """The digits that no peer of an empty cell holds. A filled cell has its own digit only."""
-    rows = grid_of(digits_of(grid))
-    used = {rows[r][c] for r, c in peers(row, col, len(rows))}
-    return {rows[row][col]} if rows[row][col] else set(range(1, len(rows) + 1)) - used
