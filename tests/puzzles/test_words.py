@@ -74,6 +74,51 @@ def test_columns_of_counts(text):
     assert entries(text, False) == [("dog", 60), ("cat", 2.5)]
 
 
+@both_ways
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My word list\ncat\ncow\nten\nwin",
+        "Farm Animals\nCAT\nCOW\nTEN\nWIN",
+        "MY WORD LIST\nCAT\nCOW\nTEN\nWIN",
+        "Short ones,,\ncat,cow\nten,win",
+        "Short ones\n1. cat\n2. cow\n3. ten\n4. win",
+        "Animals\n\ncat\ncow\nten\nwin",
+        "animals:\ncat\ncow\nten\nwin",
+        "animals\n=======\ncat\ncow\nten\nwin",
+        "Words\ncat\ncow\nten\nwin",
+        "cat\ncow\nten\nwin\nTotal: 4",
+        "cat\ncow\nten\nwin\ntotal: 4 words",
+        "cat 1\ncow 2\nten 3\nwin 4\nTotal 10",
+        "cat 1\ncow 2\nten 3\nwin 4\nTotal 5000",
+        "CAT;0.1\nCOW;0.2\nTEN;0.3\nWIN;0.1\nTOTAL;0.7",
+        "word,score\ncat,1\ncow,2\nten,3\nwin,4\nGrand Total,10",
+        "word,count\ncat,1\ncow,2\nten,3\nwin,4\nTotal,10",
+    ],
+)
+def test_a_title_and_a_total_are_no_entries(text, phrases):
+    assert [word.lower() for word, _ in entries(text, phrases)] == FOUR
+
+
+@both_ways
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["ice cream", "cat", "cow"],
+        ["ICE CREAM", "CAT", "COW"],
+        ["New York", "Paris", "cow"],
+        ["Paris", "cat", "cow"],
+        ["words", "cat", "cow"],
+        ["cat", "cow", "total"],
+        ["cat", "Total", "cow"],
+        ["cat", "cow", "Total"],
+    ],
+)
+@pytest.mark.parametrize("ending", ["\n", "\n\n", ";50\n", " 50\n"])
+def test_entries_that_look_like_a_title_or_a_total_stay(words, ending, phrases):
+    assert [word for word, _ in entries("".join(word + ending for word in words), phrases)] == words
+
+
 def test_phrases_stay_whole():
     listed = ["ice cream", "hot dog", "Yes, we can", "R2D2"]
     assert entries("\n".join(listed), True) == [(entry, None) for entry in listed]

@@ -6,12 +6,13 @@ import io
 import itertools
 import os
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 from searchcore.core.errors import InputError
 from searchcore.puzzles.exact import MOST_ROWS
 from searchcore.puzzles.source import cells, decoding
+from searchcore.puzzles.source.cells import Columns, Row
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -97,12 +98,7 @@ class Source:
 
     def head(self, size: int = 4096) -> bytes:
         """The first bytes, undecoded, for telling a binary format."""
-        head = b""
-        for chunk in self._chunks():
-            head += chunk
-            if len(head) >= size:
-                break
-        return head[:size]
+        return decoding.first_bytes(self._chunks(), size)[:size]
 
     def data(self) -> bytes:
         """All the bytes, undecoded."""
@@ -161,32 +157,24 @@ class Source:
                 return itertools.chain([(line, row)], rows)
         return rows
 
-    def has_table(self, columns: Mapping[str, Sequence[str]], optional: Collection[str] = ()) -> bool:
+    def has_table(self, columns: Columns, optional: Collection[str] = ()) -> bool:
         """Whether there is a header near the top that names these columns and is not a comment."""
-        return self._header(self._all_lines(), columns, optional, False) is not None
+        return self._table(columns, optional) is not None
 
-    def table(
-        self, columns: Mapping[str, Sequence[str]], optional: Collection[str] = ()
-    ) -> Iterator[tuple[int, tuple[str, ...]] | InputError]:
+    def table(self, columns: Columns, optional: Collection[str] = ()) -> Iterator[Row | InputError]:
         """`(line number, cells)` for each row of a delimited table, or an `InputError` for a broken row.
 
         `columns` maps each wanted column to its other names, as in `{"weight": ["size"], "value": []}`. The
         cells come in that order, with "" for a missing one. The header may follow a title, and its columns
         may be in any order and letter case, among others.
         """
-        for commented in (False, True):
-            lines = self._all_lines()
-            if table := self._header(lines, columns, optional, commented):
-                break
-        else:
+        rows = self._table(columns, optional) or self._table(columns, optional, commented=True)
+        if rows is None:
             wanted = ", ".join(column for column in columns if column not in optional)
             raise self.error(f"found no header that names the columns {wanted}", 1)
-        for row in self._noting_marks(table.rows(lines), table.separator == ";"):
-            yield self.error(row.cause, row.line) if isinstance(row, InputError) else row
+        yield from rows
 
-    def whole_table(
-        self, columns: Mapping[str, Sequence[str]], optional: Collection[str] = ()
-    ) -> Iterator[tuple[int, tuple[str, ...]]]:
+    def whole_table(self, columns: Columns, optional: Collection[str] = ()) -> Iterator[Row]:
         """`table` for a file that is one instance: a broken row is raised, as are more than ten million."""
         return self._limited(self.table(columns, optional))
 
@@ -204,14 +192,13 @@ class Source:
     ) -> Iterator[T | InputError]:
         """`parse(record)` for each `(line number, record)`. An `InputError` costs only its own record."""
         for record in records:
+            if isinstance(record, InputError):
+                yield self._placed(record)
+                continue
             try:
-                if isinstance(record, InputError):
-                    raise record
                 yield parse(record[1])
             except InputError as error:
-                error.source = error.source or self.name
-                error.line = error.line or (None if isinstance(record, InputError) else record[0])
-                yield error
+                yield self._placed(error, record[0])
 
     def number(self, cell: str, line: int | None = None) -> int | Decimal:
         """A cell's exact value: an `int` if it is whole.
@@ -241,6 +228,10 @@ class Source:
             raise self.error(f"{cell:.40} is past the limit of {most:,}", line)
         return value
 
+    def _placed(self, error: InputError, line: int | None = None) -> InputError:
+        error.source, error.line = error.source or self.name, error.line or line
+        return error
+
     def _spool(self, copy: BinaryIO) -> None:
         """Empty a pipe into an open file, and read that from now on. For the command line."""
         copy.writelines(self._chunks())
@@ -255,20 +246,13 @@ class Source:
                 raise self.error(f"there are more rows than the limit of {MOST_ROWS:,}", row[0])
             yield row
 
-    def _all_lines(self) -> Iterator[tuple[int, str]]:
-        return itertools.chain.from_iterable(enumerate(lines, first) for first, lines in self.blocks())
-
-    def _header(
-        self,
-        lines: cells.Lines,
-        columns: Mapping[str, Sequence[str]],
-        optional: Collection[str],
-        commented: bool,
-    ) -> cells.Table | None:
-        try:
-            return cells.Table.find(lines, columns, optional, commented)
-        except InputError as error:
-            raise self.error(error.cause, error.line) from None
+    def _table(
+        self, columns: Columns, optional: Collection[str], commented: bool = False, title_lines: int = 0
+    ) -> Iterator[Row | InputError] | None:
+        numbered = itertools.chain.from_iterable(enumerate(lines, first) for first, lines in self.blocks())
+        lines = itertools.islice(numbered, title_lines, None)
+        table = cells.find_table(lines, columns, optional, commented, self.error)
+        return table and self._noting_marks(table.rows(lines, self.error), table.separator == ";")
 
     def _noting_marks(self, rows: Iterator[Any], semicolons: bool = False) -> Iterator[Any]:
         """The same rows, once the first of them have shown which decimal mark the file uses."""

@@ -6,7 +6,9 @@ import csv
 import functools
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from searchcore.core.errors import InputError
 
@@ -18,9 +20,12 @@ _TRIMMINGS = re.compile(
     r"(?i)^item[\W_]*+(?=\w)|(?:[\W_]+(?:in[\W_]+)?|(?-i:(?<=[a-z])(?=[A-Z])))"
     r"(?:[km]?g|grams|kilos|lbs?|pounds|oz|tons|usd|eur|euros|gbp|dollars|cents|pts|s|sec|ms|min|h|hours|utc)$"
 )
+_COMMENT = re.compile(r"^\s*(?:#|//)+(?![,;\t])\s*")
 
 Lines = Iterator[tuple[int, str]]
 Row = tuple[int, tuple[str, ...]]
+Columns = Mapping[str, Sequence[str]]
+Error = Callable[[str, int], InputError]
 
 
 @functools.cache
@@ -62,74 +67,57 @@ def label(cell: str) -> str:
     return "".join(filter(str.isalnum, plain))
 
 
-def _without_unit(cell: str) -> str:
-    """The label of a column such as `weight_kg`, `item weight` or `Value in USD`, less the trimmings."""
-    return label(_TRIMMINGS.sub("", cell[:200]))
+def _labels(header: list[str], wanted: set[str]) -> list[str]:
+    """Each cell's label. One such as `weight_kg` or `Value in USD` loses its unit, unless that has a twin."""
+    plain = list(map(label, header))
+    bare = (label(_TRIMMINGS.sub("", cell[:200])) for cell in header)
+    return [
+        full if full in wanted or short in plain else short for full, short in zip(plain, bare, strict=True)
+    ]
 
 
-class Table:
-    """A delimited table's header: where the wanted columns are, and how the rows below it are split."""
-
-    def __init__(self, separator: str, header: list[str], places: list[int | None], needed: int) -> None:
-        self.separator = separator
-        self.width = max(place for place, cell in enumerate(header, 1) if cell)
-        self.places = places
-        self._header = header
-        self._needed = needed
-
-    @classmethod
-    def find(
-        cls, lines: Lines, columns: Mapping[str, Sequence[str]], optional: Collection[str], commented: bool
-    ) -> Table | None:
-        """Read up to the first line that names all the columns. Whatever is above it is a title.
-
-        With `commented`, that line may start with `#`.
-        """
-        names = {column: [label(name) for name in (column, *aliases)] for column, aliases in columns.items()}
-        seen = 0
-        for number, text in lines:
-            if (comment := re.match(r"\s*(?:#|//)+(?![,;\t])\s*", text)) and not commented:
-                continue
-            text = text[comment.end() :] if comment else text
-            if 0 < len(text) < 100_000 and (table := cls._from_header(text, number, names, optional)):
-                return table
-            seen += bool(text.strip())
-            if seen >= TITLE_LINES:
-                break
-        return None
-
-    @classmethod
-    def _from_header(
-        cls, text: str, number: int, names: Mapping[str, list[str]], optional: Collection[str]
-    ) -> Table | None:
-        text = re.sub(r"(?<=[^\s,;|])\s+(?:# |//).*", "", text)
+def find_table(
+    lines: Lines, columns: Columns, optional: Collection[str], commented: bool, error: Error
+) -> Table | None:
+    """Read up to the first line that names all the columns. With `commented`, it may start with `#`."""
+    names = {column: [label(name) for name in (column, *aliases)] for column, aliases in columns.items()}
+    wanted, needed = set().union(*names.values()), set(columns).difference(optional)
+    for number, text in _headings(lines, commented):
         for separator in [mark for mark in SEPARATORS if mark in text] or [","]:
             header = _delimited(text, separator)
-            plain, wanted = (
-                [label(cell) for cell in header],
-                {name for each in names.values() for name in each},
-            )
-            labels = [
-                name if name in wanted or (bare := _without_unit(cell)) in plain else bare
-                for name, cell in zip(plain, header, strict=True)
-            ]
-            found = {
-                column: next((name for name in aliases if name in labels), None)
-                for column, aliases in names.items()
-            }
-            if any(found.values()) and all(found[column] or column in optional for column in names):
-                if twice := next((name for name in found.values() if name and labels.count(name) > 1), None):
-                    raise InputError(f"two columns are named {twice!r}; rename one", number)
-                places = {column: labels.index(name) if name else None for column, name in found.items()}
-                needed = [place or 0 for column, place in places.items() if column not in optional]
-                return cls(separator, header, list(places.values()), max(needed, default=0) + 1)
-        return None
+            labels = _labels(header, wanted)
+            places = {c: labels.index(name) for c in names for name in reversed(names[c]) if name in labels}
+            if places and needed <= places.keys():
+                for name in (labels[place] for place in places.values() if labels.count(labels[place]) > 1):
+                    raise error(f"two columns are named {name!r}; rename one", number)
+                width = max(place for place, cell in enumerate(header, 1) if cell)
+                # Spaces cannot show which cell is absent from a short row.
+                least = width if separator == " " else max(map(places.__getitem__, needed), default=0) + 1
+                return Table(separator, header, list(map(places.get, columns)), width, least)
+    return None
 
-    def rows(self, lines: Lines) -> Iterator[Row | InputError]:
+
+def _headings(lines: Lines, commented: bool) -> Lines:
+    """The lines that may be a header, without their remarks."""
+    texts = ((number, text) for number, text in lines if commented or not _COMMENT.match(text))
+    bare = ((number, text) for number, line in texts if (text := _COMMENT.sub("", line)).strip())
+    for number, text in islice(bare, TITLE_LINES):
+        if len(text) < 100_000:
+            yield number, re.sub(r"(?<=[^\s,;|])\s+(?:# |//).*", "", text)
+
+
+class Table(NamedTuple):
+    """Where a header has the wanted columns. A row has `width` cells, but may stop after the `least`."""
+
+    separator: str
+    header: list[str]
+    places: list[int | None]
+    width: int
+    least: int
+
+    def rows(self, lines: Lines, error: Error) -> Iterator[Row | InputError]:
         """The wanted cells of each row below the header."""
         separator, width, places = self.separator, self.width, self.places
-        # A short row may lack cells at its end that nobody wants; spaces cannot show which cell is absent.
-        needed = width if separator == " " else self._needed
         for number, text in lines:
             if ("#" in text or "//" in text) and self._is_comment(text):
                 continue
@@ -138,17 +126,16 @@ class Table:
             if "#" in text or "//" in text:
                 text = self._without_remark(text)
             cells = _delimited(text, separator)
-            if not any(cells) or cells == self._header or (separator == "|" and not text.strip("|-: ")):
+            if not any(cells) or cells == self.header or (separator == "|" and not text.strip("|-: ")):
                 continue
             if text.startswith("#"):
-                yield InputError('is this a row or a comment? Quote the cell, or write "# " first', number)
+                yield error('is this a row or a comment? Quote the cell, or write "# " first', number)
             elif '"' in text and self._is_open(text):
-                yield InputError("a quotation mark is never closed", number)
-            elif len(cells) > width and any(cells[max(width, len(self._header)) :]):
-                hint = "; a number with a decimal comma needs quotes" if separator == "," else ""
-                yield InputError(f"this row has {len(cells)} cells, but the header has {width}{hint}", number)
-            elif len(cells) < needed:
-                yield InputError(f"this row has {len(cells)} cells, but the header has {width}", number)
+                yield error("a quotation mark is never closed", number)
+            elif len(cells) < self.least or any(cells[len(self.header) :]):
+                spilled = separator == "," and len(cells) > width
+                hint = "; a number with a decimal comma needs quotes" if spilled else ""
+                yield error(f"this row has {len(cells)} cells, but the header has {width}{hint}", number)
             else:
                 cells += [""] * (width - len(cells))
                 yield number, tuple(["" if place is None else cells[place] for place in places])

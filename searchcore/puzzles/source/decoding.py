@@ -10,12 +10,6 @@ from collections.abc import Iterable, Iterator
 
 from searchcore.core.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _PACKED = {
     b"PK\x03\x04": "a zip archive or a spreadsheet; unpack it, or save it as CSV",
     b"\x1f\x8b\x08": "compressed with gzip; unpack it, or pipe it in with `gunzip -c`",
@@ -56,12 +50,16 @@ def line_blocks(chunks: Iterable[bytes], name: str, longest: int) -> Iterator[tu
         yield number, _tidy(last).split("\n")
 
 
-def _decoded(chunks: Iterator[bytes], name: str) -> Iterator[str]:
+def first_bytes(chunks: Iterator[bytes], size: int) -> bytes:
+    """As many whole chunks as it takes to hold `size` bytes."""
     head = b""
-    for chunk in chunks:
+    while len(head) < size and (chunk := next(chunks, None)) is not None:
         head += chunk
-        if len(head) >= 4:
-            break
+    return head
+
+
+def _decoded(chunks: Iterator[bytes], name: str) -> Iterator[str]:
+    head = first_bytes(chunks, 4)
     if packed := next((what for magic, what in _PACKED.items() if head.startswith(magic)), None):
         raise InputError(f"this file is {packed}", None, name)
     encoding = _encoding(head)
@@ -76,9 +74,10 @@ def _decoded(chunks: Iterator[bytes], name: str) -> Iterator[str]:
 
 def _encoding(head: bytes) -> str:
     """UTF-16 and UTF-32 show by their mark, or by zero bytes in every other place."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
     even, odd = head[:256:2], head[1:256:2]
     if odd.count(0) > max(len(odd) // 4, even.count(0) * 4):
         return "utf-16-le"

@@ -10,7 +10,6 @@ from functools import partial
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
 
-from searchcore.core.errors import InputError
 from searchcore.puzzles.source import cells
 
 if TYPE_CHECKING:
@@ -28,6 +27,11 @@ _PLAIN_PAIR = re.compile(r"([^\W\d]++)[;,:\t ](\d{1,15})")
 _RANK = re.compile(r"^\d+[.):]?[\s;,|]+(?=[^\s\d;,|])")
 _CLUED = re.compile(r"\w+[,;\t] *[^\s,;]+ [^\s,;]+ \w")
 _SEPARATOR = re.compile(r"[,;|\t]")
+_SCORED = re.compile(r'(?:[;|\t]|\D,)\s*"?[-+]?\d')
+_UNDERLINE = re.compile(r"[-=_~*]{3,}")
+_CAPITALISED = re.compile(r"[A-Z].*[a-z]")
+_ABOUT_WORDS = re.compile(r"(?i)\b(?:words|word ?list|dictionary|vocabulary|lexicon)\b")
+_TOTAL = re.compile(r"(?i)(?:(?:grand )?totals?|sum)(?: words)?:?(?P<count> \d+(?: words| entries)?)?")
 
 
 def entries(source: Source, phrases: bool) -> Iterator[Entry]:
@@ -37,7 +41,9 @@ def entries(source: Source, phrases: bool) -> Iterator[Entry]:
         raise source.error("the word list is empty")
     if re.match(r"""[\[{]\s*(["\[\]{}]|$)""", top[0][1]):
         return _from_json(source)
-    return _from_table(source, header) if (header := _header(top)) else _from_lines(source, top, phrases)
+    if header := _header(top):
+        return _from_table(source, header)
+    return _without_total(_from_lines(source, top, phrases))
 
 
 def _from_json(source: Source) -> Iterator[Entry]:
@@ -51,15 +57,10 @@ def _from_json(source: Source) -> Iterator[Entry]:
         [document] = document.values()
     item: Any
     for item in document.items() if isinstance(document, dict) else document:
-        match item:
-            case {"word": str(word), "score": int() | float() as score} | [
-                str(word),
-                int() | float() as score,
-            ]:
+        match (item.get("word"), item.get("score")) if isinstance(item, dict) else item:
+            case [str(word), int() | float() as score]:
                 yield word, _score(source, str(score), None)
-            case str(word) | {"word": str(word), "score": None}:
-                yield word, None
-            case {"word": str(word)} if "score" not in item:
+            case str(word) | [str(word), None]:
                 yield word, None
             case _:
                 raise source.error(f"expected a word, or a word and its score, found {item!r:.40}")
@@ -86,14 +87,11 @@ def _header(top: list[tuple[int, str]]) -> int | None:
 
 
 def _from_table(source: Source, header: int) -> Iterator[Entry]:
-    lines = (line for line in source._all_lines() if line[0] >= header)
-    table = source._header(lines, _COLUMNS, ["score"], False)
+    table = source._table(_COLUMNS, ["score"], title_lines=header - 1)
     if table is None:
         raise source.error("this looks like a header, but its columns cannot be told apart", header)
-    for row in source._noting_marks(table.rows(lines), table.separator == ";"):
-        if isinstance(row, InputError):
-            raise source.error(row.cause, row.line)
-        yield row[1][0], _score(source, row[1][1], row[0])
+    rows = source._limited(table)
+    return _without_total(((word, _score(source, score, line)) for line, (word, score) in rows), tabular=True)
 
 
 def _from_lines(source: Source, top: list[tuple[int, str]], phrases: bool) -> Iterator[Entry]:
@@ -101,7 +99,7 @@ def _from_lines(source: Source, top: list[tuple[int, str]], phrases: bool) -> It
     split = partial(_cells, score=_LAST_SCORE if phrases else _ANY_SCORE)
     texts = [text[:1000] for _, text in top]
     ranked = all(map(_RANK.match, texts[1:] if texts[2:] else texts))  # the first line may be a title
-    skipped = _title_lines(texts[:10])
+    skipped = _title_lines(top)
     sample = [split(_RANK.sub("", text) if ranked else text) for text in texts[skipped:]]
 
     def usual(test: Callable[[list[str]], bool]) -> bool:
@@ -142,12 +140,47 @@ def _has_score(row: list[str]) -> bool:
     return len(row) > 1 and bool(_NUMBER.fullmatch(row[1].strip(' "')))
 
 
-def _title_lines(top: list[str]) -> int:
-    """How many lines come before the list: a spreadsheet's `sep=`, or unscored phrases above scored words."""
-    count = next((k for k, text in enumerate(top) if re.search(r'(?:[;|\t]|\D,)\s*"?[-+]?\d', text)), 0)
-    if all(" " in text or "=" in text or not text.strip(",;") for text in top[:count]):
-        return count or int(top[0].lower().startswith("sep="))
-    return 0
+def _title_lines(top: list[tuple[int, str]]) -> int:
+    """How many lines come before the list: a spreadsheet's `sep=`, phrases above scored words, or a title."""
+    texts = [text[:1000] for _, text in top]
+    count = next((k for k, text in enumerate(texts[:10]) if _SCORED.search(text)), 0)
+    if count and all(" " in text or "=" in text or not text.strip(",;") for text in texts[:count]):
+        return count
+    if texts[0].lower().startswith("sep="):
+        return 1
+    if len(texts) < 3 or _SCORED.search(texts[0]) or all(map(_LAST_SCORE.search, texts[:2])):
+        return 0
+    if _UNDERLINE.fullmatch(texts[1]):
+        return 2
+    first, second, third = (line for line, _ in top[:3])
+    return int(_is_title(texts[0].rstrip(",;"), texts[1:], apart=second - first > third - second))
+
+
+def _is_title(first: str, below: list[str], apart: bool) -> bool:
+    """A phrase may be an entry, so a title must differ from all that follows it in two ways."""
+    words = [cell.strip(' "') for text in below for cell in _SEPARATOR.split(_RANK.sub("", text))]
+    capitalised = _CAPITALISED.match(first) and not any(map(_CAPITALISED.match, words))
+    phrase = " " in first and not _SEPARATOR.search(first) and not any(" " in word for word in words)
+    signs = capitalised, phrase, apart, _ABOUT_WORDS.search(first)
+    return first.endswith(":") or bool((capitalised or phrase) and sum(map(bool, signs)) > 1)
+
+
+def _without_total(rows: Iterator[Entry], tabular: bool = False) -> Iterator[Entry]:
+    """As `total` is a word too, a last row goes only if its number or its letter case gives it away."""
+    if (last := next(rows, None)) is None:
+        return
+    above, count, total = "", 0, 0.0
+    for row in rows:
+        yield last
+        above, count, total, last = last[0], count + 1, total + (last[1] or 0), row
+    word, number = last
+    unlike = (word.islower(), word.isupper()) != (above.islower(), above.isupper())
+    if number is None:
+        sums_up = unlike and tabular
+    else:
+        sums_up = math.isclose(number, total or count) or (unlike and (number > total or number == count))
+    if count < 2 or not (found := _TOTAL.fullmatch(word)) or not (sums_up or found["count"]):
+        yield last
 
 
 def _score(source: Source, cell: str, line: int | None) -> float | None:
