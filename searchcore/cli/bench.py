@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
 
 from searchcore.cli import common
 from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
-from searchcore.core.problem import Problem
 from searchcore.lab.contender import split_names
 from searchcore.lab.text import printable
 from searchcore.lab.timing import time_call
@@ -21,15 +21,8 @@ BOTH_WAYS = "_bidir"
 _BREADTH_FIRST = "bfs", "bidirectional_bfs"
 _WARM_UP = Limits(seconds=10)
 
-
-class _Solver(NamedTuple):
-    job: Job
-    problems: list[Problem[Any, Any]]
-    engine: str | None = None
-
-    def solve(self, backend: str, limits: Limits | None = None) -> None:
-        for problem in self.problems:
-            self.job.solve(problem, self.engine, backend, limits).raise_if_stopped()
+_Solver = Callable[[str, Limits | None], None]
+"""Solves a puzzle's example on a back end, within limits."""
 
 
 def main(argv: list[str]) -> int:
@@ -44,10 +37,10 @@ def main(argv: list[str]) -> int:
     solvers = _chosen(split_names(args.only), installed) if args.only else dict(_solvers(installed))
     width = max(map(len, ["solver", *map(printable, solvers)]))
     print(f"{'solver':{width}}  {'best ms':>10}")
-    for name, solver in solvers.items():
+    for name, solve in solvers.items():
         try:
-            solver.solve(args.backend, _WARM_UP)
-            seconds = time_call(lambda: solver.solve(args.backend), args.repeat)  # noqa: B023
+            solve(args.backend, _WARM_UP)
+            seconds = time_call(partial(solve, args.backend, None), args.repeat)
         except Exception as error:
             common.warn(f"{name} was not timed: {registry.describe(error)}")
         else:
@@ -61,7 +54,7 @@ def _chosen(names: list[str], installed: list[str]) -> dict[str, _Solver]:
     for name in names:
         puzzle = name if name in installed else name.removesuffix(BOTH_WAYS)
         known = puzzle in installed or ":" in puzzle or puzzle.endswith(".py")
-        rows = dict(_rows(puzzle)) if known else {}
+        rows = _rows(puzzle) if known else {}
         if name not in rows:
             choices = ", ".join(dict(_solvers(installed)))
             raise InputError(f"there is no solver named {name!r}; choose from {choices}")
@@ -72,24 +65,24 @@ def _chosen(names: list[str], installed: list[str]) -> dict[str, _Solver]:
 def _solvers(puzzles: Iterable[str]) -> Iterator[tuple[str, _Solver]]:
     for name in puzzles:
         try:
-            yield from _rows(name)
+            yield from _rows(name).items()
         except InputError as error:
             common.warn(str(error))
 
 
-def _rows(name: str) -> Iterator[tuple[str, _Solver]]:
+def _rows(name: str) -> dict[str, _Solver]:
+    def solve(engine: str | None, backend: str, limits: Limits | None) -> None:
+        for problem in problems:
+            job.solve(problem, engine, backend, limits).raise_if_stopped()
+
     job = Job(registry.load(name))
     try:
-        problems = []
-        for problem in job.problems():
-            if isinstance(problem, InputError):
-                raise problem
-            problems.append(problem)
+        problems: list[Any] = list(job.problems())
+        for fault in (problem for problem in problems if isinstance(problem, InputError)):
+            raise fault
         default, engines = job.default_engine(problems[0])[0], job.engines(problems[0])
     except Exception as error:
         raise InputError(f"{name}'s example cannot be read: {registry.describe(error)}") from error
     if default in _BREADTH_FIRST and all(engine in engines for engine in _BREADTH_FIRST):
-        yield name, _Solver(job, problems, "bfs")
-        yield name + BOTH_WAYS, _Solver(job, problems, "bidirectional_bfs")
-    else:
-        yield name, _Solver(job, problems)
+        return {name: partial(solve, "bfs"), name + BOTH_WAYS: partial(solve, "bidirectional_bfs")}
+    return {name: partial(solve, None)}

@@ -21,12 +21,10 @@ MISTAKES = 1
 
 def main(argv: list[str]) -> int:
     parser = common.Parser("check", "Look for mistakes in a puzzle's class. Exit code 1 if there are any.")
-    add, count = parser.add_argument, common.at_least(1)
+    add, count, seconds = parser.add_argument, common.at_least(1), common.at_least(0, float)
     add("--engine", metavar="E", help="the engine to compile for; left out, the puzzle's own")
     add("--max-states", type=count, default=2000, metavar="N", help="states to expand (default 2000)")
-    add(
-        "--time-limit", type=common.at_least(0, float), default=10, metavar="S", help="seconds for each stage"
-    )
+    add("--time-limit", type=seconds, default=10, metavar="S", help="seconds for each stage")
     add("--first", type=count, default=3, metavar="N", help="instances of FILE to check (default 3)")
     add("--no-native", action="store_true", help="do not compile")
     add("--ignore", action="append", default=[], choices=KINDS, metavar="KIND", help="a finding to leave out")
@@ -76,7 +74,6 @@ def _record(index: int, report: Report) -> dict[str, Any]:
         ],
         "coverage": attrs.asdict(report.coverage),
         "compiles": report.compiles,
-        "not_compilable": error
-        and {name: getattr(error, name) for name in ("file", "line", "code", "cause")},
+        "not_compilable": error and {key: getattr(error, key) for key in ("file", "line", "code", "cause")},
         "notes": report.notes,
     }

@@ -5,20 +5,22 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
-import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NoReturn
 
 from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
 from searchcore.core.storage import write_whole
+from searchcore.lab.text import printable
 from searchcore.puzzles import registry
 from searchcore.puzzles.job import Job
 from searchcore.puzzles.plugins import Option
 from searchcore.puzzles.source import Source
 
 SOLVED, UNSOLVABLE, BAD_INPUT, LIMIT, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 3, 130, 141
+CODES = {"solved": SOLVED, "unsolvable": UNSOLVABLE, "limit": LIMIT, "cancelled": LIMIT, "error": BAD_INPUT}
+"""The exit code for each status of an instance."""
 
 
 def worst(codes: Iterable[int]) -> int:
@@ -31,17 +33,10 @@ def debugging() -> bool:
     return bool(os.environ.get("SEARCHCORE_DEBUG"))
 
 
-def printable(text: str) -> str:
-    """Text whose control characters, other than tabs and line feeds, cannot act on a terminal."""
-    if text.isprintable():
-        return text
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
-
-
 def warn(message: str) -> None:
     """One line on standard error."""
     with contextlib.suppress(OSError, AttributeError):
-        sys.stderr.write(f"searchcore: {printable(' '.join(message.splitlines()))}\n")
+        sys.stderr.write(f"searchcore: {printable(' '.join(message.splitlines()), lines=True)}\n")
 
 
 class Parser(argparse.ArgumentParser):
@@ -172,13 +167,20 @@ def check_writable(path: str, inputs: Iterable[object] = ()) -> None:
 
 def save(path: str, data: bytes) -> None:
     """Write a picture or a report whole or not at all."""
-    try:
+    with writing(path):
         if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device must not be replaced
             with open(path, "wb") as file:
                 file.write(data)
         else:
             write_whole(os.path.realpath(path), data)
+
+
+@contextlib.contextmanager
+def writing(path: str, advice: str = "") -> Iterator[None]:
+    """Turn a failure to write into an `InputError`. A closed pipe has its own exit code."""
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+        raise InputError(f"cannot write {path}: {error.strerror or error}{advice}") from None

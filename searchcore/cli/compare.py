@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import sys
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -28,16 +29,13 @@ _FORMS = {"json": Comparison.to_json, "csv": Comparison.to_csv, "markdown": Comp
 def _parser() -> common.Parser:
     parser = common.Parser("compare", "Run engines under the same limits. Exit code 1 if they disagree.")
     add = parser.add_argument
-    several = {"nargs": "+", "action": "extend"}
-    for flags, metavar, text in (
-        (["--engines", "--engine"], "E", "astar, beam:width=10, mine.py:engine...; left out, all that apply"),
-        (["--backends", "--backend"], "B", "auto (the default), python, native"),
-        (["--heuristics"], "H", "methods of the problem, zero, or file.py:function"),
-    ):
-        add(*flags, metavar=metavar, help=text, **several)  # type: ignore[arg-type]
-    add(
-        "--orderings", nargs="*", metavar="SETTINGS", help="for a CSP: inference=none...; alone, each in turn"
-    )
+    several = functools.partial(add, nargs="+", action="extend")
+    engines = "astar, beam:width=10, mine.py:engine...; left out, all that apply"
+    several("--engines", "--engine", metavar="E", help=engines)
+    several("--backends", "--backend", metavar="B", help="auto (the default), python, native")
+    several("--heuristics", metavar="H", help="methods of the problem, zero, or file.py:function")
+    orderings = "for a CSP: inference=none...; alone, each in turn"
+    add("--orderings", nargs="*", metavar="SETTINGS", help=orderings)
     common.add_limits(parser, seconds=DEFAULT_SECONDS)
     add("--repeat", type=common.at_least(1), default=3, metavar="N", help="timings of each run (default 3)")
     add("--first", type=common.at_least(1), metavar="N", help="take only so many instances of FILE")

@@ -9,16 +9,14 @@ import os
 import sys
 import tempfile
 from collections import Counter
-from typing import Any, Self
+from typing import Any
 
 from searchcore.cli import records
-from searchcore.cli.common import warn
+from searchcore.cli.common import CODES, warn, writing
 from searchcore.core.errors import InputError
 from searchcore.puzzles.job import Job
 from searchcore.puzzles.source import Source
 from searchcore.runtime.workers.modules import FILES
-
-STATUSES = ("solved", "unsolvable", "limit", "cancelled", "error")
 
 
 def fingerprint(
@@ -57,58 +55,40 @@ def _digest(source: Source, cleanup: contextlib.ExitStack) -> str:
 
 
 class Journal:
-    """An open output file. `statuses` counts the instances that an earlier run left in it."""
+    """An output file, open until `cleanup` ends. `statuses` counts the instances that an earlier run left."""
 
-    def __init__(self, path: str, fingerprint: str, resume: bool, overwrite: bool) -> None:
-        self.path = path
+    def __init__(
+        self, path: str, fingerprint: str, resume: bool, overwrite: bool, cleanup: contextlib.ExitStack
+    ) -> None:
+        self.path, self.fingerprint = path, fingerprint
         self.statuses: Counter[str] = Counter()
-        self.fingerprint = fingerprint
         self._size = 0
-        try:
-            self._file = open(path, "ab", buffering=0)  # noqa: SIM115
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        with writing(path):
+            self._file = cleanup.enter_context(open(path, "ab", buffering=0))  # noqa: SIM115
         self._regular = os.path.isfile(path)
-        try:
-            if self._regular:
-                self._prepare(resume, overwrite)
-            elif resume:
-                raise InputError(f"cannot resume {path}: it is not a regular file")
-        except BaseException:
-            self._file.close()
-            raise
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        with self._file:
-            if self._regular:
-                os.fsync(self._file.fileno())
+        if self._regular:
+            self._lock()
+            if resume:
+                self._read_back()
+            elif os.path.getsize(path) and not overwrite:
+                raise InputError(f"{path} exists; add --resume to go on with it, or --overwrite")
+            self._file.truncate(self._size)
+            cleanup.callback(os.fsync, self._file.fileno())
+        elif resume:
+            raise InputError(f"cannot resume {path}: it is not a regular file")
 
     def append(self, lines: str) -> None:
         """Hand whole lines to the system at once. If that fails, the file still ends on a whole line."""
-        data = memoryview(lines.encode())
-        written = 0
-        try:
-            while written < len(data):
-                written += self._file.write(data[written:])
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            with contextlib.suppress(OSError):
-                self._file.truncate(self._size)
-            advice = "; make room, and go on with --resume" if self._regular else ""
-            raise InputError(f"cannot write {self.path}: {error.strerror}{advice}") from None
+        data, written = memoryview(lines.encode()), 0
+        with writing(self.path, "; make room, and go on with --resume" if self._regular else ""):
+            try:
+                while written < len(data):
+                    written += self._file.write(data[written:])
+            except OSError:
+                with contextlib.suppress(OSError):
+                    self._file.truncate(self._size)
+                raise
         self._size += written
-
-    def _prepare(self, resume: bool, overwrite: bool) -> None:
-        self._lock()
-        if resume:
-            self._read_back()
-        elif os.path.getsize(self.path) and not overwrite:
-            raise InputError(f"{self.path} exists; add --resume to go on with it, or --overwrite")
-        self._file.truncate(self._size)
 
     def _lock(self) -> None:
         if sys.platform != "win32":
@@ -140,7 +120,7 @@ class Journal:
             warn(error)
 
     def _accept(self, record: dict[str, Any], number: int) -> None:
-        if "input" not in record or record.get("status") not in STATUSES:
+        if "input" not in record or record.get("status") not in list(CODES):
             raise self._refusal("this is not a line that --output wrote", number)
         if record.get("schema") != records.SCHEMA:
             raise self._refusal(f"its schema is {record.get('schema')!r:.20}, not {records.SCHEMA}", number)

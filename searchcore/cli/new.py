@@ -11,18 +11,9 @@ from importlib.resources import files
 
 from searchcore.cli import common
 from searchcore.core.errors import InputError
+from searchcore.lab.text import printable
 
-_IMPORTED = {
-    "searchcore",
-    "problems",
-    "attr",
-    "attrs",
-    "numpy",
-    "llvmlite",
-    "rich",
-    "pytest",
-    "conftest",
-}
+_IMPORTED = {"searchcore", "problems", "attr", "attrs", "numpy", "llvmlite", "rich", "pytest", "conftest"}
 _USED_IN_SKELETON = {"InputError", "Problem", "Puzzle", "Status", "JUMPS", "PUZZLE"}
 
 
@@ -51,5 +42,5 @@ def main(argv: list[str]) -> int:
     target = shlex.quote(f"{puzzle}:PUZZLE")
     steps = [f"searchcore {command} {target}" for command in ("solve", "check", "compare")]
     lines = [f"Wrote {puzzle} and {test}. Try:", *steps, f"pytest {shlex.quote(test)}"]
-    print(common.printable("\n  ".join(lines)))
+    print(*map(printable, lines), sep="\n  ")
     return 0

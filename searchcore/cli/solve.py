@@ -17,10 +17,11 @@ import attrs
 
 from searchcore.cli import common, records, workers
 from searchcore.cli.progress import Progress
-from searchcore.cli.solver import Outcome, Solver, Task
+from searchcore.cli.solver import Outcome, Solver, Task, size
 from searchcore.core.errors import InputError
 from searchcore.core.problem import Problem
-from searchcore.puzzles.job import Item, Job
+from searchcore.lab.text import plural, printable
+from searchcore.puzzles.job import Job
 from searchcore.puzzles.source import Source
 from searchcore.runtime import catalog
 from searchcore.runtime.workers.batch import ordered_map
@@ -29,14 +30,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from searchcore.cli.journal import Journal
-
-_CODES = {
-    "solved": common.SOLVED,
-    "unsolvable": common.UNSOLVABLE,
-    "limit": common.LIMIT,
-    "cancelled": common.LIMIT,
-    "error": common.BAD_INPUT,
-}
 
 
 def _parser() -> common.Parser:
@@ -67,12 +60,13 @@ def main(argv: list[str]) -> int:
         reading = _Reading(job, source)
         report = _Report(args.json, journal, list(writers), stack.enter_context(Progress(reading.total)))
         tasks = reading.tasks(report.statuses.total())
-        for outcome in stack.enter_context(contextlib.closing(_outcomes(solver, tasks, pool))):
+        solved = stack.enter_context(contextlib.closing(_outcomes(solver, tasks, pool)))
+        for outcome in itertools.chain.from_iterable(solved):
             report.add(outcome)
     return report.finish()
 
 
-def _outcomes(solver: Solver, tasks: Iterator[Task], pool: Executor | None) -> Generator[Outcome, None, None]:
+def _outcomes(solver: Solver, tasks: Iterator[Task], pool: Executor | None) -> Generator[list[Outcome]]:
     """Workers take an instance each, but share the subtrees of a count that is the only instance."""
     first: list[Task] = []
     try:
@@ -80,11 +74,8 @@ def _outcomes(solver: Solver, tasks: Iterator[Task], pool: Executor | None) -> G
     except InputError:
         yield from map(solver, first)
         raise
-    if (
-        len(first) == 1
-        and isinstance(only := first[0].item, Problem)
-        and solver.job.splits(only, solver.engine)
-    ):
+    only = first[0].item if len(first) == 1 else None
+    if isinstance(only, Problem) and solver.job.splits(only, solver.engine):
         yield attrs.evolve(solver, executor=pool)(first[0])
     else:
         yield from ordered_map(solver, itertools.chain(first, tasks), pool, lost=solver.lost)
@@ -96,7 +87,7 @@ def _journal(
     from searchcore.cli.journal import Journal, fingerprint
 
     digest = fingerprint(args.puzzle, job, args.engine, source, stack)
-    return stack.enter_context(Journal(args.output, digest, args.resume, args.overwrite))
+    return Journal(args.output, digest, args.resume, args.overwrite, stack)
 
 
 def _writers(args: argparse.Namespace, job: Job, source: Source | None) -> dict[str, Callable[..., bytes]]:
@@ -116,10 +107,6 @@ def _writers(args: argparse.Namespace, job: Job, source: Source | None) -> dict[
     return dict(asked)
 
 
-def _size(item: Item) -> int:
-    return 1 if isinstance(item, Problem | InputError) else len(item)
-
-
 class _Reading:
     """Numbers the instances as they are read, and tells the progress bar how many there may be."""
 
@@ -132,7 +119,7 @@ class _Reading:
 
     def tasks(self, done: int) -> Iterator[Task]:
         for item in self._job.items(self._source):
-            before, self._read = self._read, self._read + _size(item)
+            before, self._read = self._read, self._read + size(item)
             if self._read > max(done, before):
                 yield Task(item, before + 1, max(0, done - before))
         self._finished = True
@@ -158,7 +145,7 @@ class _Reading:
             for item in self._job.items(copy.copy(self._source)):
                 if monotonic() > deadline:
                     return None
-                count += _size(item)
+                count += size(item)
         return count
 
 
@@ -172,7 +159,7 @@ class _Report:
         self.statuses: Counter[str] = Counter(journal.statuses if journal else ())
 
     def add(self, outcome: Outcome) -> None:
-        text = outcome.json if self._json else common.printable(outcome.text)
+        text = outcome.json if self._json else printable(outcome.text, lines=True)
         if outcome.errors or (text and self._on_screen):
             self._progress.hide()
         if text:
@@ -196,7 +183,9 @@ class _Report:
             elif total > 1 and "{}" not in path:
                 common.warn(f"{path} holds instance {self._written[path]}; put {{}} in the name to get each")
         if not self._json and (total > 1 or self._journal):
-            counts = ", ".join(f"{self.statuses[name]:,} {name}" for name in _CODES if self.statuses[name])
-            place = f" in {common.printable(self._journal.path)}" if self._journal else ""
-            print(f"{total:,} instance{'s' * (total != 1)}{place}: {counts}")
-        return common.worst(_CODES[status] for status in self.statuses)
+            counts = ", ".join(
+                f"{self.statuses[name]:,} {name}" for name in common.CODES if self.statuses[name]
+            )
+            place = f" in {printable(self._journal.path)}" if self._journal else ""
+            print(f"{plural(total, 'instance')}{place}: {counts}")
+        return common.worst(common.CODES[status] for status in self.statuses)

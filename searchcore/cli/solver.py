@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -33,9 +32,14 @@ class Task(NamedTuple):
     skip: int = 0
 
 
+def size(item: Item) -> int:
+    """How many instances an item holds."""
+    return 1 if isinstance(item, Problem | InputError) else len(item)
+
+
 @attrs.define
 class Outcome:
-    """What to write for one task. `files` holds an instance's number, a path and the bytes."""
+    """What to write for an instance or a chunk. `files` holds an instance's number, a path and the bytes."""
 
     statuses: dict[str, int]
     json: str = ""
@@ -59,22 +63,21 @@ class Solver:
     executor: Executor | None = None
     _drawn: dict[str, int] = attrs.field(factory=dict, init=False)
 
-    def __call__(self, task: Task) -> Outcome:
+    def __call__(self, task: Task) -> list[Outcome]:
         item, number, skip = task
         if isinstance(item, InputError):
-            return self._failed(item, number)
+            return [self._failed(item, number)]
         if isinstance(item, Problem):
-            return self._one(item, number)
-        return self._together(item, number, skip) or _merged(
-            [self._one(problem, at) for at, problem in enumerate(item, number) if at >= number + skip]
-        )
+            return [self._one(item, number)]
+        if outcome := self._together(item, number, skip):
+            return [outcome]
+        return [self._one(problem, at) for at, problem in enumerate(item, number) if at >= number + skip]
 
-    def lost(self, task: Task) -> Outcome:
-        """The outcome of a task that kills every worker that takes it."""
-        count = 1 if isinstance(task.item, Problem | InputError) else len(task.item)
+    def lost(self, task: Task) -> list[Outcome]:
+        """The outcomes of a task that kills every worker that takes it."""
         cause = "its worker process died each time; it may have run out of memory"
-        numbers = range(task.number + task.skip, task.number + count)
-        return _merged([self._failed(InputError(f"instance {at}: {cause}"), at) for at in numbers])
+        numbers = range(task.number + task.skip, task.number + size(task.item))
+        return [self._failed(InputError(f"instance {at}: {cause}"), at) for at in numbers]
 
     def _failed(self, error: InputError, number: int) -> Outcome:
         line = records.for_error(self.head, number, error) if self.head else ""
@@ -97,15 +100,14 @@ class Solver:
 
     def _reported(self, problem: Problem[Any, Any], result: Result[Any, Any], number: int) -> Outcome:
         job, outcome = self.job, Outcome({result.status.value: 1})
-        reported = job.reported(problem, result)
+        reported = job.answer(problem, result)
         if self.head:
             outcome.json = records.for_result(self.head, number, result, reported, job.puzzle.answer is None)
         if self.for_people:
             shown = self._shown(problem, result, reported[1]).rstrip("\n") if has_answer(result) else ""
             label = f"#{number} " if self.numbered else ""
-            outcome.text = f"{label}{_verdict(result, reported, bool(job.puzzle.show))}\n" + (
-                f"{shown}\n" if shown else ""
-            )
+            lines = label + _verdict(result, reported, bool(job.puzzle.show)), shown
+            outcome.text = "".join(f"{line}\n" for line in lines if line)
         if has_answer(result):
             paths = self._wanted(number)
             outcome.files = [(number, path, job.call(self.writers[path], problem, result)) for path in paths]
@@ -140,9 +142,7 @@ class Solver:
             raise InputError("the puzzle's solve_many must give one entry an instance in every column")
         if skip:
             seconds *= 1 - skip / len(chunk)
-            columns = {
-                name: column if name == "backend" else column[skip:] for name, column in columns.items()
-            }
+            columns = {name: each if name == "backend" else each[skip:] for name, each in columns.items()}
         statuses, first = columns["status"], number + skip
         outcome = Outcome({status.value: count for status in Status if (count := statuses.count(status))})
         if self.head:
@@ -151,19 +151,6 @@ class Solver:
             rows = enumerate(zip(statuses, columns["value"], columns["solution"], strict=True), first)
             outcome.text = "".join([_brief(at, *row) for at, row in rows])
         return outcome
-
-
-def _merged(outcomes: list[Outcome]) -> Outcome:
-    statuses: Counter[str] = Counter()
-    for outcome in outcomes:
-        statuses.update(outcome.statuses)
-    return Outcome(
-        dict(statuses),
-        "".join(outcome.json for outcome in outcomes),
-        "".join(outcome.text for outcome in outcomes),
-        [error for outcome in outcomes for error in outcome.errors],
-        [file for outcome in outcomes for file in outcome.files],
-    )
 
 
 def _verdict(result: Result[Any, Any], reported: Sequence[Any], described: bool) -> str:

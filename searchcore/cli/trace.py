@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+from collections import deque
 from itertools import islice
 
 from searchcore.cli import common
 from searchcore.core.errors import InputError
 from searchcore.lab.contender import Contender, split_names
+from searchcore.lab.text import printable
 from searchcore.lab.trace import MAX_EVENTS, default_engines, record
 
 
@@ -22,12 +24,10 @@ def main(argv: list[str]) -> int:
     args, job, source = common.parse_with_puzzle(parser, argv)
     common.check_writable(args.html, [source, *job.options.values()])
 
-    seen, problem = 0, None
-    for problem in islice(job.problems(source), args.instance):  # noqa: B007
-        seen += 1
+    [(seen, problem)] = deque(enumerate(islice(job.problems(source), args.instance), 1), maxlen=1)
     if isinstance(problem, InputError):
         raise problem
-    if problem is None or seen < args.instance:
+    if seen < args.instance:
         raise InputError(f"there is no instance {args.instance}; the last is number {seen}")
     if reason := job.unsolvable(problem):
         common.warn(f"there is no solution: {reason}")
@@ -47,5 +47,5 @@ def main(argv: list[str]) -> int:
         lambda result: job.answer(problem, result)[0] if reports else result.value,
     )
     common.save(args.html, trace.to_html().encode())
-    print(f"{trace}\nWrote {common.printable(args.html)}")
+    print(f"{trace}\nWrote {printable(args.html)}")
     return 0

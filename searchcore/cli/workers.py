@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from searchcore.cli.common import warn
 from searchcore.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,8 +42,6 @@ def _cores() -> int:
 
 @contextlib.contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
-    from searchcore.cli.common import warn
-
     try:
         from distributed import Client
     except ImportError:

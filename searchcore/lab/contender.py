@@ -15,7 +15,7 @@ from searchcore.core.problem import Problem
 from searchcore.core.result import Result
 from searchcore.lab.text import brief
 from searchcore.puzzles import registry
-from searchcore.puzzles.job import Job
+from searchcore.puzzles.job import Job, engine_name, taken_by
 from searchcore.runtime import catalog
 
 EngineLike = str | Callable[..., Result[Any, Any]] | tuple[Any, Mapping[str, Any]]
@@ -47,21 +47,18 @@ class Contender:
         if not callable(function):
             raise InputError(f"an engine is a name or a function, not {brief(function)}")
         called = getattr(function, "__name__", type(function).__name__)
-        ours = called in catalog.ENGINES and catalog.engine(called) is function
-        if ours:
+        if engine_name(function):
             known = [name for name in inspect.signature(function).parameters if name not in _SET_BY_CALLER]
             for name in arguments.keys() - known:
                 raise InputError(f"{called} has no setting {name!r}; it has {', '.join(known)}")
         settings = ",".join(f"{k}={v if isinstance(v, str) else brief(v, 20)}" for k, v in arguments.items())
         label = label or (f"{called}:{settings}" if settings else called)
-        return cls(label, function, called if ours else None, arguments)
+        return cls(label, function, engine_name(function), arguments)
 
     def for_puzzle(self, job: Job, problem: Problem[Any, Any]) -> Contender:
         """With the puzzle's own arguments, such as dp's objective, where none were given."""
-        if self.name:
-            arguments = job.arguments(problem, self.name)
-        else:
-            arguments = {k: v for k, v in job.default_engine(problem)[1].items() if self.takes(k)}
+        usual = job.default_engine(problem)[1]
+        arguments = job.arguments(problem, self.name) if self.name else taken_by(self.function, usual)
         return attrs.evolve(self, arguments={**arguments, **self.arguments})
 
     @property
@@ -77,21 +74,14 @@ class Contender:
         return self.question in (None, Contender.of(job.default_engine(problem)).question)
 
     def takes(self, keyword: str) -> bool:
-        taken = _keywords(self.function)
-        return taken is None or keyword in taken
+        return bool(taken_by(self.function, {keyword: None}))
 
     def __call__(self, problem: Problem[Any, Any], **offered: Any) -> Result[Any, Any]:
         """Run it, with those of `backend`, `limits` and `observer` that it takes."""
-        given = {name: value for name, value in offered.items() if self.name or self.takes(name)}
-        result = self.function(problem, **(given | dict(self.arguments)))
+        result = self.function(problem, **(taken_by(self.function, offered) | dict(self.arguments)))
         if not isinstance(result, Result):
             raise InputError(f"{self.label} gave {brief(result, 40)}; an engine gives a searchcore.Result")
         return result
-
-
-def _keywords(function: Callable[..., Any]) -> set[str] | None:
-    parameters = inspect.signature(function).parameters
-    return None if any(p.kind is p.VAR_KEYWORD for p in parameters.values()) else set(parameters)
 
 
 def _parse(text: str) -> tuple[Any, dict[str, Any]]:

@@ -6,12 +6,14 @@ import math
 import re
 from typing import Any
 
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
 
 
-def printable(text: str) -> str:
-    """One line that cannot move a terminal's cursor: control characters are spelled out."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+def printable(text: str, *, lines: bool = False) -> str:
+    """Text with its control characters spelled out. `lines` spares tabs and line feeds."""
+    if text.replace("\n", "").isprintable() if lines else text.isprintable():
+        return text
+    return re.sub(f"[{_UNSAFE}]" if lines else f"[\t\n{_UNSAFE}]", lambda found: ascii(found[0])[1:-1], text)
 
 
 def shorten(text: str, width: int) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -33,8 +33,7 @@ class Job:
 
     def call(self, function: Callable[..., Any], *args: Any, **offered: Any) -> Any:
         """Call one of the puzzle's functions, with those options and `offered` values that it names."""
-        names, values = _keywords(function, len(args)), self.options | offered
-        return function(*args, **{name: values[name] for name in values if names is None or name in names})
+        return function(*args, **taken_by(function, self.options | offered, len(args)))
 
     def items(self, source: Source | None = None) -> Iterator[Item]:
         """What the reader yields, chunks included; the example if there is no source.
@@ -57,8 +56,7 @@ class Job:
                 empty = False
                 yield _checked(item, source)
         except InputError as error:
-            _checked(error, source)
-            raise
+            raise source._placed(error) from error.__cause__
         if empty:
             raise source.error(f"found no {puzzle.name} puzzle in it")
 
@@ -76,9 +74,9 @@ class Job:
     def default_engine(self, problem: Problem[Any, Any]) -> tuple[str, dict[str, Any]]:
         """The name of the puzzle's own choice of engine for this problem, and its keyword arguments."""
         choice = self.puzzle.engine
-        plan = self.call(choice, problem) if callable(choice) and not _engine_name(choice) else choice
+        plan = self.call(choice, problem) if callable(choice) and not engine_name(choice) else choice
         name, arguments = plan if isinstance(plan, tuple) else (plan, {})
-        return _engine_name(name) or name, dict(arguments)
+        return engine_name(name) or name, dict(arguments)
 
     def engines(self, problem: Problem[Any, Any]) -> list[str]:
         """The names of the engines that answer the puzzle's question about this problem."""
@@ -93,11 +91,10 @@ class Job:
         default, arguments = self.default_engine(problem)
         if engine == default or not arguments:
             return arguments
-        taken = inspect.signature(catalog.engine(engine)).parameters
-        objective = arguments.get("objective")
+        taken, objective = taken_by(catalog.engine(engine), arguments), arguments.get("objective")
         if objective not in (None, "min") and "objective" not in taken:
             raise InputError(f"{engine} cannot find the {objective!r} that {self.puzzle.name} asks for")
-        return {name: value for name, value in arguments.items() if name in taken}
+        return taken
 
     def unsolvable(self, problem: Problem[Any, Any]) -> str | None:
         """Why the problem has no solution, if the puzzle knows without searching."""
@@ -141,11 +138,7 @@ class Job:
         except SearchStopped as stopped:
             return attrs.evolve(stopped.result, value=None, solution=None)
 
-    def answer(self, problem: Problem[Any, Any], result: Result[Any, Any]) -> tuple[Any, Any]:
-        """The value and the solution to report."""
-        return self.reported(problem, result)[:2]
-
-    def reported(self, problem: Problem[Any, Any], result: Result[Any, Any]) -> tuple[Any, Any, Any]:
+    def answer(self, problem: Problem[Any, Any], result: Result[Any, Any]) -> tuple[Any, Any, Any]:
         """The value, the solution and the bound to report."""
         if self.puzzle.answer is None or not has_answer(result):
             return result.value, result.solution, result.bound
@@ -159,19 +152,25 @@ def has_answer(result: Result[Any, Any]) -> bool:
     return result.value is not None and result.status is not Status.UNSOLVABLE
 
 
-def _default(option: Any) -> Any:
-    return False if option.type is bool and option.default is None else option.default
-
-
-def _engine_name(engine: object) -> str | None:
+def engine_name(engine: object) -> str | None:
     """The name of one of searchcore's engines, where a puzzle gives the function itself."""
     name = getattr(engine, "__name__", None)
     return name if name in catalog.ENGINES and catalog.engine(name) is engine else None
 
 
+def taken_by(function: Callable[..., Any], values: Mapping[str, Any], positional: int = 1) -> dict[str, Any]:
+    """Those of the values that a function takes by keyword, after so many positional arguments."""
+    names = (_keywords if isinstance(function, Hashable) else _keywords.__wrapped__)(function, positional)
+    return {name: value for name, value in values.items() if names is None or name in names}
+
+
+def _default(option: Any) -> Any:
+    return False if option.type is bool and option.default is None else option.default
+
+
 @functools.lru_cache(maxsize=64)
 def _keywords(function: Callable[..., Any], positional: int) -> frozenset[str] | None:
-    """The keywords that a function takes after so many positional arguments; `None` if it takes any."""
+    """`None` if the function takes any."""
     try:
         parameters = list(inspect.signature(function).parameters.values())
     except ValueError:
@@ -183,7 +182,7 @@ def _keywords(function: Callable[..., Any], positional: int) -> frozenset[str] |
 
 def _checked(item: Any, source: Source) -> Item:
     if isinstance(item, InputError):
-        item.source = item.source or source.name
-    elif not isinstance(item, Problem) and (isinstance(item, str) or not hasattr(item, "__len__")):
+        return source._placed(item)
+    if not isinstance(item, Problem) and (isinstance(item, str) or not hasattr(item, "__len__")):
         raise InputError(f"the reader must yield problems, not {type(item).__name__}")
-    return item  # type: ignore[no-any-return]
+    return item

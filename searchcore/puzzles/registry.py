@@ -5,9 +5,12 @@ from __future__ import annotations
 import contextlib
 import importlib
 import importlib.util
+import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator
+from itertools import takewhile
+from operator import attrgetter
 from types import ModuleType
 from typing import Any
 
@@ -19,7 +22,7 @@ from searchcore.runtime import catalog
 from searchcore.runtime.workers.modules import import_code
 
 GROUP = "searchcore.puzzles"
-_HOME = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
 
 
 def entry_points() -> dict[str, str]:
@@ -30,29 +33,20 @@ def entry_points() -> dict[str, str]:
     """
     found: dict[str, str] = {}
     for folder in sys.path:
-        try:
-            names = sorted(os.listdir(folder or "."))
-        except OSError:
-            continue
-        for name in names:
-            if name.endswith((".dist-info", ".egg-info")):
-                for puzzle, target in _declared(os.path.join(folder, name, "entry_points.txt")):
-                    found.setdefault(puzzle, target)
+        with contextlib.suppress(OSError):
+            for name in sorted(os.listdir(folder or ".")):
+                if name.endswith((".dist-info", ".egg-info")):
+                    found = dict(_declared(os.path.join(folder, name, "entry_points.txt"))) | found
     return dict(sorted(found.items()))
 
 
 def _declared(path: str) -> Iterator[tuple[str, str]]:
-    try:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            section = file.read().partition(f"[{GROUP}]")[2]
-    except OSError:
-        return
-    for line in map(str.strip, section.splitlines()):
-        if line.startswith("["):
-            return
-        name, equals, target = line.partition("=")
-        if equals and not line.startswith(("#", ";")):
-            yield name.strip(), target.partition("[")[0].strip()
+    with contextlib.suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
+        lines = map(str.strip, file.read().partition(f"[{GROUP}]")[2].splitlines())
+        for line in takewhile(lambda line: not line.startswith("["), lines):
+            name, equals, target = line.partition("=")
+            if equals and not line.startswith(("#", ";")):
+                yield name.strip(), target.partition("[")[0].strip()
 
 
 def load(spec: str) -> Puzzle:
@@ -86,7 +80,7 @@ def resolve(target: str) -> Any:
 
 def _load_installed(name: str, target: str) -> Puzzle:
     """Python puts the working folder first on the path. It goes last if it would hide the plug-in."""
-    nearby = {os.path.abspath(folder) for folder in (".", *sys.path[:1])} - {_HOME}
+    nearby = {os.path.abspath(folder) for folder in (".", *sys.path[:1])} - {os.path.dirname(_PACKAGE)}
     sys.path.sort(key=lambda folder: os.path.abspath(folder) in nearby and _clashes(folder, target))
     return _load(target, f"plug-in {name!r}")
 
@@ -117,7 +111,14 @@ def _split(target: str) -> tuple[str, str]:
 
 
 def _find(place: str, name: str) -> Any:
-    return _attribute(_import_file(place) if place.endswith(".py") else importlib.import_module(place), name)
+    module = _import_file(place) if place.endswith(".py") else importlib.import_module(place)
+    try:
+        return attrgetter(name)(module)
+    except AttributeError:
+        held = vars(module).items()
+        names = [key for key, v in held if isinstance(v, Puzzle | Problem) or foreign.is_foreign(v)]
+        hint = f"it has {', '.join(names)}" if names else "name a Puzzle or a Problem, as file.py:name"
+        raise InputError(f"it has nothing named {name!r}; {hint}") from None
 
 
 def _import_file(path: str) -> ModuleType:
@@ -147,28 +148,9 @@ def _is_free(name: str, path: str) -> bool:
     return spec is None or spec.origin == path
 
 
-def _attribute(module: ModuleType, name: str) -> Any:
-    found: Any = module
-    for part in name.split("."):
-        if not hasattr(found, part):
-            names = [
-                key
-                for key, value in vars(module).items()
-                if isinstance(value, Puzzle | Problem) or foreign.is_foreign(value)
-            ]
-            hint = (
-                f"; it has {', '.join(names)}" if names else "; name a Puzzle or a Problem, as file.py:name"
-            )
-            raise InputError(f"it has nothing named {name!r}{hint}")
-        found = getattr(found, part)
-    return found
-
-
 def _as_puzzle(found: Any, name: str) -> Puzzle:
     """A puzzle, a bare problem, or a class or function that makes either from no arguments."""
     if callable(found) and not isinstance(found, Puzzle | Problem):
-        import inspect
-
         try:
             inspect.signature(found).bind()
         except TypeError:
@@ -189,10 +171,7 @@ def describe(error: BaseException) -> str:
         return text
     import traceback
 
-    package, library = (
-        os.path.dirname(os.path.dirname(__file__)) + os.sep,
-        os.path.dirname(os.__file__) + os.sep,
-    )
+    package, library = (folder + os.sep for folder in (_PACKAGE, os.path.dirname(os.__file__)))
     frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     theirs = [(file, line) for file, line in frames if not file.startswith((package, "<"))]
     packaged = [place for place in theirs if "site-packages" in place[0]]

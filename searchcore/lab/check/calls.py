@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import islice
 from numbers import Complex, Number, Real
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from searchcore.core.costs import plain
 from searchcore.core.problem import Problem
 from searchcore.lab.check.snapshot import is_plain, snapshot
 from searchcore.lab.text import brief
+from searchcore.puzzles.registry import describe
 
 MOST_STEPS = 20_000
 """No more than this many are taken from one call, which may be endless."""
@@ -29,24 +30,15 @@ class Mistake(Exception):
 
 def same(a: Any, b: Any) -> bool:
     """Equality that also holds between two copies of an array, or of an object with no `__eq__`."""
-    try:
+    with suppress(ValueError, TypeError):
         if a == b:
             return True
-    except (ValueError, TypeError):
-        return snapshot(a) == snapshot(b)
     return snapshot(a) == snapshot(b)
 
 
 def is_number(value: Any) -> bool:
     real = isinstance(value, Real) or (isinstance(value, Number) and not isinstance(value, Complex))
     return real and bool(value == value)
-
-
-def describe(error: Exception) -> str:
-    """An exception and the line that raised it."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = "" if frame.filename == __file__ else f" ({frame.filename}, line {frame.lineno})"
-    return f"{type(error).__name__}: {error}{place}"
 
 
 class Calls:
@@ -57,7 +49,7 @@ class Calls:
         self._note = note
 
     def value(self, method: str, *state: Any) -> Any:
-        return self._twice(method, state, lambda answer, _: answer)[0]
+        return self._twice(method, state, lambda answer: answer)[0]
 
     def number(self, method: str, state: Any) -> Any:
         answer = plain(self.value(method, state))
@@ -66,7 +58,7 @@ class Calls:
         return answer
 
     def states(self, method: str) -> list[Any]:
-        first, second = self._twice(method, (), lambda answer, _: list(islice(answer, MOST_STEPS)))
+        first, second = self._twice(method, (), lambda answer: list(islice(answer, MOST_STEPS)))
         self._compare_copies(first, second)
         return first  # type: ignore[no-any-return]
 
@@ -75,12 +67,12 @@ class Calls:
         self._compare_copies((step.state for step in first), (step.state for step in second))
         return first  # type: ignore[no-any-return]
 
-    def _twice(self, method: str, args: tuple[Any, ...], read: Callable[[Any, str], Any]) -> tuple[Any, Any]:
+    def _twice(self, method: str, args: tuple[Any, ...], read: Callable[[Any], Any]) -> tuple[Any, Any]:
         before = None if is_plain(args) else (snapshot(args), _label(method, args))
         answers = []
         for _ in range(2):
             try:
-                answers.append(read(getattr(self._problem, method)(*args), method))
+                answers.append(read(getattr(self._problem, method)(*args)))
             except Mistake as mistake:
                 kind, message = mistake.args
                 raise Mistake(kind, f"{before[1] if before else _label(method, args)} {message}") from None
@@ -94,7 +86,7 @@ class Calls:
             self._note("impure", f"{_label(method, args)} gives {_show(first)}, and then {_show(second)}")
         return first, second
 
-    def _read_steps(self, answer: Any, method: str) -> list[Step]:
+    def _read_steps(self, answer: Any) -> list[Step]:
         if not isinstance(answer, Iterable):
             raise Mistake("bad-step", f"gives {brief(answer)}; it must yield (action, state, weight) steps")
         steps, as_yielded = [], []

@@ -103,9 +103,7 @@ def predecessors(space: Space) -> None:
     for at, (action, target, weight) in space.edges():
         into.setdefault(target, []).append(Step(action, space.nodes[at].state, weight))
     # A backward search ends when it meets a start, and so never asks for the steps into one.
-    for at in space.in_time(
-        space.where(lambda node: node.parent is not None and (node.visited or node.goal))
-    ):
+    for at in space.in_time(space.where(lambda n: n.parent is not None and (n.visited or n.goal))):
         state = space.nodes[at].state
         with space.looking_at(at):
             back = space.calls.steps("predecessors", state)
@@ -130,9 +128,8 @@ def _mirror(space: Space, wanted: Step, steps: list[Step], source: str, method: 
         near = next((step for step in steps if same(step.state, wanted.state)), None)
         shown = f"{source}({brief(wanted.state)}) yields {brief(tuple(wanted._replace(state=state)))}"
         lacks = f"{method}({brief(state)}) does not yield {brief(tuple(wanted))}"
-        space.note(
-            "predecessors", f"{shown}, but {lacks}" + (f"; it has {brief(tuple(near))}" if near else "")
-        )
+        instead = f"; it has {brief(tuple(near))}" if near else ""
+        space.note("predecessors", f"{shown}, but {lacks}{instead}")
 
 
 def keys(space: Space, futures: Futures) -> None:

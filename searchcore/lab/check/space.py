@@ -38,7 +38,6 @@ class Node:
     state: Any
     parent: int | None
     action: Any
-    depth: int
     forced: int | None
     goal: bool = False
     estimate: Any = None
@@ -165,7 +164,7 @@ class Space:
         if name in self._numbers:
             return self._numbers[name]
         at = self._numbers[name] = len(self.nodes)
-        node = Node(state, parent, action, 0 if parent is None else self.nodes[parent].depth + 1, at)
+        node = Node(state, parent, action, at)
         node.shielded = parent is not None and self.nodes[parent].shielded
         self.nodes.append(node)
         with self.looking_at(at):

@@ -60,9 +60,8 @@ def compare(
 
 
 def _named(problems: Problems) -> Iterator[tuple[str, Problem[Any, Any]]]:
-    listed: Any = (
-        problems if isinstance(problems, Iterable) and not isinstance(problems, Problem) else [problems]
-    )
+    several = isinstance(problems, Iterable) and not isinstance(problems, Problem)
+    listed: Any = problems if several else [problems]
     for name, problem in listed.items() if isinstance(listed, Mapping) else enumerate(listed, 1):
         problem = foreign.adopt(problem)
         if not isinstance(problem, Problem):
@@ -96,10 +95,9 @@ class Plan:
             raise InputError(f'backends must be among "auto", "python" and "native", not {backends!r}')
         if not isinstance(repeat, int) or repeat < 1:
             raise InputError(f"repeat must be a whole number, 1 or more, not {repeat!r}")
-        if not isinstance(orderings, bool):
-            orderings = (
-                [orderings] if isinstance(orderings, str | Mapping) else list(orderings or ()) or False
-            )
+        if isinstance(orderings, str | Mapping):
+            orderings = [orderings]
+        orderings = orderings is True or list(orderings or ()) or False
         return cls(chosen, backends, variants.named_heuristics(heuristics or ()), orderings, limits, repeat)
 
     def guided(self, problem: Problem[Any, Any]) -> Problem[Any, Any]:
@@ -118,20 +116,14 @@ class Plan:
         guided = self.guided(problem)
         engines = engines or self.engines or [Contender.of(e) for e in catalog.applicable(guided)]
         changes = variants.csp_settings(problem, self.orderings)
-        entries = []
+        entries: dict[str, Entry] = {}
         for engine in engines:
             backends = self.backends if engine.takes("backend") else self.backends[:1]
             own: Any = guides if guides and variants.uses_heuristic(engine) else [("", None)]
             for (guide, heuristic), settings, backend in product(own, changes, backends):
-                words = [
-                    engine.label,
-                    *[f"h={guide}"] * bool(guide),
-                    *(f"{k}={v}" for k, v in settings.items()),
-                ]
-                label = " ".join(words + [f"({backend})"] * (len(backends) > 1))
-                entries.append(Entry(label, engine, backend, heuristic, settings))
-        labels = variants.distinct(entry.label for entry in entries)
-        entries = [attrs.evolve(entry, label=label) for entry, label in zip(entries, labels, strict=True)]
+                words = [engine.label, guide and f"h={guide}", *(f"{k}={v}" for k, v in settings.items())]
+                label = " ".join(filter(None, words)) + f" ({backend})" * (len(backends) > 1)
+                entries[variants.unused(label, entries)] = Entry(engine, backend, heuristic, settings)
         return Trial(name, problem, entries, self.limits, self.repeat, answer)
 
     def run(

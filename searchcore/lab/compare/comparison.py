@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -58,9 +59,8 @@ class Comparison:
     def to_markdown(self) -> str:
         notes = "\n".join(f"- {markdown_text(note)}" for note in self._notes())
         flags = [f"**{markdown_text(sentence)}**" for sentence in self.disagreements]
-        return (
-            "\n\n".join(filter(None, [*(table.markdown() for table in self._tables()), notes, *flags])) + "\n"
-        )
+        parts = [*map(Table.markdown, self._tables()), notes, *flags]
+        return "\n\n".join(filter(None, parts)) + "\n"
 
     def to_html(self) -> str:
         """One self-contained page, with sortable tables, plots and the machine's details."""
@@ -80,9 +80,7 @@ class Comparison:
         return pages.document(self.title or "Engines compared", subtitle, body)
 
     def _repr_html_(self) -> str:
-        flags = (
-            f'<p style="color:#c1354d"><b>{html_text(sentence)}</b></p>' for sentence in self.disagreements
-        )
+        flags = (f'<p style="color:#c1354d"><b>{html_text(text)}</b></p>' for text in self.disagreements)
         return "".join([*flags, *(table.html() for table in self._tables()), _html_list(self._notes())])
 
     def __rich__(self) -> Group:
@@ -143,9 +141,7 @@ class Comparison:
     def _plots(self) -> list[str]:
         groups = self._by_engine()
         total = "Total" if len(self._instances()) > 1 else "Best"
-        faded = " (faded: not all finished)" * any(
-            not row.finished for rows in groups.values() for row in rows
-        )
+        faded = "" if all(row.finished for row in chain(*groups.values())) else " (faded: not all finished)"
 
         def bars(field: str, scale: float) -> list[plots.Bar]:
             return [
@@ -155,8 +151,8 @@ class Comparison:
 
         times = {name: [(r.seconds or 0) * 1e3 for r in rows if r.finished] for name, rows in groups.items()}
         return [
-            plots.bars(f"{total} time{faded}", "ms", bars("seconds", 1e3)),
-            plots.bars(f"Nodes expanded{faded}", "nodes", bars("expanded", 1)),
+            plots.bars(f"{total} time{faded}", bars("seconds", 1e3), "ms"),
+            plots.bars(f"Nodes expanded{faded}", bars("expanded", 1), "nodes"),
             plots.solved_against_time("Instances solved against time", times),
         ]
 
@@ -166,9 +162,7 @@ def _cells(row: Row, fastest: float | None) -> list[Cell]:
     sortable = value if isinstance(value, int | float) and abs(value) < 1e300 else None
     return [
         Cell(row.engine),
-        Cell(f"{row.status}, DISAGREES", tone="bad")
-        if row.disagrees
-        else Cell(row.status, tone=_TONES[row.status]),
+        Cell(row.status + ", DISAGREES" * row.disagrees, tone="bad" if row.disagrees else _TONES[row.status]),
         amount(None) if value is None else Cell(number(row.value), sortable, "bad" * row.disagrees),
         Cell("yes") if row.optimal else Cell("no" if row.status == "solved" else "-", tone="dim"),
         amount(row.expanded),
@@ -212,8 +206,6 @@ def _html_list(items: Sequence[str]) -> str:
 
 
 def _limits_text(limits: Limits | None) -> str:
-    amounts = (limits.seconds, limits.nodes, limits.memory_mb) if limits else ()
-    parts = [
-        f"{n:,.10g} {unit}" for n, unit in zip(amounts, ("s", "nodes", "MB"), strict=False) if n is not None
-    ]
+    amounts = {"s": limits.seconds, "nodes": limits.nodes, "MB": limits.memory_mb} if limits else {}
+    parts = [f"{most:,.10g} {unit}" for unit, most in amounts.items() if most is not None]
     return f"each run limited to {' and '.join(parts)}" if parts else "no limits"

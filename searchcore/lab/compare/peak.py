@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
-import functools
 import tracemalloc
 from collections.abc import Callable
 from typing import TypeVar
@@ -41,12 +40,7 @@ def _high_water() -> int:
         return next(int(line.split()[1]) * 1024 for line in file if line.startswith(b"VmHWM"))
 
 
-@functools.cache
-def _c_library() -> ctypes.CDLL:
-    return ctypes.CDLL(None)
-
-
 def _release_free_memory() -> None:
     """Memory that the allocator kept from an earlier call would hide this call's."""
     with contextlib.suppress(OSError, AttributeError, TypeError):
-        _c_library().malloc_trim(0)
+        ctypes.CDLL(None).malloc_trim(0)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from time import perf_counter
 from typing import Any, NamedTuple
-
-import attrs
 
 from searchcore.core.costs import plain
 from searchcore.core.errors import NotCompilable
@@ -24,27 +22,24 @@ LONG_SECONDS = 1.0
 _TRACED_SECONDS = 0.2
 _COMPILED_SECONDS = 0.05
 
-Answer = Callable[[Problem[Any, Any], Result[Any, Any]], tuple[Any, Any]]
+Answer = Callable[[Problem[Any, Any], Result[Any, Any]], tuple[Any, ...]]
 
 
-@attrs.frozen
-class Entry:
+class Entry(NamedTuple):
     """An engine, a back end, and what to change in the problem first."""
 
-    label: str
     engine: Contender
     backend: str
     heuristic: variants.Heuristic | None
     settings: Mapping[str, Any]
 
 
-@attrs.frozen
-class Trial:
-    """`known` is the instance's only row, if it could not be read or needs no search."""
+class Trial(NamedTuple):
+    """`entries` are by label. `known` is the only row of an instance that is malformed or needs no search."""
 
     instance: str
     problem: Any = None
-    entries: Sequence[Entry] = ()
+    entries: Mapping[str, Entry] = {}
     limits: Limits | None = None
     repeat: int = 1
     answer: Answer | None = None
@@ -59,16 +54,16 @@ class _Timed(NamedTuple):
 def run(trial: Trial) -> list[Claim]:
     """An engine that fails gets a row that says so, and the others go on."""
     claims = [Claim(trial.known, None)] if trial.known else []
-    for entry in trial.entries:
+    for label, entry in trial.entries.items():
         try:
-            claims.append(_measure(trial, entry))
+            claims.append(_measure(trial, label, entry))
         except Exception as error:
             reason = f"does not compile: {error}" if isinstance(error, NotCompilable) else describe(error)
-            claims.append(Claim(Row(trial.instance, entry.label, "error", reason=reason), None))
+            claims.append(Claim(Row(trial.instance, label, "error", reason=reason), None))
     return claims
 
 
-def _measure(trial: Trial, entry: Entry) -> Claim:
+def _measure(trial: Trial, label: str, entry: Entry) -> Claim:
     problem = trial.problem.using(**entry.settings) if entry.settings else trial.problem
     if entry.heuristic is not None:
         problem = variants.with_heuristic(problem, entry.heuristic)
@@ -81,10 +76,10 @@ def _measure(trial: Trial, entry: Entry) -> Claim:
     if compiling > _COMPILED_SECONDS and best.result.status is not Status.CANCELLED:
         # That run held the compiler's memory, and under "auto" it spent its first moments in Python.
         again, memory = peak.by_system(once)
-        best = _better(best, again)
+        best = min(best, again, key=_shortfall)
     if best.seconds < LONG_SECONDS and best.result.status in (Status.SOLVED, Status.UNSOLVABLE):
         for _ in range(trial.repeat - 1):
-            best = _better(best, once())
+            best = min(best, once(), key=_shortfall)
     result = best.result
     if best.seconds < _TRACED_SECONDS:
         traced = peak.by_tracing(lambda: once(result.backend))
@@ -94,7 +89,7 @@ def _measure(trial: Trial, entry: Entry) -> Claim:
     value = plain(result.value)
     row = Row(
         trial.instance,
-        entry.label,
+        label,
         result.status.value,
         trial.answer(problem, result)[0] if trial.answer else value,
         bool(result.optimal),
@@ -109,14 +104,10 @@ def _measure(trial: Trial, entry: Entry) -> Claim:
     return Claim(row, entry.engine.question, value)
 
 
-def _better(a: _Timed, b: _Timed) -> _Timed:
+def _shortfall(timed: _Timed) -> tuple[bool, int, float]:
     """A run that finished beats one that did not; of two that did not, the one that got further."""
-
-    def shortfall(timed: _Timed) -> tuple[bool, int, float]:
-        stopped = timed.result.status in (Status.LIMIT, Status.CANCELLED)
-        return stopped, -timed.result.stats.expanded * stopped, timed.seconds
-
-    return min(a, b, key=shortfall)
+    stopped = timed.result.status in (Status.LIMIT, Status.CANCELLED)
+    return stopped, -timed.result.stats.expanded * stopped, timed.seconds
 
 
 def _timed(call: Callable[[], Result[Any, Any]]) -> _Timed:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import copy
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
+from itertools import count
 from typing import Any
 
 from searchcore.core import foreign
@@ -31,18 +32,15 @@ def uses_heuristic(engine: Contender) -> bool:
 def named_heuristics(heuristics: Mapping[str, Heuristic] | Iterable[Heuristic]) -> dict[str, Heuristic]:
     if isinstance(heuristics, Mapping):
         return dict(heuristics)
-    listed = [heuristics] if isinstance(heuristics, str) or callable(heuristics) else list(heuristics)
-    names = [h if isinstance(h, str) else getattr(h, "__name__", type(h).__name__) for h in listed]
-    return dict(zip(distinct(names), listed, strict=True))
+    named: dict[str, Heuristic] = {}
+    for h in [heuristics] if isinstance(heuristics, str) or callable(heuristics) else heuristics:
+        named[unused(h if isinstance(h, str) else getattr(h, "__name__", type(h).__name__), named)] = h
+    return named
 
 
-def distinct(labels: Iterable[str]) -> list[str]:
-    """The labels, with a number after any that would repeat."""
-    found: list[str] = []
-    for label in labels:
-        numbered = (f"{label} ({copies})" for copies in range(2, len(found) + 3))
-        found.append(next(name for name in (label, *numbered) if name not in found))
-    return found
+def unused(label: str, taken: Container[str]) -> str:
+    """The label, with a number after it if it is taken."""
+    return next(name for n in count(1) if (name := label + f" ({n})" * (n > 1)) not in taken)
 
 
 def _zero(problem: Any, state: Any) -> int:
@@ -71,10 +69,8 @@ def with_heuristic(problem: Problem[Any, Any], heuristic: Heuristic) -> Problem[
             return foreign.guided(problem, heuristic)
         if _takes_problem(function := heuristic_function(problem, heuristic)):
             return foreign.guided(problem, function)
-    twin = copy.copy(problem)
-    object.__setattr__(
-        twin, "__class__", _subclass(problem.__class__, heuristic_function(problem, heuristic))
-    )
+    twin, function = copy.copy(problem), heuristic_function(problem, heuristic)
+    object.__setattr__(twin, "__class__", _subclass(problem.__class__, function))
     return twin
 
 

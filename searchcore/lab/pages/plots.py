@@ -25,9 +25,7 @@ _STYLE: Any = {
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana"],
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color", "grid.color"), _INK),
-    **dict.fromkeys(
-        ("axes.spines.top", "axes.spines.right", "axes.spines.left", "axes.spines.bottom"), False
-    ),
+    **{f"axes.spines.{side}": False for side in ("top", "right", "left", "bottom")},
     **dict.fromkeys(("xtick.major.size", "xtick.minor.size", "ytick.major.size"), 0),
     "grid.alpha": 0.13,
     "axes.axisbelow": True,
@@ -47,7 +45,7 @@ def available() -> bool:
     return importlib.util.find_spec("matplotlib") is not None
 
 
-def bars(title: str, unit: str, items: Sequence[Bar]) -> str:
+def bars(title: str, items: Sequence[Bar], unit: str) -> str:
     """Horizontal bars, on a logarithmic scale if their sizes lie far apart."""
     sizes = [item.value for item in items if item.value > 0]
     if not sizes:
@@ -56,13 +54,7 @@ def bars(title: str, unit: str, items: Sequence[Bar]) -> str:
 
     def draw(axes: Any) -> None:
         least = min(sizes) / 3 if wide else 0
-        for place, item in enumerate(items):
-            end, colour = max(item.value, least), COLOURS[item.colour % len(COLOURS)]
-            axes.barh(place, end - least, 0.66, least, color=colour, alpha=0.35 if item.faded else 1)
-            text = f"{item.value:,}" if isinstance(item.value, int) else measure(item.value)
-            axes.annotate(text, (end, place), (4, 0), textcoords="offset points", va="center")
-        axes.set_yticks(range(len(items)), [_label(item.label) for item in items])
-        axes.set_ylim(len(items) - 0.4, -0.6)
+        _draw_bars(axes, items, least, lambda size: f"{size:,}" if isinstance(size, int) else measure(size))
         _scale(axes, unit, wide)
         axes.set_xlim(least, max(sizes) * ((max(sizes) / least) ** 0.2 if wide else 1.2))
 
@@ -75,13 +67,7 @@ def changes(title: str, items: Sequence[Bar]) -> str:
         return ""
 
     def draw(axes: Any) -> None:
-        for place, (_, value, colour, faded) in enumerate(items):
-            axes.barh(place, value, 0.66, color=COLOURS[colour], alpha=0.35 if faded else 1)
-            axes.annotate(
-                f"{value:+,.1f}%", (max(value, 0), place), (4, 0), textcoords="offset points", va="center"
-            )
-        axes.set_yticks(range(len(items)), [_label(item.label) for item in items])
-        axes.set_ylim(len(items) - 0.4, -0.6)
+        _draw_bars(axes, items, 0, "{:+,.1f}%".format)
         _scale(axes, "% change in best time; less is faster", False)
         reach = 1.25 * max(10, *(abs(item.value) for item in items))
         axes.set_xlim(-min(reach, 100), reach)
@@ -112,6 +98,16 @@ def solved_against_time(title: str, times: Mapping[str, Sequence[float]]) -> str
         axes.legend(lines, names, loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False)
 
     return _figure(title, max(2.3, 0.5 + 0.21 * len(times)), draw, wide=True)
+
+
+def _draw_bars(axes: Any, items: Sequence[Bar], base: float, text: Callable[[float], str]) -> None:
+    """From the top down, each with its value written to its right."""
+    for place, (_, value, colour, faded) in enumerate(items):
+        length, alpha = (value or base) - base, 0.35 if faded else 1
+        axes.barh(place, length, 0.66, base, color=COLOURS[colour % len(COLOURS)], alpha=alpha)
+        axes.annotate(text(value), (max(value, base), place), (4, 0), textcoords="offset points", va="center")
+    axes.set_yticks(range(len(items)), [_label(item.label) for item in items])
+    axes.set_ylim(len(items) - 0.4, -0.6)
 
 
 def _label(text: str) -> str:

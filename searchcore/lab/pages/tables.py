@@ -15,14 +15,7 @@ from searchcore.lab.text import measure, printable
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-_TERMINAL_STYLES = {
-    "good": "green",
-    "warn": "yellow",
-    "bad": "bold red",
-    "best": "bold",
-    "dim": "dim",
-    "": "",
-}
+_STYLES = {"good": "green", "warn": "yellow", "bad": "bold red", "best": "bold", "dim": "dim", "": ""}
 
 
 class Cell(NamedTuple):
@@ -60,7 +53,7 @@ class Table(NamedTuple):
         for name, numeric in zip(self.columns, self._numeric(), strict=True):
             grid.add_column(text.Text(name), justify="right" if numeric else "left", overflow="fold")
         for row in self.rows:
-            grid.add_row(*(text.Text(printable(cell.text), _TERMINAL_STYLES[cell.tone]) for cell in row))
+            grid.add_row(*(text.Text(printable(cell.text), _STYLES[cell.tone]) for cell in row))
         return grid
 
     def markdown(self) -> str:

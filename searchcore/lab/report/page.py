@@ -61,12 +61,8 @@ class Report:
             return []
         tones = [self._change_cell(b).tone for b in self.session.benchmarks if self._change(b) is not None]
         moved = f"{tones.count('good'):,} faster and {tones.count('bad'):,} slower by over {NOISE_PERCENT}%"
-        remarks = [
-            (
-                f"Against the baseline: {moved}, of {len(tones):,}.",
-                "good" if tones and "bad" not in tones else "warn",
-            )
-        ]
+        tone = "good" if tones and "bad" not in tones else "warn"
+        remarks = [(f"Against the baseline: {moved}, of {len(tones):,}.", tone)]
         now, then = self.session.machine, self.baseline.machine
         if others := [name for name in ("Processor", "Cores", "Python") if now.get(name) != then.get(name)]:
             remarks.append((f"The baseline's machine differs: {', '.join(others)}.", "warn"))
@@ -91,22 +87,16 @@ class Report:
         benchmarks = self.session.benchmarks
         colour = {solver: i for i, solver in enumerate(dict.fromkeys(b.solver for b in benchmarks))}
         changes = [
-            plots.Bar(
-                _label(b), change, plots.RED if change > 0 else plots.GREEN, abs(change) <= NOISE_PERCENT
-            )
+            plots.Bar(_label(b), by, plots.RED if by > 0 else plots.GREEN, abs(by) <= NOISE_PERCENT)
             for b in benchmarks
-            if (change := self._change(b)) is not None
+            if (by := self._change(b)) is not None
         ]
         drawn = [plots.changes(*_largest("Change against the baseline", changes))]
         for workload, group in list(self._workloads.items())[:_MOST_PLOTS]:
-            title, bars = _largest(
-                workload or "Best time", [plots.Bar(b.solver, b.best * 1e3, colour[b.solver]) for b in group]
-            )
-            drawn.append(plots.bars(title, "ms", bars))
-        title, bars = _largest(
-            "Nodes", [plots.Bar(_label(b), b.nodes, colour[b.solver]) for b in benchmarks if b.nodes]
-        )
-        drawn.append(plots.bars(title, "nodes", bars))
+            times = [plots.Bar(b.solver, b.best * 1e3, colour[b.solver]) for b in group]
+            drawn.append(plots.bars(*_largest(workload or "Best time", times), "ms"))
+        nodes = [plots.Bar(_label(b), b.nodes, colour[b.solver]) for b in benchmarks if b.nodes]
+        drawn.append(plots.bars(*_largest("Nodes", nodes), "nodes"))
         if len(self._workloads) > _MOST_PLOTS:
             drawn.append(pages.banner(f"Only the first {_MOST_PLOTS} workloads are plotted.", "dim"))
         return drawn
