@@ -98,10 +98,9 @@ def _time(source: Source, cell: str, line: int) -> tuple[Any, str]:
     moment = parse_time(cell)
     if isinstance(moment, timedelta):
         return moment // _MICROSECOND, _OF_DAY
-    if moment is not None and moment.tzinfo is not None:
-        return (moment - _EPOCH.replace(tzinfo=UTC)) // _MICROSECOND, "a date with a time zone"
     if moment is not None:
-        return (moment - _EPOCH) // _MICROSECOND, "a date without a time zone"
+        epoch, has = (_EPOCH.replace(tzinfo=UTC), "with") if moment.tzinfo else (_EPOCH, "without")
+        return (moment - epoch) // _MICROSECOND, f"a date {has} a time zone"
     if _YEAR_LAST.match(cell) and not re.fullmatch(r"\d{1,2}(\.\d{3})+", cell):
         raise source.error(f"{cell!r:.40} may have its day or its month first; write YYYY-MM-DD", line)
     if ":" in cell or cell.count("-") > 1 or not cell.lstrip("+-.\u2212")[:1].isdecimal():

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 from searchcore import InputError, Source
 
@@ -17,31 +16,30 @@ _COLUMNS = {
     "capacity": [],
 }
 _OPTIONAL = list(_COLUMNS)[2:]
+_HEADER = "a header that names the columns weight and value"
 _MOST_ITEMS = 10_000_000
 
+T = TypeVar("T")
 Row = tuple[int, list[str]]
+Instance = tuple[list[tuple[Any, Any]], Any, Sequence[str]]
+"""The `(weight, value)` items, the capacity, and the items' names if they have any."""
 
 
-class Instance(NamedTuple):
-    items: list[tuple[Any, Any]]
-    capacity: Any
-    names: Sequence[str] = ()
-
-
-def read_instances(source: Source, capacity: Any) -> Iterable[Instance | InputError]:
-    """The instances in a file. `capacity` is the one that the user gave, if any."""
-    source.longest_line = max(
-        1_000_000, (source.size or 10**8) // 2
-    )  # the longest holds a flag for each item
+def read_instances(source: Source, capacity: Any, make: Callable[[Instance], T]) -> Iterator[T | InputError]:
+    """What `make` gives for each instance in a file. `capacity` is the one that the user gave, if any."""
+    # The longest line holds a flag for each item.
+    source.longest_line = max(1_000_000, (source.size or 10**8) // 2)
     if source.has_table(_COLUMNS, _OPTIONAL):
-        return [_table(source, capacity)]
-    if {"n", "c"} <= {cells[0].lower() for _, cells in islice(source.rows(), 30) if len(cells) == 2}:
+        yield make(_table(source, capacity))
+    elif {"n", "c"} <= {cells[0].lower() for _, cells in islice(source.rows(), 30) if len(cells) == 2}:
         runs = groupby(source.rows(), lambda row: row[1][0].startswith("---"))
         blocks = (list(rows) for is_rule, rows in runs if not is_rule)
-        return source.parse_each(((rows[0][0], rows) for rows in blocks), partial(_labelled, source))
-    if capacity is not None and source.suffix == ".csv":
-        raise source.error("expected a header that names the columns weight and value", 1)
-    return [_counted(source)]
+        numbered = ((rows[0][0], rows) for rows in blocks)
+        yield from source.parse_each(numbered, lambda rows: make(_labelled(source, rows)))
+    elif capacity is not None and source.suffix == ".csv":
+        raise source.error(f"expected {_HEADER}", 1)
+    else:
+        yield make(_counted(source))
 
 
 def amount(source: Source, cell: str, line: int | None, what: str) -> Any:
@@ -67,7 +65,7 @@ def _table(source: Source, capacity: Any) -> Instance:
         names.append(name)
     if capacity is None and len(stated) != 1:
         raise source.error(f"this table has {len(stated) or 'no'} capacities; give it with --capacity")
-    return Instance(items, stated.pop() if stated else capacity, names if any(names) else ())
+    return items, stated.pop() if stated else capacity, names if any(names) else ()
 
 
 def _labelled(source: Source, rows: list[Row]) -> Instance:
@@ -79,16 +77,14 @@ def _labelled(source: Source, rows: list[Row]) -> Instance:
     count, first = source.integer(*fields["n"], least=0, most=_MOST_ITEMS), fields["n"][1]
     plain = [(line, cells[:3] if cells[3:] in (["0"], ["1"]) else cells) for line, cells in rows[top:]]
     items = _items(source, plain, count, first, ("id", "value", "weight"))
-    return Instance(items, amount(source, *fields["c"], "capacity"))
+    return items, amount(source, *fields["c"], "capacity"), ()
 
 
 def _counted(source: Source) -> Instance:
     """`count capacity` and rows of `value weight`; or `count`, rows of `id value weight`, and `capacity`."""
     (first, head), *rows = list(source.number_rows()) or [(1, [])]
     if len(head) not in (1, 2):
-        raise source.error(
-            'expected "count capacity", or a header that names the columns weight and value', first
-        )
+        raise source.error(f'expected "count capacity", or {_HEADER}', first)
     if len(head) == 1:
         if not rows or len(rows[-1][1]) != 1:
             raise source.error("expected the capacity alone after the items", rows[-1][0] if rows else first)
@@ -102,7 +98,7 @@ def _counted(source: Source) -> Instance:
             head.reverse()
         line, capacity, columns = first, head[1], ("value", "weight")
     items = _items(source, rows, source.integer(head[0], first, least=0, most=_MOST_ITEMS), first, columns)
-    return Instance(items, amount(source, capacity, line, "capacity"))
+    return items, amount(source, capacity, line, "capacity"), ()
 
 
 def _items(source: Source, rows: list[Row], count: int, first: int, columns: Sequence[str]) -> list[Any]:

@@ -88,12 +88,11 @@ def _exact_result(problem: Problem[Any, Any], backend: Backend, limits: Limits |
 
 
 def _read(source: Source, capacity: Any = None) -> Iterator[CoreKnapsack | InputError]:
-    for found in read_instances(source, capacity):
-        if isinstance(found, Instance):
-            room = found.capacity if capacity is None else capacity
-            yield attrs.evolve(_core_problem(found.items, room), names=found.names)
-        else:
-            yield found
+    def make(instance: Instance) -> CoreKnapsack:
+        items, stated, names = instance
+        return attrs.evolve(_core_problem(items, stated if capacity is None else capacity), names=names)
+
+    return read_instances(source, capacity, make)
 
 
 def _capacity(text: str) -> Any:
