@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import dis
 import functools
-from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -26,8 +25,10 @@ def fields_set(cx: Context, loop: ast.stmt) -> list[Variable]:
     spaces += [owner.obj.__globals__] if isinstance(owner, Const) else []
     waiting = [*called, *_IMPLIED] if fields else []
     while waiting:
-        for code in _functions(spaces, waiting.pop()):
-            names, more = _in_code(code)
+        for each in _functions(spaces, waiting.pop()):
+            names, more = _in_code(each.__code__)
+            if not any(space is each.__globals__ for space in spaces):
+                spaces.append(each.__globals__)
             waiting += names - called
             called |= names
             stored |= more
@@ -35,11 +36,11 @@ def fields_set(cx: Context, loop: ast.stmt) -> list[Variable]:
 
 
 def _is_number_or_data(value: object) -> bool:
-    return isinstance(value, Val) or (isinstance(value, Const) and type(value.obj) in (int, float))
+    return isinstance(value, Val) or (isinstance(value, Const) and type(value.obj) in (int, float, bool))
 
 
-def _functions(spaces: list[Any], name: str) -> Iterator[CodeType]:
-    return (space[name].__code__ for space in spaces if isinstance(space.get(name), FunctionType))
+def _functions(spaces: list[Any], name: str) -> list[FunctionType]:
+    return [space[name] for space in spaces if isinstance(space.get(name), FunctionType)]
 
 
 @functools.lru_cache(maxsize=4096)
