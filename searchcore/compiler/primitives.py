@@ -123,9 +123,6 @@ def amount(cx: Context, name: Value, value: Value) -> Value:
     `amount(name, 0)` is the zero of that type.
     """
     value = convert.amount(cx, value)
-    if not t.is_number(type_of(value)):
-        convert.runtime(cx, value)
-        cx.fail(f"a {known(name)} must be an int or a float")
     own = {"float": t.FLOAT, "number": t.NUMBER}.get(t.kind_of(type_of(value)), t.INT)
     old = cx.hints.settled.get(known(name), t.NEVER)
     new = old if isinstance(value, Const) and value.obj == 0 else lattice.join(old, own)

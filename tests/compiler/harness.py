@@ -56,7 +56,7 @@ def load(folder, name, source):
 def alike(ours, python):
     """Equal, and of the same type, but that a NumPy number may come back as Python's."""
     ours, python = (x.item() if isinstance(x, np.generic) else x for x in (ours, python))
-    if isinstance(python, float):
+    if type(python) is float:
         same_zero = python != 0 or math.copysign(1, ours) == math.copysign(1, python)
         return type(ours) is float and ((ours == python and same_zero) or (ours != ours and python != python))
     if isinstance(python, tuple | list):

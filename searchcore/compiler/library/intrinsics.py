@@ -26,7 +26,7 @@ from searchcore.compiler.lower import (
     unions,
 )
 from searchcore.compiler.lower.calls import Intrinsic, intrinsic
-from searchcore.compiler.lower.context import Context
+from searchcore.compiler.lower.context import Context, Dead
 from searchcore.compiler.lower.values import (
     Const,
     Generator,
@@ -375,7 +375,16 @@ def pairs(cx: Context, table: Value) -> Value:
 @untyped
 def ahead(cx: Context, collect: Value) -> Value:
     """Yields, once, the result of a function that runs generators to their ends: see `effects.ahead`."""
-    return calls.new_generator(cx, lambda use: effects.ahead(cx, lambda: calls.call(cx, collect, []), use))
+
+    def items() -> Value:
+        place = cx.frame, cx.node
+        try:
+            return calls.call(cx, collect, [])
+        except Dead:
+            cx.frame, cx.node = place
+            cx.refuse("this generator never ends, and would have to be run ahead of its loop; put it first")
+
+    return calls.new_generator(cx, lambda use: effects.ahead(cx, items, use))
 
 
 @untyped

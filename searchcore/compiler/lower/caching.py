@@ -74,7 +74,7 @@ def kept(cx: Context, value: Value) -> Value:
         return unions.cases(cx, value, lambda one: kept(cx, one))
     if isinstance(type_, t.Mutable):
         copy = calls.library(cx, "caches.copied", value)
-        cx.sealed |= t.sites_in(type_of(copy))
+        cx.sealed |= t.find(type_of(copy), t.Mutable).sites
         return copy
     if not isinstance(type_, t.Seq):
         cx.refuse("a cache cannot hold an object that may change; return a tuple")

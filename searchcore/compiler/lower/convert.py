@@ -132,12 +132,15 @@ def real(cx: Context, value: Value, exact: bool = False) -> str:
 
 
 def amount(cx: Context, value: Value) -> Value:
-    """A number of any class as an int of 64 bits or a float. Any other value is given as it is."""
+    """A number of any class as an int of 64 bits or a float."""
 
     def plain(one: Value) -> Value:
         one = unwrapped(cx, present(cx, one))
         kind = t.kind_of(type_of(one))
-        if family(one) != "int" or (isinstance(one, Const) and kind in ("int", "float")):
+        if family(one) != "int":
+            runtime(cx, one)
+            cx.fail("an int or a float is needed here")
+        if isinstance(one, Const) and type_of(one) in (t.INT, t.FLOAT):
             return one
         if kind == "number" and isinstance(one, Val):
             return Val(t.NUMBER, one.parts)

@@ -18,9 +18,6 @@ def ahead(cx: Context, collect: Callable[[], Value], use: Callable[[Value], None
     try:
         with cx.recording() as early:
             items = collect()
-    except Dead:
-        cx.frame, cx.node = place
-        cx.refuse("this generator never ends, and would have to be run ahead of its loop; put it first")
     finally:
         place[0].handlers = handlers
     sites = {each for each in early.writes if each in cx.hints.items or each == t.OBJECTS}

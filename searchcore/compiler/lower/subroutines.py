@@ -102,6 +102,8 @@ def call(cx: Context, function: Function, values: Sequence[Value], run: Run) -> 
     cx.reads({*reached, *(site for type_ in sub.inputs for site in t.sites_in(type_))})
     if not function.internal:  # the library's callers say what it changes
         cx.writes(sub.effects.writes)
+        for effects in cx.recorders:
+            effects.made |= sub.effects.made
     return _call(cx, sub, data, homes)
 
 
