@@ -17,7 +17,7 @@ from attrs import evolve
 from searchcore.compiler import types as t
 from searchcore.compiler.ir import Block, Body
 from searchcore.compiler.lower import convert, flow, scopes, variables
-from searchcore.compiler.lower.context import Context, Dead, Edge, Effects, Handler, Variable
+from searchcore.compiler.lower.context import Context, Dead, Edge, Effects, Frame, Handler, Variable
 from searchcore.compiler.lower.source import Function
 from searchcore.compiler.lower.values import (
     Closure,
@@ -101,10 +101,14 @@ def call(cx: Context, function: Function, values: Sequence[Value], run: Run) -> 
         _define(cx, sub, values, reached, homes, run, key[2])
     cx.reads({*reached, *(site for type_ in sub.inputs for site in t.sites_in(type_))})
     if not function.internal:  # the library's callers say what it changes
-        cx.writes(sub.effects.writes)
+        cx.writes([each for each in sub.effects.writes if each in reached or not _is_variable(each)])
         for effects in cx.recorders:
             effects.made |= sub.effects.made
     return _call(cx, sub, data, homes)
+
+
+def _is_variable(thing: Any) -> bool:
+    return isinstance(thing, tuple) and isinstance(thing[0], Frame | Instance)
 
 
 def _suits(sub: Subroutine, types: list[t.Type]) -> bool:
