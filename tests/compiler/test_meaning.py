@@ -233,9 +233,13 @@ class Walls(list):
     pass
 
 
-@pytest.mark.parametrize("option", [Rules(0), Walls(), decimal.Decimal(0), datetime.timedelta(0)], ids=repr)
+@pytest.mark.parametrize(
+    "option",
+    [Rules(0), Walls(), decimal.Decimal(0), datetime.timedelta(0), collections.UserString("")],
+    ids=repr,
+)
 def test_a_false_object_of_an_unknown_class_steps_aside(option):
-    with pytest.raises(NotCompilable, match=type(option).__name__):
+    with pytest.raises(NotCompilable, match="not compile"):
         bfs(Hops(option), backend="native")
 
 

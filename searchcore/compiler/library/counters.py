@@ -8,11 +8,11 @@ from searchcore.compiler.library import dicts
 from searchcore.compiler.library import intrinsics as op
 
 
-def counter_(source: Any = (), /) -> Any:
-    if op.is_dict(source):
-        return dicts.copy_as(source, "Counter")
+def counter_(source: Any = (), /, **more: Any) -> Any:
     counts = op.new("Counter")
     update(counts, source)
+    if more:
+        update(counts, dict(more))
     return counts
 
 

@@ -52,12 +52,13 @@ def copy_as(pairs: Any, kind: str) -> Any:
     return result
 
 
-def dict_(source: Any = (), /) -> Any:
+def dict_(source: Any = (), /, **more: Any) -> Any:
     if op.is_dict(source):
         result = copy_as(source, "dict")
     else:
         result = op.new("dict")
         update(result, source)
+    update(result, more)
     return result
 
 
@@ -82,9 +83,7 @@ def get_item(pairs: Any, key: Any) -> Any:
     if op.kind(pairs) == "Counter":
         return 0
     if op.has_factory(pairs):
-        op.fault(
-            "this adds a key to a defaultdict of the problem's, which other code would notice; use get()"
-        )
+        op.fault("this adds a key to a defaultdict of the problem's; use get()")
     return op.throw(KeyError, "the key is not there")
 
 
@@ -140,7 +139,7 @@ def popitem(pairs: Any) -> Any:
     return pair
 
 
-def update(pairs: Any, source: Any, /) -> None:
+def update(pairs: Any, source: Any = (), /) -> None:
     if op.is_users(source) and op.kind(source) != "tuple":
         op.refuse("a dict is filled from a dict, or from pairs; make a list of them")
     for key, value in op.pairs(source) if op.is_dict(source) else source:

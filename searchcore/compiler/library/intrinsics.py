@@ -95,7 +95,7 @@ def special(cx: Context, value: Value, name: Value) -> Value | None:
 @untyped
 def attribute(cx: Context, holder: Value, name: Value, *default: Value) -> Value:
     """`getattr`. Without a default, it is `holder.name`."""
-    if not isinstance(name, Const):
+    if not (isinstance(name, Const) and type(name.obj) is str and name.obj.isidentifier()):
         cx.refuse("the name of an attribute must be known when compiling; write it out")
     if default and not known(has_attribute.lower(cx, holder, name) or name):
         return default[0]
@@ -419,7 +419,8 @@ def copy_as(cx: Context, items: Value, name: Value) -> Value:
 def each(cx: Context, function: Value, items: Value) -> Value:
     """`tuple(map(function, items))`, where the number of items is known when compiling."""
     known_items = sequences.known_items(cx, items)
-    assert known_items is not None
+    if known_items is None:
+        cx.refuse("the number of these arguments must be known when compiling; write a loop")
     return Pack(tuple(calls.call(cx, function, [item]) for item in known_items))
 
 

@@ -78,7 +78,14 @@ def _transposed(rows: Any, strict: bool) -> Any:
 
 
 def _row(row: Any) -> Any:
-    return row if op.kind(row) in _INDEXED else op.refuse("zip(*rows) compiles for rows that can be indexed")
+    return row if op.kind(row) in _INDEXED else op.refuse("this compiles for sequences that can be indexed")
+
+
+def zip_longest_(*sources: Any, fillvalue: Any = None) -> Any:
+    rows, i = op.each(_row, sources), 0
+    while any(op.each(lambda row: i < len(row), rows)):  # noqa: B023
+        yield op.each(lambda row: row[i] if i < len(row) else fillvalue, rows)  # noqa: B023
+        i = op.plus(i, 1)
 
 
 def map_(function: Any, /, *sources: Any) -> Any:

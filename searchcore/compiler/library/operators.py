@@ -1,12 +1,18 @@
-"""The `operator` module."""
+"""The `operator` module, and `functools.partial`."""
 
 from __future__ import annotations
 
 from typing import Any
 
+from searchcore.compiler.library import intrinsics as op
 
-def itemgetter_(index: Any) -> Any:
-    return lambda items: items[index]
+
+def itemgetter_(index: Any, /, *others: Any) -> Any:
+    return lambda items: op.each(lambda each: items[each], (index, *others)) if others else items[index]
+
+
+def attrgetter_(name: Any, /) -> Any:
+    return lambda holder: op.attribute(holder, name)
 
 
 def add_(a: Any, b: Any) -> Any:
@@ -71,3 +77,7 @@ def ge_(a: Any, b: Any) -> Any:
 
 def neg_(a: Any) -> Any:
     return -a
+
+
+def partial_(function: Any, /, *first: Any) -> Any:
+    return lambda *rest: function(*first, *rest)

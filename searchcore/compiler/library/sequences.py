@@ -143,6 +143,12 @@ def range_length(items: range) -> int:
     return op.as_int(max((items.start - items.stop - 1) // -items.step + 1, 0))
 
 
+def range_slice(items: range, start: Any, stop: Any) -> Any:
+    first, size = span(len(items), start, stop)
+    end = first + size if size else len(items) if stop is None else _clipped(stop, len(items), 0, len(items))
+    return op.make_range(items.start + first * items.step, items.start + end * items.step, items.step)
+
+
 def range_item(items: range, index: int) -> int:
     index = op.as_index(index)
     if not -len(items) <= index < len(items):
@@ -182,12 +188,20 @@ def count(items: Any, wanted: Any) -> int:
     return total
 
 
-def bisect_left_(items: Any, wanted: Any, lo: int = 0, hi: Any = None) -> int:
-    return _bisect(items, lambda item: item < wanted, lo, hi)
+def bisect_left_(items: Any, wanted: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _bisect(items, lambda item: (item if key is None else key(item)) < wanted, lo, hi)
 
 
-def bisect_right_(items: Any, wanted: Any, lo: int = 0, hi: Any = None) -> int:
-    return _bisect(items, lambda item: not wanted < item, lo, hi)
+def bisect_right_(items: Any, wanted: Any, lo: int = 0, hi: Any = None, *, key: Any = None) -> int:
+    return _bisect(items, lambda item: not wanted < (item if key is None else key(item)), lo, hi)
+
+
+def insort_left_(items: Any, item: Any, /) -> None:
+    items.insert(bisect_left_(items, item), item)
+
+
+def insort_right_(items: Any, item: Any, /) -> None:
+    items.insert(bisect_right_(items, item), item)
 
 
 def _bisect(items: Any, is_before: Any, low: int, high: Any) -> int:

@@ -27,6 +27,7 @@ class Spec(NamedTuple):
     rest: str | None = None
     more: str | None = None
     unnamed: int = 0
+    internal: bool = False
 
     @staticmethod
     def of(function: Function) -> Spec:
@@ -34,7 +35,15 @@ class Spec(NamedTuple):
         positional = [a.arg for a in spec.posonlyargs + spec.args]
         rest, more = (each.arg if each else None for each in (spec.vararg, spec.kwarg))
         name = function.name.rstrip("_") if function.internal else function.name
-        return Spec(name, positional, [a.arg for a in spec.kwonlyargs], rest, more, len(spec.posonlyargs))
+        return Spec(
+            name,
+            positional,
+            [a.arg for a in spec.kwonlyargs],
+            rest,
+            more,
+            len(spec.posonlyargs),
+            function.module.startswith("searchcore.compiler."),
+        )
 
 
 def evaluate(cx: Context, node: ast.Call) -> tuple[list[Value], dict[str, Value]]:
@@ -89,7 +98,9 @@ def bind(
     surplus = {name: value for name, value in kwargs.items() if name not in (*free, MORE)}
     if surplus and (spec.more is None or surplus.keys() & set(names[spec.unnamed :])):
         cx.refuse(f"{spec.name}() does not compile with these arguments")
-    if spec.more:
+    if spec.more and spec.internal and MORE not in kwargs:  # the library takes pairs, which cost nothing
+        bound[spec.more] = Pack(tuple(Pack((Const(name), value)) for name, value in surplus.items()))
+    elif spec.more:
         pairs = Pack(tuple(Pack((Const(name), value)) for name, value in surplus.items()))
         taken = Const(tuple(name for name in free if name not in kwargs))
         banned = Const(tuple(name for name in (*names[spec.unnamed :], *surplus) if name not in taken.obj))

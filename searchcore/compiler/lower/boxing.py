@@ -154,7 +154,7 @@ def _box_value(cx: Context, value: Val) -> str:
         flow.count(cx, lambda: items.length, put)
     if kind == "defaultdict":
         factory = getattr(value.type, "factory", None)
-        if isinstance(factory, int):
+        if isinstance(factory, int | str):
             cx.refuse("a defaultdict with a lambda cannot be handed back to Python; use dict() on it")
         return _converted(cx, cx.inputs.made(_defaults_by, factory), boxed)
     return _converted(cx, cx.inputs.pin(_CONVERTERS[kind]), boxed) if kind in _CONVERTERS else boxed

@@ -71,7 +71,7 @@ _LOOK_UPS = ("get", "index", "count", "issubset", "issuperset", "isdisjoint")
 """The methods of a constant list, set or dict that may be called now."""
 _UNBOUND_METHOD = type(str.upper)
 _FOLDED = (builtins, math, operator, bisect)
-_NEVER_FOLDED = (next, iter, type, isinstance, getattr, hasattr)
+_NEVER_FOLDED = (bisect.insort_left, bisect.insort_right, next, iter, type, isinstance, getattr, hasattr)
 
 
 def _library(module: str) -> Any:
@@ -98,16 +98,18 @@ def _substitutes() -> dict[Any, str]:
             "hypot isclose isfinite isinf isnan isqrt lcm log log10 log2 pow prod sin sqrt tan trunc"
         },
         itertools: {
-            "iteration": "accumulate chain count cycle dropwhile islice pairwise repeat starmap takewhile",
+            "iteration": "accumulate chain count cycle dropwhile islice pairwise repeat starmap "
+            "takewhile zip_longest",
             "combinatorics": "combinations combinations_with_replacement permutations product",
         },
-        functools: {"iteration": "reduce", "caches": "cache lru_cache"},
-        bisect: {"sequences": "bisect_left bisect_right"},
+        functools: {"iteration": "reduce", "operators": "partial", "caches": "cache lru_cache"},
+        bisect: {"sequences": "bisect_left bisect_right insort_left insort_right"},
         collections: {"deques": "deque", "dicts": "defaultdict", "counters": "Counter"},
         heapq: {"heaps": "heapify heappop heappush heappushpop heapreplace nlargest nsmallest"},
         copy: {"functions": "copy deepcopy"},
         operator: {
-            "operators": "add and_ eq floordiv ge gt itemgetter le lt mod mul ne neg or_ sub truediv xor"
+            "operators": "add and_ attrgetter eq floordiv ge gt itemgetter le lt mod mul ne neg or_ sub "
+            "truediv xor"
         },
         typing: {"functions": "cast"},
     }

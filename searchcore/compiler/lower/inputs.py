@@ -178,6 +178,10 @@ class Inputs:
         if isinstance(obj, FunctionType):
             self.require(f"type({path}) is {self.made(_function_class)}")
             return Ref(path, obj)
+        if isinstance(obj, BuiltinFunctionType) and not isinstance(obj.__self__, ModuleType | type | None):
+            return self.data(
+                path, t.Opaque(f"{obj.__qualname__}() does not compile; work it out before the search")
+            )
         if isinstance(obj, _NAMED) or (constant and is_constant(obj)):
             pin = self.found(path, obj)
             equal = f" or (type({path}) is {type(obj).__name__} and {path} == {pin})"

@@ -11,6 +11,7 @@ from searchcore.compiler import types as t
 from searchcore.compiler.lower import (
     attributes,
     calls,
+    compare,
     containers,
     convert,
     flow,
@@ -21,9 +22,12 @@ from searchcore.compiler.lower.context import Context
 from searchcore.compiler.lower.inputs import is_inert
 from searchcore.compiler.lower.values import (
     NONE,
+    TRUE,
     Const,
     Generator,
+    Method,
     Pack,
+    Ref,
     Val,
     Value,
     assemble,
@@ -33,7 +37,7 @@ from searchcore.compiler.lower.values import (
     same,
     type_of,
 )
-from searchcore.compiler.types import classes, lattice
+from searchcore.compiler.types import classes, infer, lattice
 
 JOINABLE = ("tuple", "list", "str", "bytes")
 UNROLLED = 8
@@ -109,6 +113,8 @@ def get_item(cx: Context, container: Value, index: Value) -> Value:
             return convert.constant(cx, container.obj[index.obj])
         except (LookupError, TypeError) as error:
             cx.fail(_OUT_OF_RANGE, type(error))
+    if chosen := _choose_function(cx, container, index):
+        return chosen
     if family(container) == "dict":
         return _look_up(cx, container, index)
     if family(container) == "range":
@@ -138,11 +144,44 @@ def _is_listed(obj: object) -> bool:
     )
 
 
+def _is_outside_function(value: Value) -> bool:
+    if isinstance(value, Method):
+        return isinstance(value.receiver, Ref) and _is_outside_function(value.function)
+    return isinstance(value, Const | Ref) and callable(value.obj) and not isinstance(value.obj, enum.Enum)
+
+
+def _choose_function(cx: Context, table: Value, key: Value) -> Value | None:
+    """`table[key]`, if that is a short table of functions: a call of it is then written once for each."""
+    is_dict = isinstance(table, Const) and type(table.obj) is dict
+    if isinstance(key, Const) or not isinstance(table, Const | Pack):
+        return None
+    options = known_items(
+        cx, Const(tuple(table.obj.values())) if is_dict and isinstance(table, Const) else table
+    )
+    if not options or not all(_is_outside_function(x) for x in options):
+        return None
+    if is_dict and isinstance(table, Const):
+        number = _look_up(cx, Const({name: i for i, name in enumerate(table.obj)}), key)
+    else:
+        number = integer(position(cx, key, len(options)))
+
+    def call(cx: Context, number: Value, /, *args: Value, **kwargs: Value) -> Value:
+        def from_option(i: int) -> Value:
+            chosen = compare.equal(cx, number, Const(i)) if options[i + 1 :] else TRUE
+            return flow.choose(
+                cx, chosen, lambda: calls.call(cx, options[i], args, kwargs), lambda: from_option(i + 1)
+            )
+
+        return from_option(0)
+
+    return Method(number, Const(calls.Intrinsic(call)))
+
+
 def _look_up(cx: Context, table: Value, key: Value) -> Value:
     """`table[key]`. A defaultdict from outside cannot be given the key, so that must go unnoticed."""
     type_ = type_of(table)
     factory: Any = getattr(type_, "factory", None)
-    if factory is None or type_ in cx.hints.watched:
+    if factory in (None, infer.OTHER_FACTORY) or type_ in cx.hints.watched:
         return calls.library(cx, "dicts.get_item", table, key)
     if isinstance(type_, t.Mutable):
         return calls.library(cx, "dicts.get_or_add", table, key, cx.factories.get(factory) or Const(factory))
@@ -219,6 +258,8 @@ def get_slice(cx: Context, container: Value, bounds: Sequence[Value]) -> Value:
         bound.obj for bound in bounds if isinstance(bound, Const) and type(bound.obj) in (int, type(None))
     ]
     name = "str" if kind(container) == "char" else kind(container)
+    if name == "range" and same(bounds[2], NONE):
+        return calls.library(cx, "sequences.range_slice", container, *bounds[:2])
     if family(container) not in (*JOINABLE, "array", "sequence") or (
         name == "array" and not same(bounds[2], NONE)
     ):

@@ -52,6 +52,8 @@ class Function:
 def is_foreign(obj: FunctionType | type) -> bool:
     """Whether it is part of Python's library or of NumPy, where an error would mean nothing to the user."""
     package = (obj.__module__ or "").partition(".")[0]
+    if package == "functools" and isinstance(obj, FunctionType) and "_from_" in obj.__code__.co_name:
+        return False  # what `total_ordering` adds is plain Python, and compiles as it stands
     if isinstance(obj, FunctionType):
         file = obj.__code__.co_filename
     else:

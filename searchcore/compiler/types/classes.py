@@ -45,9 +45,9 @@ def is_generated(function: Any) -> bool:
         return False
     code, module = function.__code__, function.__globals__.get("__name__") or ""
     return (
-        code.co_qualname.startswith("__create_fn__.")
+        code.co_qualname.startswith(("__create_fn__.", "namedtuple.<locals>."))
         or code.co_filename.startswith("<attrs generated")
-        or module in ("attr._make", "dataclasses", "collections", "reprlib")
+        or module in ("attr._make", "dataclasses", "reprlib")
         or module.startswith("namedtuple_")
     )
 

@@ -37,6 +37,7 @@ DICTS = (dict, OrderedDict, defaultdict, Counter, MappingProxyType)
 _DTYPES = ("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8")
 _DEEPEST = 8
 _FACTORIES = (int, float, bool, str, list, set, tuple, frozenset, dict)
+OTHER_FACTORY = "other"
 TOO_BIG = "an integer outgrows 64 bits where it must not, as an index or a weight; keep it below 2**63"
 TOO_WIDE = f"an integer outgrows {64 * t.WIDTHS[-1]} bits; split it over a tuple"
 
@@ -99,11 +100,11 @@ def array_type(value: Any) -> t.Array | None:
 
 
 def dict_kind(value: Any) -> tuple[str, Any] | None:
-    """The kind of a dict, and its factory; None where a missing key does something that is not modelled."""
+    """The kind of a dict, and its factory; None for a proxy of something that is no plain dict."""
     cls, factory = type(value), getattr(value, "default_factory", None)
     if cls is MappingProxyType and type(gc.get_referents(value)[0]) is not dict:
         return None
-    return (cls.__name__, factory) if factory is None or factory in _FACTORIES else None
+    return cls.__name__, factory if factory is None or factory in _FACTORIES else OTHER_FACTORY
 
 
 def _column(values: Sequence[Any], exact: bool, depth: int) -> Type:

@@ -11,7 +11,7 @@ from tests.compiler.generator.tree import Node, Series
 from tests.compiler.generator.writer import Writer
 
 _IMPORTS = {
-    **{name: f"import {name}" for name in ("array", "attrs", "bisect", "collections", "dataclasses")},
+    **{name: f"import {name}" for name in ("array", "attrs", "bisect", "collections", "copy", "dataclasses")},
     **{name: f"import {name}" for name in ("datetime", "decimal", "enum", "fractions", "functools")},
     **{name: f"import {name}" for name in ("heapq", "itertools", "math", "operator", "types", "typing")},
     "nx": "import networkx as nx",

@@ -34,7 +34,7 @@ def exact(value):
     elif attrs.has(cls) or dataclasses.is_dataclass(cls):
         fields = attrs.fields(cls) if attrs.has(cls) else dataclasses.fields(cls)
         items = [f"{field.name}={exact(getattr(value, field.name, ...))}" for field in fields]
-    elif cls.__repr__ is object.__repr__ and hasattr(value, "__dict__"):
+    elif cls.__repr__ is object.__repr__ and isinstance(getattr(value, "__dict__", None), dict):
         items = [f"{name}={exact(held)}" for name, held in vars(value).items()]
     else:
         return repr(value) if cls.__module__ == "builtins" else f"{cls.__name__}({value!r})"
