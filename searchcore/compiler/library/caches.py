@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from searchcore.compiler.library import dicts, index
+from searchcore.compiler.library import dicts, index, memory
 from searchcore.compiler.library import intrinsics as op
 from searchcore.compiler.lower.containers import CHANGES
 
 
 def cache_(function: Any, /) -> Any:
-    memo = op.new("dict")
+    memo = memory.new("dict")
 
     def cached(*args: Any) -> Any:
         key = op.spelled(memo, args)
         if (i := dicts.find(memo, key)) >= 0:
-            return op.peek(memo, i)[1]
+            return memory.peek(memo, i)[1]
         dicts.append(memo, key, value := function(*args))
         return value
 
@@ -35,19 +35,19 @@ def recalled(memo: Any, key: Any, compute: Any, most: Any) -> Any:
     key = op.spelled(memo, key)
     if (i := dicts.find(memo, key)) >= 0:
         if most is not None:
-            op.set_header(memo, CHANGES, op.header(memo, CHANGES) + 1)
-        return op.peek(memo, i)[1]
+            memory.set_header(memo, CHANGES, memory.header(memo, CHANGES) + 1)
+        return memory.peek(memo, i)[1]
     value = compute()
     full = most is not None and len(memo) >= most
-    if full and op.header(memo, CHANGES) < 2 * len(memo):
+    if full and memory.header(memo, CHANGES) < 2 * len(memo):
         return value
     return op.lastingly(lambda: _store(memo, key, value, full))
 
 
 def _store(memo: Any, key: Any, value: Any, full: bool) -> Any:
     if full:
-        op.truncate(memo, 0)
-        op.set_header(memo, CHANGES, 0)
+        memory.truncate(memo, 0)
+        memory.set_header(memo, CHANGES, 0)
         index.update(memo, 1)
     dicts.append(memo, op.kept(key), value := op.kept(value))
     return value
@@ -57,9 +57,9 @@ def copied(items: Any) -> Any:
     """A copy of a container, with `kept` items."""
     if op.is_dict(items):
         dicts.close_holes(items)
-    copy = op.blank_like(items)
+    copy = memory.blank_like(items)
     for i in range(len(items)):
-        op.poke(copy, i, op.kept(op.peek(items, i)))
-    if (op.is_dict(items) or op.kind(items) == "set") and op.is_indexed(items):
+        memory.poke(copy, i, op.kept(memory.peek(items, i)))
+    if (op.is_dict(items) or op.kind(items) == "set") and memory.is_indexed(items):
         index.update(copy, 1)
     return copy

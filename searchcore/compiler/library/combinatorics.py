@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
+from searchcore.compiler.library import memory
 
 _NESTED = 4
 
@@ -19,7 +20,7 @@ def _product(pools: Any, chosen: Any) -> Any:
 
 def _pool(items: Any) -> Any:
     """The items in memory, so that a loop over them is not unrolled."""
-    return items if op.kind(items) == "range" else op.frozen(list(items), "tuple")
+    return items if op.kind(items) == "range" else memory.frozen(list(items), "tuple")
 
 
 def product_(*iterables: Any, repeat: int = 1) -> Any:
@@ -27,7 +28,7 @@ def product_(*iterables: Any, repeat: int = 1) -> Any:
         op.fault("repeat is negative")
     if op.is_known(len(iterables)) and op.is_known(repeat) and len(iterables) * repeat <= 2 * _NESTED:
         return _product(op.each(_pool, iterables) * repeat, ())
-    return _odometer([op.frozen(list(items), "tuple") for items in iterables] * repeat)
+    return _odometer([memory.frozen(list(items), "tuple") for items in iterables] * repeat)
 
 
 def _odometer(rows: Any) -> Any:
@@ -66,7 +67,7 @@ def _selections(pool: Any, r: int, gap: Any) -> Any:
     at, depth = [0] * (r + 1), 0
     while depth >= 0:
         if depth == r:
-            yield op.frozen([pool[at[k]] for k in range(r)], "tuple")
+            yield memory.frozen([pool[at[k]] for k in range(r)], "tuple")
         elif at[depth] < len(pool):
             if _may_follow(at, depth, at[depth], gap):
                 at[depth + 1] = 0 if gap is None else at[depth] + gap

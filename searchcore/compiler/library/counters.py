@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from searchcore.compiler.library import dicts
+from searchcore.compiler.library import dicts, memory
 from searchcore.compiler.library import intrinsics as op
 
 
 def counter_(source: Any = (), /, **more: Any) -> Any:
-    counts = op.new("Counter")
+    counts = memory.new("Counter")
     update(counts, source)
     if more:
         update(counts, dict(more))
@@ -19,7 +19,7 @@ def counter_(source: Any = (), /, **more: Any) -> Any:
 def _amounts(source: Any) -> Any:
     if op.is_users(source) and op.kind(source) != "tuple":
         op.refuse("a Counter is filled from a dict, or from items; make a list of them")
-    return op.pairs(source) if op.is_dict(source) else ((item, 1) for item in source)
+    return memory.pairs(source) if op.is_dict(source) else ((item, 1) for item in source)
 
 
 def update(counts: Any, source: Any, /) -> None:
@@ -27,11 +27,11 @@ def update(counts: Any, source: Any, /) -> None:
         dicts.update(counts, source)
         return
     for key, amount in _amounts(source):
-        op.admit(counts, (op.key(key), amount + 0))
+        memory.admit(counts, (op.key(key), amount + 0))
         i = dicts.find(counts, key)
         if i >= 0:
-            own, count = op.peek(counts, i)
-            op.poke(counts, i, (own, amount + count))
+            own, count = memory.peek(counts, i)
+            memory.poke(counts, i, (own, amount + count))
         else:
             dicts.append(counts, key, amount + 0)
 
@@ -46,7 +46,7 @@ def total(counts: Any) -> Any:
 
 
 def elements(counts: Any) -> Any:
-    for key, count in op.pairs(counts):
+    for key, count in memory.pairs(counts):
         for _ in range(count):
             yield key
 
@@ -58,7 +58,7 @@ def most_common(counts: Any, n: Any = None) -> Any:
 
 def signed(counts: Any, symbol: str) -> Any:
     """`+counts` or `-counts`."""
-    amounts = ((key, count if symbol == "+" else 0 - count) for key, count in op.pairs(counts))
+    amounts = ((key, count if symbol == "+" else 0 - count) for key, count in memory.pairs(counts))
     return counter_({key: count for key, count in amounts if count > 0})
 
 
@@ -77,7 +77,7 @@ def combine(counts: Any, other: Any, symbol: str) -> None:
             counts[key] = own + theirs if symbol == "+" else own - theirs
         elif theirs > own if symbol == "|" else theirs < own:
             counts[key] = theirs
-    for key in [key for key, count in op.pairs(counts) if not count > 0]:
+    for key in [key for key, count in memory.pairs(counts) if not count > 0]:
         dicts.pop(counts, key)
 
 

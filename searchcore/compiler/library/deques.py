@@ -5,31 +5,31 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
-from searchcore.compiler.library import lists
+from searchcore.compiler.library import lists, memory
 from searchcore.compiler.lower.containers import CAPACITY, SPARE
 
 
 def deque_(items: Any = (), /) -> Any:
-    result = op.new("deque")
+    result = memory.new("deque")
     lists.extend(result, items)
     return result
 
 
 def make_room(items: Any) -> None:
     """Move the items to the middle of their block, or of a new one if they fill more than a third of it."""
-    size, block = len(items), op.header(items, SPARE) + op.header(items, CAPACITY)
+    size, block = len(items), memory.header(items, SPARE) + memory.header(items, CAPACITY)
     if 3 * size + 4 <= block:
         spare = (block - size) >> 1
-        op.move(items, spare, block - spare, False)
+        memory.move(items, spare, block - spare, False)
     else:
-        op.move(items, size + 4, 3 * size + 4, True)
+        memory.move(items, size + 4, 3 * size + 4, True)
 
 
 def appendleft(items: Any, item: Any, /) -> None:
-    op.admit(items, item)
-    if not op.header(items, SPARE):
+    memory.admit(items, item)
+    if not memory.header(items, SPARE):
         make_room(items)
-    op.push_front(items, item)
+    memory.push_front(items, item)
 
 
 def extendleft(items: Any, more: Any, /) -> None:
@@ -46,14 +46,14 @@ def popleft(items: Any) -> Any:
 
 
 def rotate(items: Any, steps: int = 1, /) -> None:
-    op.changing(items)
+    memory.changing(items)
     steps = op.as_int(steps) % max(len(items), 1)
     if 2 * steps <= len(items):
         for _ in range(steps):
             appendleft(items, pop(items))
     else:
         for _ in range(len(items) - steps):
-            op.push(items, popleft(items))
+            memory.push(items, popleft(items))
 
 
 METHODS = {f.__name__: f for f in (appendleft, extendleft, pop, popleft, rotate)}

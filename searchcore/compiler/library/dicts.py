@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from searchcore.compiler.library import index, views
+from searchcore.compiler.library import index, memory, views
 from searchcore.compiler.library import intrinsics as op
 from searchcore.compiler.lower.containers import LENGTH, SPARE
 
@@ -13,40 +13,40 @@ _SCANNED = 8
 
 def find(pairs: Any, key: Any) -> Any:
     key = op.key(key)
-    if op.is_table(pairs):
-        i = op.first_in_bucket(pairs, key)
-        while i >= 0 and not op.same(op.peek(pairs, i)[0], key):
-            i = op.next_in_bucket(pairs, i)
+    if memory.is_table(pairs):
+        i = memory.first_in_bucket(pairs, key)
+        while i >= 0 and not op.same(memory.peek(pairs, i)[0], key):
+            i = memory.next_in_bucket(pairs, i)
         return i
-    if op.is_indexed(pairs):
+    if memory.is_indexed(pairs):
         return index.find(pairs, key)
     for i in range(len(pairs)):
-        if op.same(op.peek(pairs, i)[0], key):
+        if op.same(memory.peek(pairs, i)[0], key):
             return i
     return -1
 
 
 def append(pairs: Any, key: Any, value: Any) -> None:
     """Add a key that is not there."""
-    op.push(pairs, (op.key(key), value))
-    if op.is_indexed(pairs) or len(pairs) > _SCANNED:
+    memory.push(pairs, (op.key(key), value))
+    if memory.is_indexed(pairs) or len(pairs) > _SCANNED:
         index.update(pairs, 0)
 
 
 def _remove_at(pairs: Any, i: int) -> None:
-    if op.is_mutable(pairs) and op.is_indexed(pairs):
+    if memory.is_mutable(pairs) and memory.is_indexed(pairs):
         index.remove(pairs, i)
     else:
-        op.remove_at(pairs, i)
+        memory.remove_at(pairs, i)
 
 
 def close_holes(pairs: Any) -> None:
-    if op.header(pairs, SPARE):
+    if memory.header(pairs, SPARE):
         index.update(pairs, 1)
 
 
 def copy_as(pairs: Any, kind: str) -> Any:
-    result = op.copy_as(pairs, kind)
+    result = memory.copy_as(pairs, kind)
     if len(result) > _SCANNED:
         index.update(result, 1)
     return result
@@ -56,14 +56,14 @@ def dict_(source: Any = (), /, **more: Any) -> Any:
     if op.is_dict(source):
         result = copy_as(source, "dict")
     else:
-        result = op.new("dict")
+        result = memory.new("dict")
         update(result, source)
     update(result, more)
     return result
 
 
 def defaultdict_(factory: Any = None, source: Any = (), /) -> Any:
-    result = op.new_defaultdict(factory)
+    result = memory.new_defaultdict(factory)
     update(result, source)
     return result
 
@@ -79,10 +79,10 @@ def contains(pairs: Any, key: Any) -> Any:
 def get_item(pairs: Any, key: Any) -> Any:
     i = find(pairs, key)
     if i >= 0:
-        return op.peek(pairs, i)[1]
+        return memory.peek(pairs, i)[1]
     if op.kind(pairs) == "Counter":
         return 0
-    if op.has_factory(pairs):
+    if memory.has_factory(pairs):
         op.fault("this adds a key to a defaultdict of the problem's; use get()")
     return op.throw(KeyError, "the key is not there")
 
@@ -90,51 +90,51 @@ def get_item(pairs: Any, key: Any) -> Any:
 def get_or_add(pairs: Any, key: Any, factory: Any) -> Any:
     i = find(pairs, key)
     if i >= 0:
-        return op.peek(pairs, i)[1]
+        return memory.peek(pairs, i)[1]
     set_item(pairs, key, value := factory())
     return value
 
 
 def set_item(pairs: Any, key: Any, value: Any) -> None:
-    op.admit(pairs, (op.key(key), value))
+    memory.admit(pairs, (op.key(key), value))
     i = find(pairs, key)
     if i >= 0:
-        op.poke(pairs, i, (op.peek(pairs, i)[0], value))
+        memory.poke(pairs, i, (memory.peek(pairs, i)[0], value))
     else:
         append(pairs, key, value)
 
 
 def get(pairs: Any, key: Any, default: Any = None, /) -> Any:
     i = find(pairs, key)
-    return op.peek(pairs, i)[1] if i >= 0 else default
+    return memory.peek(pairs, i)[1] if i >= 0 else default
 
 
 def setdefault(pairs: Any, key: Any, default: Any = None, /) -> Any:
     i = find(pairs, key)
     if i >= 0:
-        return op.peek(pairs, i)[1]
-    if not op.is_mutable(pairs):
+        return memory.peek(pairs, i)[1]
+    if not memory.is_mutable(pairs):
         op.fault("this adds a key to a dict of the problem's; use get()")
     append(pairs, key, default)
     return default
 
 
 def pop(pairs: Any, key: Any, /, *default: Any) -> Any:
-    op.writable(pairs)
+    memory.writable(pairs)
     i = find(pairs, key)
     if i < 0:
         return default[0] if default else op.throw(KeyError, "the key is not there")
-    value = op.peek(pairs, i)[1]
+    value = memory.peek(pairs, i)[1]
     _remove_at(pairs, i)
     return value
 
 
 def popitem(pairs: Any) -> Any:
-    op.writable(pairs)
+    memory.writable(pairs)
     if not pairs:
         op.throw(KeyError, "the dict is empty")
-    last = op.header(pairs, LENGTH) - 1
-    pair = op.peek(pairs, last)
+    last = memory.header(pairs, LENGTH) - 1
+    pair = memory.peek(pairs, last)
     _remove_at(pairs, last)
     return pair
 
@@ -142,7 +142,7 @@ def popitem(pairs: Any) -> Any:
 def update(pairs: Any, source: Any = (), /) -> None:
     if op.is_users(source) and op.kind(source) != "tuple":
         op.refuse("a dict is filled from a dict, or from pairs; make a list of them")
-    for key, value in op.pairs(source) if op.is_dict(source) else source:
+    for key, value in memory.pairs(source) if op.is_dict(source) else source:
         set_item(pairs, key, value)
 
 
@@ -168,20 +168,20 @@ def equal(a: Any, b: Any) -> bool:
         if op.kind(a) == "OrderedDict":
             op.refuse("comparing OrderedDicts does not compile; compare lists of their items")
         return all(a[key] == b[key] for key in a) and all(a[key] == b[key] for key in b)
-    return len(a) == len(b) and all(has_pair(b, key, value) for key, value in op.pairs(a))
+    return len(a) == len(b) and all(has_pair(b, key, value) for key, value in memory.pairs(a))
 
 
 def has_pair(pairs: Any, key: Any, value: Any) -> Any:
     i = find(pairs, key)
-    return i >= 0 and op.same(op.peek(pairs, i)[1], value)
+    return i >= 0 and op.same(memory.peek(pairs, i)[1], value)
 
 
 def keywords(given: Any, more: Any, taken: Any, banned: Any, more_first: bool) -> Any:
     """A function's `**` parameter: the keywords written out, and those in a dict that are not `taken`."""
-    result = op.new("dict")
+    result = memory.new("dict")
     if not more_first:
         update(result, given)
-    for name, value in () if more is None else op.pairs(more):
+    for name, value in () if more is None else memory.pairs(more):
         if name in banned or not isinstance(name, str):
             op.fault("the keywords do not fit the function")
         if name not in taken:

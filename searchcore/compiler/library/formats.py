@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
-from searchcore.compiler.library import maths
+from searchcore.compiler.library import maths, memory
 
 _LOWER, _UPPER = "0123456789abcdef", "0123456789ABCDEF"
 
@@ -43,15 +43,15 @@ def hex_(number: int, /) -> Any:
 
 
 def _digits(number: int, base: int, upper: bool, group: str, least: int) -> Any:
-    chars, count = op.new("list"), 0
+    chars, count = memory.new("list"), 0
     while number or count < least:
         if group and count and count % (3 if base == 10 else 4) == 0:
-            op.push(chars, group)
+            memory.push(chars, group)
         digit = op.as_int(number % base)
-        op.push(chars, op.as_char(48 + digit) if base <= 10 else (_UPPER if upper else _LOWER)[digit])
+        memory.push(chars, op.as_char(48 + digit) if base <= 10 else (_UPPER if upper else _LOWER)[digit])
         number, count = number // base, op.plus(count, 1)
     chars.reverse()
-    return op.frozen(chars, "str")
+    return memory.frozen(chars, "str")
 
 
 def whole(number: Any, base: int, upper: bool, group: str) -> Any:

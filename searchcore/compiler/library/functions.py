@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from typing import Any
 
-from searchcore.compiler.library import complexes, dicts, lists, maths, sequences, sorting, strings
+from searchcore.compiler.library import complexes, dicts, lists, maths, memory, sequences, sorting, strings
 from searchcore.compiler.library import intrinsics as op
 
 MISSING: Any = object()
@@ -275,7 +275,7 @@ def copy_(value: Any, /) -> Any:
 
 
 def deepcopy_(value: Any, /) -> Any:
-    if op.kind(value) in ("list", "set", "dict") and not op.is_mutable(value):
+    if op.kind(value) in ("list", "set", "dict") and not memory.is_mutable(value):
         for item in value.values() if op.is_dict(value) else value:
             if op.holds(item, _CHANGEABLE):
                 op.refuse("a deep copy of the problem's nested data does not compile; copy each row")
@@ -288,11 +288,11 @@ def _deep(value: Any, seen: Any) -> Any:
         return value
     if value is None:
         return None
-    if not op.is_mutable(value) or op.kind(value) not in ("list", "set", "dict"):
+    if not memory.is_mutable(value) or op.kind(value) not in ("list", "set", "dict"):
         op.refuse("a deep copy compiles for lists, sets and dicts that were made in this call")
-    if op.address(value) in seen:
+    if memory.address(value) in seen:
         op.fault("this copies a container that is held twice; copy it with a loop")
-    seen.add(op.address(value))
+    seen.add(memory.address(value))
     if op.kind(value) == "dict":
         return {key: _deep(item, seen) for key, item in value.items()}
     return [_deep(item, seen) for item in value] if op.kind(value) == "list" else value.copy()

@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
+from searchcore.compiler.library import memory
 from searchcore.compiler.link.hashing import MULTIPLIER
 from searchcore.compiler.lower.containers import INDEX, LENGTH, SPARE
 
@@ -18,7 +19,7 @@ _END, _HOLE = -1, -2
 
 
 def key_at(items: Any, i: int) -> Any:
-    return op.peek(items, i)[0] if op.is_dict(items) else op.peek(items, i)
+    return memory.peek(items, i)[0] if op.is_dict(items) else memory.peek(items, i)
 
 
 def _bucket(index: Any, key: Any) -> Any:
@@ -28,14 +29,14 @@ def _bucket(index: Any, key: Any) -> Any:
 
 
 def _link(items: Any, i: int) -> None:
-    index = op.header(items, INDEX)
+    index = memory.header(items, INDEX)
     bucket = _bucket(index, key_at(items, i))
     index[_LINKS + i], index[bucket] = index[bucket], i
 
 
 @op.outlined
 def _unlink(items: Any, i: int) -> None:
-    index = op.header(items, INDEX)
+    index = memory.header(items, INDEX)
     at = _bucket(index, key_at(items, i))
     while index[at] != i:
         at = _LINKS + index[at]
@@ -45,7 +46,7 @@ def _unlink(items: Any, i: int) -> None:
 @op.outlined
 def find(items: Any, key: Any) -> Any:
     """The position of the key, or -1."""
-    index = op.header(items, INDEX)
+    index = memory.header(items, INDEX)
     i = index[_bucket(index, key)]
     while i >= 0 and not op.same(key_at(items, i), key):
         i = index[_LINKS + i]
@@ -55,15 +56,15 @@ def find(items: Any, key: Any) -> Any:
 @op.outlined
 def update(items: Any, everything: int) -> None:
     """Take in the last item, which is new. To take in `everything`, and whenever it is full, start afresh."""
-    size, indexed = op.header(items, LENGTH), op.is_indexed(items)
-    room, first = op.header(items, INDEX)[_ROOM] if indexed else 0, size - 1
+    size, indexed = memory.header(items, LENGTH), memory.is_indexed(items)
+    room, first = memory.header(items, INDEX)[_ROOM] if indexed else 0, size - 1
     if everything or size > room:
-        if op.header(items, SPARE):
+        if memory.header(items, SPARE):
             size = _close_holes(items, room)
         if 2 * size > room or not indexed:
             room = 4 << 64 - op.bits("ctlz", size | 8) >> 1
-            op.set_header(items, INDEX, op.words(_LINKS + 3 * room))
-        index, first = op.header(items, INDEX), 0
+            memory.set_header(items, INDEX, memory.words(_LINKS + 3 * room))
+        index, first = memory.header(items, INDEX), 0
         index[_SHIFT], index[_ROOM] = op.bits("ctlz", room), room
         for bucket in range(_LINKS + room, _LINKS + 3 * room):
             index[bucket] = _END
@@ -72,35 +73,35 @@ def update(items: Any, everything: int) -> None:
 
 
 def _close_holes(items: Any, room: int) -> int:
-    index, size = op.header(items, INDEX), 0
-    for i in range(op.header(items, LENGTH)):
+    index, size = memory.header(items, INDEX), 0
+    for i in range(memory.header(items, LENGTH)):
         if i >= room or index[_LINKS + i] != _HOLE:
-            op.slide(items, i, size)
+            memory.slide(items, i, size)
             size += 1
-    op.set_header(items, LENGTH, size)
-    op.set_header(items, SPARE, 0)
+    memory.set_header(items, LENGTH, size)
+    memory.set_header(items, SPARE, 0)
     return size
 
 
 def remove(items: Any, i: int) -> None:
     """A set's last item takes the place. A dict keeps its order, so it has a hole until it is read whole."""
-    op.changing(items)
-    last = op.header(items, LENGTH) - 1
+    memory.changing(items)
+    last = memory.header(items, LENGTH) - 1
     _unlink(items, i)
     if op.is_dict(items):
-        holes, index = op.header(items, SPARE) + 1, op.header(items, INDEX)
+        holes, index = memory.header(items, SPARE) + 1, memory.header(items, INDEX)
         while holes and index[_LINKS + last] == _HOLE:
             holes, last = holes - 1, last - 1
-        op.set_header(items, SPARE, holes)
+        memory.set_header(items, SPARE, holes)
         last += 1
     elif i < last:
         _unlink(items, last)
-        op.slide(items, last, i)
+        memory.slide(items, last, i)
         _link(items, i)
-    op.set_header(items, LENGTH, last)
+    memory.set_header(items, LENGTH, last)
 
 
 def clear(items: Any) -> None:
-    op.truncate(items, 0)
-    op.set_header(items, SPARE, 0)
-    op.set_header(items, INDEX, None)
+    memory.truncate(items, 0)
+    memory.set_header(items, SPARE, 0)
+    memory.set_header(items, INDEX, None)

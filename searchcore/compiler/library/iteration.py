@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
-from searchcore.compiler.library import sequences
+from searchcore.compiler.library import memory, sequences
 
 MISSING: Any = object()
 _INDEXED = ("tuple", "list", "sequence", "str", "char", "bytes", "bytearray", "range", "array")
@@ -71,7 +71,7 @@ def _transposed(rows: Any, strict: bool) -> Any:
     """`zip(*rows)`, where the number of rows is known only at run time."""
     rows, i = [_row(row) for row in rows], 0
     while rows and all(i < len(row) for row in rows):
-        yield op.frozen([row[i] for row in rows], "tuple")
+        yield memory.frozen([row[i] for row in rows], "tuple")
         i = op.plus(i, 1)
     if strict and any(len(row) != i for row in rows):
         op.throw(ValueError, _UNEQUAL)

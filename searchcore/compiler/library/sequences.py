@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
-from searchcore.compiler.library import maths
+from searchcore.compiler.library import maths, memory
 
 _IN_MEMORY = ("tuple", "list", "deque", "sequence", "str", "char", "bytes", "bytearray")
 
 
 def list_(items: Any = ()) -> Any:
     if op.kind(items) in _IN_MEMORY:
-        return op.copy_as(items, "list")
-    result = op.new("list")
+        return memory.copy_as(items, "list")
+    result = memory.new("list")
     for item in items:
-        op.push(result, item)
+        memory.push(result, item)
     return result
 
 
@@ -23,9 +23,9 @@ def tuple_(items: Any = ()) -> Any:
     if op.kind(items) == "tuple":
         return items[:]
     if op.kind(items) in _IN_MEMORY:
-        return op.copy_as(items, "tuple")
+        return memory.copy_as(items, "tuple")
     short = op.counted_tuple(items)
-    return op.frozen(list_(items), "tuple") if short is None else short
+    return memory.frozen(list_(items), "tuple") if short is None else short
 
 
 def byte(item: Any) -> int:
@@ -39,31 +39,31 @@ def bytearray_(items: Any = ()) -> Any:
     if op.kind(items) in ("array", "enum") or (op.is_users(items) and op.kind(items) != "tuple"):
         op.refuse("bytes are made of a size, or of ints; make a list of them")
     if op.kind(items) in ("bytes", "bytearray"):
-        return op.copy_as(items, "bytearray")
+        return memory.copy_as(items, "bytearray")
     is_size = op.kind(items) in ("int", "bool")
     if is_size and items < 0:
         op.fault("a size is negative")
-    result = op.new("bytearray")
+    result = memory.new("bytearray")
     for item in (0 for _ in range(items)) if is_size else items:
-        op.push(result, item)
+        memory.push(result, item)
     return result
 
 
 def bytes_(items: Any = ()) -> Any:
     if op.kind(items) in ("bytes", "bytearray"):
-        return op.copy_as(items, "bytes")
-    return op.frozen(bytearray_(items), "bytes")
+        return memory.copy_as(items, "bytes")
+    return memory.frozen(bytearray_(items), "bytes")
 
 
 def mapped(function: Any, items: Any) -> Any:
-    return op.frozen([function(item) for item in items], "tuple")
+    return memory.frozen([function(item) for item in items], "tuple")
 
 
 def like(model: Any, items: Any) -> Any:
     """A new list, which nothing else holds, as the same kind of sequence as the model."""
     if op.kind(model) in ("list", "bytearray"):
         return items if op.kind(model) == "list" else bytearray_(items)
-    return op.frozen(items, "str" if op.kind(model) == "char" else op.kind(model))
+    return memory.frozen(items, "str" if op.kind(model) == "char" else op.kind(model))
 
 
 def indexable(items: Any) -> Any:
@@ -83,14 +83,14 @@ def equal(a: Any, b: Any) -> bool:
     if len(a) != len(b):
         return False
     for i in range(len(a)):  # noqa: SIM110
-        if not op.same(op.peek(a, i), op.peek(b, i)):
+        if not op.same(memory.peek(a, i), memory.peek(b, i)):
             return False
     return True
 
 
 def compared(a: Any, b: Any, by_items: Any, by_lengths: Any) -> Any:
     for i in range(min(len(a), len(b))):
-        x, y = op.peek(a, i), op.peek(b, i)
+        x, y = memory.peek(a, i), memory.peek(b, i)
         if not op.same(x, y):
             return by_items(x, y)
     return by_lengths(len(a), len(b))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from searchcore.compiler.library import index, sorting
+from searchcore.compiler.library import index, memory, sorting
 from searchcore.compiler.library import intrinsics as op
 
 _SCANNED, _SORTED = 24, 32
@@ -15,7 +15,11 @@ def _is_set(items: Any) -> bool:
 
 
 def _is_sorted(items: Any) -> bool:
-    return _is_set(items) and not op.is_table(items) and not (op.is_mutable(items) and op.is_indexed(items))
+    return (
+        _is_set(items)
+        and not memory.is_table(items)
+        and not (memory.is_mutable(items) and memory.is_indexed(items))
+    )
 
 
 def _is_few(items: Any) -> bool:
@@ -33,9 +37,9 @@ def _before(a: Any, b: Any) -> bool:
 
 def _frozen(items: Any) -> Any:
     """A new set, which nothing else holds, as a frozenset."""
-    if op.is_indexed(items):
+    if memory.is_indexed(items):
         sorting.merge_sort(items, _before)
-    return op.frozen(items, "frozenset")
+    return memory.frozen(items, "frozenset")
 
 
 def _like(model: Any, items: Any) -> Any:
@@ -43,12 +47,12 @@ def _like(model: Any, items: Any) -> Any:
 
 
 def set_(items: Any = (), /) -> Any:
-    if _is_set(items) and not op.is_table(items):
-        result = op.copy_as(items, "set")
+    if _is_set(items) and not memory.is_table(items):
+        result = memory.copy_as(items, "set")
         if not _is_sorted(items):
             index.update(result, 1)
         return result
-    result = op.new("set")
+    result = memory.new("set")
     if op.kind(items) == "tuple" and op.is_known(len(items)) and _is_few(items):
         for item in items:
             _insert(result, item)
@@ -62,28 +66,28 @@ def make_frozen(items: Any) -> Any:
 
 
 def frozenset_(items: Any = (), /) -> Any:
-    return items if op.kind(items) == "frozenset" and not op.is_table(items) else make_frozen(items)
+    return items if op.kind(items) == "frozenset" and not memory.is_table(items) else make_frozen(items)
 
 
 def _find(items: Any, wanted: Any) -> Any:
     """The position of an item, or -1."""
     wanted = op.key(wanted, True)
-    if op.is_table(items):
-        i = op.first_in_bucket(items, wanted)
-        while i >= 0 and not op.same(op.peek(items, i), wanted):
-            i = op.next_in_bucket(items, i)
+    if memory.is_table(items):
+        i = memory.first_in_bucket(items, wanted)
+        while i >= 0 and not op.same(memory.peek(items, i), wanted):
+            i = memory.next_in_bucket(items, i)
         return i
     if not _is_sorted(items):
         return index.find(items, wanted)
     low, high = 0, len(items)
     while high - low > _SCANNED:
         middle = op.plus(low, high) >> 1
-        if op.before(wanted, op.peek(items, middle)):
+        if op.before(wanted, memory.peek(items, middle)):
             high = middle
         else:
             low = middle
     while low < high:
-        if op.same(op.peek(items, low), wanted):
+        if op.same(memory.peek(items, low), wanted):
             return low
         low = op.plus(low, 1)
     return -1
@@ -96,12 +100,12 @@ def contains(items: Any, wanted: Any) -> Any:
 def _insert(items: Any, item: Any) -> None:
     """Add an item to a set that is sorted."""
     item = op.key(item)
-    op.admit(items, item)
+    memory.admit(items, item)
     i = len(items)
-    while i > 0 and op.before(item, op.peek(items, op.plus(i, -1))):
+    while i > 0 and op.before(item, memory.peek(items, op.plus(i, -1))):
         i = op.plus(i, -1)
-    if i == 0 or not op.same(op.peek(items, op.plus(i, -1)), item):
-        op.insert_at(items, i, item)
+    if i == 0 or not op.same(memory.peek(items, op.plus(i, -1)), item):
+        memory.insert_at(items, i, item)
 
 
 def add(items: Any, item: Any, /) -> None:
@@ -109,27 +113,27 @@ def add(items: Any, item: Any, /) -> None:
 
 
 def _add(items: Any, item: Any, stay_sorted: bool) -> None:
-    op.admit(items, item := op.key(item))
-    if not op.is_indexed(items):
+    memory.admit(items, item := op.key(item))
+    if not memory.is_indexed(items):
         _insert(items, item)
         if len(items) > _SORTED and not stay_sorted:
             index.update(items, 1)
     elif index.find(items, item) < 0:
-        op.push(items, item)
+        memory.push(items, item)
         index.update(items, 0)
 
 
 def _remove_at(items: Any, i: int) -> None:
-    if op.is_indexed(items):
+    if memory.is_indexed(items):
         index.remove(items, i)
         return
-    op.remove_at(items, i)
+    memory.remove_at(items, i)
     if i > 0 and len(items) > _SORTED * _SORTED:
         index.update(items, 1)
 
 
 def discard(items: Any, item: Any, /) -> None:
-    op.writable(items)
+    memory.writable(items)
     if (i := _find(items, item)) >= 0:
         _remove_at(items, i)
 
@@ -142,11 +146,11 @@ def remove(items: Any, item: Any, /) -> None:
 
 
 def pop(items: Any) -> Any:
-    op.writable(items)
+    memory.writable(items)
     if not items:
         op.throw(KeyError, "the set is empty")
-    i = len(items) - 1 if op.is_indexed(items) else 0
-    item = op.peek(items, i)
+    i = len(items) - 1 if memory.is_indexed(items) else 0
+    item = memory.peek(items, i)
     _remove_at(items, i)
     return item
 
@@ -195,10 +199,10 @@ def union(items: Any, *others: Any) -> Any:
 
 def _kept(items: Any, keep: Any) -> Any:
     """A new set of those items of a set that pass a test."""
-    result = op.new("set")
+    result = memory.new("set")
     for item in items:
         if keep(item):
-            op.push(result, item)
+            memory.push(result, item)
     if not _is_sorted(items):
         if len(result) > _SORTED:
             index.update(result, 1)
@@ -214,11 +218,11 @@ def intersection(items: Any, *others: Any) -> Any:
             result = intersection(result, other)
         return _like(items, result)
     other = others[0] if _is_set(others[0]) else set_(others[0])
-    if op.spelled_apart(items, other):
+    if memory.spelled_apart(items, other):
         op.refuse(
             "these sets hold equal items of different types, and either may be kept; give them one type"
         )
-    if op.is_table(items) or len(items) > _SORTED * len(other):
+    if memory.is_table(items) or len(items) > _SORTED * len(other):
         return _like(items, _kept(other, lambda item: contains(items, item)))
     return _like(items, _kept(items, lambda item: contains(other, item)))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
+from searchcore.compiler.library import memory
 
 __unchecked__ = True
 
@@ -14,7 +15,7 @@ _RUN = 12
 def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     if op.kind(reverse) not in ("bool", "int"):
         op.fault("reverse must be a bool")
-    op.writable(items)
+    memory.writable(items)
     if key is None:
         _sort(items, _after if op.is_known(reverse) and reverse else _before, reverse, _itself)
         return
@@ -23,7 +24,7 @@ def sort(items: Any, *, key: Any = None, reverse: Any = False) -> None:
     if len(items) != len(ranked):
         op.fault("the list changed while it was sorted")
     for i in range(len(items)):
-        op.poke(items, i, op.peek(ranked, i)[1])
+        memory.poke(items, i, memory.peek(ranked, i)[1])
 
 
 def _sort(items: Any, before: Any, reverse: Any, rank: Any) -> None:
@@ -37,7 +38,7 @@ def _sort(items: Any, before: Any, reverse: Any, rank: Any) -> None:
     if turned:
         items.reverse()
     for i in range(1, len(items)):
-        _check_order(rank(op.peek(items, i - 1)), rank(op.peek(items, i)), reverse)
+        _check_order(rank(memory.peek(items, i - 1)), rank(memory.peek(items, i)), reverse)
 
 
 def _check_order(a: Any, b: Any, reverse: Any) -> None:
@@ -72,11 +73,11 @@ def _first_after(a: Any, b: Any) -> Any:
 
 def insertion_sort(items: Any, before: Any, start: int, stop: int) -> None:
     for i in range(start + 1, stop):
-        item, j = op.peek(items, i), i
-        while j > start and before(item, op.peek(items, j - 1)):
-            op.slide(items, j - 1, j)
+        item, j = memory.peek(items, i), i
+        while j > start and before(item, memory.peek(items, j - 1)):
+            memory.slide(items, j - 1, j)
             j -= 1
-        op.poke(items, j, item)
+        memory.poke(items, j, item)
 
 
 @op.outlined
@@ -85,11 +86,11 @@ def merge_sort(items: Any, before: Any) -> None:
     size, width = len(items), _RUN
     for start in range(0, size, _RUN):
         insertion_sort(items, before, start, min(start + _RUN, size))
-    left = op.copy_as(items, "list")
+    left = memory.copy_as(items, "list")
     while width < size:
         start = 0
         while start + width < size:
-            if before(op.peek(items, start + width), op.peek(items, start + width - 1)):
+            if before(memory.peek(items, start + width), memory.peek(items, start + width - 1)):
                 _merge(items, left, before, start, width, min(start + 2 * width, size))
             start += 2 * width
         width *= 2
@@ -97,13 +98,13 @@ def merge_sort(items: Any, before: Any) -> None:
 
 def _merge(items: Any, left: Any, before: Any, start: int, width: int, stop: int) -> None:
     for k in range(width):
-        op.poke(left, k, op.peek(items, start + k))
+        memory.poke(left, k, memory.peek(items, start + k))
     i, j = 0, start + width
     while i < width:
         at = i + j - width
-        if j < stop and before(op.peek(items, j), op.peek(left, i)):
-            op.slide(items, j, at)
+        if j < stop and before(memory.peek(items, j), memory.peek(left, i)):
+            memory.slide(items, j, at)
             j += 1
         else:
-            op.poke(items, at, op.peek(left, i))
+            memory.poke(items, at, memory.peek(left, i))
             i += 1

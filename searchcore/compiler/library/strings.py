@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
-from searchcore.compiler.library import sequences
+from searchcore.compiler.library import memory, sequences
 
 
 def ord_(text: Any) -> int:
@@ -49,7 +49,9 @@ def _mapped(text: str, low: int, high: int, change: int) -> Any:
         code = _ascii(char)
         return op.as_char(code + change if low <= code <= high else code)
 
-    return changed(text) if op.kind(text) == "char" else op.frozen([changed(char) for char in text], "str")
+    return (
+        changed(text) if op.kind(text) == "char" else memory.frozen([changed(char) for char in text], "str")
+    )
 
 
 def lower(text: str) -> Any:
@@ -87,7 +89,7 @@ def isspace(text: str) -> bool:
 def _is_at(text: str, part: str, at: int) -> bool:
     """Whether `part` stands at a position that leaves room for it."""
     for i, char in enumerate(part):  # noqa: SIM110
-        if op.peek(text, op.plus(at, i)) != char:
+        if memory.peek(text, op.plus(at, i)) != char:
             return False
     return True
 
@@ -153,7 +155,7 @@ def endswith(text: str, part: Any) -> bool:
 
 
 def replace(text: str, old: str, new: str, count: int = -1) -> Any:
-    chars, done = op.new("list"), 0
+    chars, done = memory.new("list"), 0
     for at in _places(text, old):
         if count == 0:
             break
@@ -161,12 +163,12 @@ def replace(text: str, old: str, new: str, count: int = -1) -> Any:
         chars.extend(text_of(new))
         done, count = at + len(old), count - 1
     chars.extend(text[done:])
-    return op.frozen(chars, "str")
+    return memory.frozen(chars, "str")
 
 
 def split(text: str, sep: Any = None) -> Any:
     if sep is None:
-        spaced = op.frozen([" " if isspace(char) else char for char in text], "str")
+        spaced = memory.frozen([" " if isspace(char) else char for char in text], "str")
         return [word for word in split(spaced, " ") if word]
     if not text_of(sep):
         op.fault("the separator is empty")
@@ -179,13 +181,13 @@ def split(text: str, sep: Any = None) -> Any:
 
 
 def join(text: str, pieces: Any) -> Any:
-    chars, first = op.new("list"), True
+    chars, first = memory.new("list"), True
     for piece in pieces:
         if not first:
             chars.extend(text)
         chars.extend(text_of(piece))
         first = False
-    return op.frozen(chars, "str")
+    return memory.frozen(chars, "str")
 
 
 def _is_stripped(char: str, chars: Any) -> bool:

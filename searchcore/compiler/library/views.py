@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from searchcore.compiler.library import intrinsics as op
+from searchcore.compiler.library import memory
 
 
 def keys(table: Any) -> Any:
@@ -39,7 +40,7 @@ def mapping_contains(table: Any, key: Any) -> bool:
 
 
 def _pairs(table: Any) -> Any:
-    return op.pairs(table) if op.is_dict(table) else ((key, table[key]) for key in table)
+    return memory.pairs(table) if op.is_dict(table) else ((key, table[key]) for key in table)
 
 
 @dataclass(frozen=True, eq=False)
