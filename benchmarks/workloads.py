@@ -151,6 +151,22 @@ class Knapsack(sc.Problem):
             yield True, (item + 1, load + self.weights[item]), self.weights[item] + 30
 
 
+class Chain(sc.Problem):
+    """One successor a state, and methods that do next to nothing: all the time is the engine's own."""
+
+    def __init__(self, length):
+        self.length = length
+
+    def initial(self):
+        return 0
+
+    def is_goal(self, n):
+        return n == self.length
+
+    def successors(self, n):
+        yield "on", n + 1, 1
+
+
 def _table(problem, backend):
     return int(sc.PatternDatabase(problem, store=False, backend=backend).table[0])
 
@@ -184,6 +200,10 @@ WORKLOADS = {  # the engine, the problem, and its size in Python and natively
     "dp, with a bound": (sc.dp, BoundedEdits, 130, 700),
     "dp, by stages": (sc.dp, StagedEdits, 200, 1200),
     "dp, with dominance": (partial(sc.dp, objective="max"), Knapsack, 40, 300),
+    "astar, a chain": (sc.astar, Chain, 50_000, 50_000),
+    "bfs, a chain": (sc.bfs, Chain, 50_000, 50_000),
+    "backtrack, a chain": (sc.backtrack, Chain, 50_000, 50_000),
+    "dp, a chain": (sc.dp, Chain, 50_000, 50_000),
     "PatternDatabase": (_table, Grid, 120, 1000),
 }
 
