@@ -142,10 +142,10 @@ class Sides(Space, Protocol):
         """Go to the layer's next node. False if there is none."""
 
     def children(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
-        """Expand that node, giving the states that are new to its side. After a meeting, it gives none."""
+        """Expand that node, giving the states that are new to its side."""
 
     def push(self, state: Any) -> bool:
-        """Add the child just given to its side. False if the other side has it."""
+        """Add the child just given to its side. True if the other side has it too."""
 
     def meet(self, state: Any) -> None: ...
 

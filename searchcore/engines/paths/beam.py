@@ -77,6 +77,8 @@ def beam_search(tree: Beam, cap: Any, width: int) -> Outcome:
 
 def _solve(run: Run, width: int, cap: Any) -> Result[Any, Any]:
     counts, outcome = _LOOP(run, fitted(run, cap), min(width, 2**62))
+    if outcome[0] == SOLVED:  # `stored` is the states of the beam's layers, and the goal is in none
+        counts = *counts[:2], counts[2] - 1, *counts[3:]
     if outcome[0] == STOPPED and run.stop_reason is None:
         run.stop_reason = "the beam dropped states and ran dry; a greater width may find a path"
     return path_result(run, cap, counts, outcome)

@@ -65,7 +65,7 @@ def from_both_ends(sides: Sides, cap: Any) -> Outcome:
             if sides.stopped():
                 return Outcome(SOLVED if sides.met else STOPPED)
             for state, _ in sides.children(False):
-                if not sides.push(state):
+                if not sides.met and sides.push(state):
                     sides.meet(state)
         steps += 1
     return Outcome(SOLVED if sides.met else EXHAUSTED, optimal=sides.is_even())
@@ -75,7 +75,7 @@ def _solve(run: Run, cap: Any) -> Result[Any, Any]:
     counts, found = _LOOP(run, fitted(run, cap))
     outcome = Outcome(*found)
     too_heavy = outcome.ending == SOLVED and exceeds(outcome.node.cost, cap)
-    if cap is not None and not outcome.optimal and (too_heavy or outcome.ending == EXHAUSTED):
+    if cap is not None and not outcome.optimal and (too_heavy or run.stop_reason is None):
         return bfs.solve(run, cap)
     return path_result(run, cap, counts, Outcome(EXHAUSTED) if too_heavy else outcome)
 

@@ -26,8 +26,8 @@ class Merged:
         self.rules, self.keyed = rules, rules.keyed
         self.table = StateTable(rules.key_like, key_range)
         self.states = Rows(rules.like) if self.keyed else self.table.keys
-        self.origins = Vec((rules.zero, 0))
-        self.offered_states, self.offered = Rows(rules.like), Vec((rules.zero, 0))
+        self.origins = Vec((rules.no_path, 0))
+        self.offered_states, self.offered = Rows(rules.like), Vec((rules.no_path, 0))
 
     def offer(self, state: Any, cost: Any, parent: int) -> None:
         self.table.stage(self.rules.key(state))
@@ -51,7 +51,7 @@ class Merged:
                 continue
             old_cost, old_parent = origins[entry]
             if self.rules.adds:
-                origins[entry] = self.rules.add(old_cost, cost), old_parent
+                origins[entry] = self.rules.added(old_cost, cost), old_parent
             else:  # with no branch, since which way it would go cannot be predicted
                 origins[entry] = min(old_cost, cost), old_parent + (parent - old_parent) * (cost < old_cost)
         table.unstage()
@@ -164,7 +164,7 @@ class Later:
         self.top = rules.top
         self.runs = Heap(0)
         self.states = Rows(rules.like)
-        self.costs = Vec((rules.zero, rules.zero))  # the cost so far, and the floor; `top` in a free slot
+        self.costs = Vec((rules.no_path, rules.zero))  # the cost so far, and the floor; `top` in a free slot
         self.parents, self.links = Vec(0, "i4"), Vec(0, "i4")
         self.size = self.last_stage = 0
         self.free = self.last = self.taking = -1

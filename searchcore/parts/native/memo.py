@@ -32,9 +32,11 @@ class Memo(Recurrence, protocols.Memo):
         Recurrence.__init__(self, problem, objective, starts, complain)
         self.table = StateTable(self.key_like, key_range)
         self.states = Rows(self.like) if self.keyed else self.table.keys
-        self.values, self.marks, self.choices = Vec(self.zero), Vec(0, "i1"), Vec(0, "i4")
+        self.values, self.marks, self.choices = Vec(self.no_path), Vec(0, "i1"), Vec(0, "i4")
         self.steps, self.untried = Vec((self.like, self.zero)), Vec((0, self.zero))
-        self.frames = Vec((0, self.zero, 0))  # the first untried step, the value so far and the choice so far
+        self.frames = Vec(
+            (0, self.no_path, 0)
+        )  # the first untried step, the value so far and the choice so far
         self.windows = Vec((self.zero, self.zero))  # with a bound: the cutoff and the floor
         self.trial, self.even, self.depths = trial, not self.bounded and trial > 0, Vec(0, "i4")
         self.first, self.value, self.choice, self.cutoff, self.floor = 0, self.no_path, -1, self.top, self.top
@@ -92,7 +94,7 @@ class Memo(Recurrence, protocols.Memo):
     def _fold(self, child: int, cost: Any) -> None:
         known = self.values[child]
         if self.adds:
-            self.value = self.add(self.value, self.joined(cost, known))
+            self.value = self.added(self.value, self.joined(cost, known))
         elif known != self.top and (total := self.joined(cost, known)) < self.value:
             self.value, self.choice = total, child
 
@@ -154,9 +156,9 @@ class Memo(Recurrence, protocols.Memo):
         if ending != EXHAUSTED:
             path.append(self.states[self.child])
             ending = ending if ending == CYCLE or self.watch.halted() else EVEN
-        while self.depth:  # unwind as if no step were left to try
+        while ending != CYCLE and self.depth:  # unwind as if no step were left to try
             self.close(True)
-        while not self.adds and self.choice >= 0:
+        while not self.adds and ending != CYCLE and self.choice >= 0:
             best.append(self.states[self.choice])
             self.choice = self.choices[self.choice]
         counts = self.watch.expanded, self.generated, len(self.table), self.pruned, self.reopened

@@ -9,6 +9,7 @@ from typing import Any
 from searchcore.compiler import primitives as p
 from searchcore.compiler.library import intrinsics
 from searchcore.compiler.types.infer import States
+from searchcore.parts.native import totals
 from searchcore.parts.native.primitives import blame, defines, without_actions
 from searchcore.parts.native.space import Space, key_range
 from searchcore.parts.python.recurrence import Evaluated, object_to
@@ -43,7 +44,8 @@ class Recurrence(Space):
         self.whole = p.kind(self.zero) == "int"
         self.top: Any = _LARGEST if self.whole else inf
         self.empty_path = self.zero + 1 if self.adds else self.zero
-        self.no_path = self.zero if self.adds else self.top
+        self.no_path = self._total(self.zero) if self.adds else self.top
+        """It has the type of a value, which for a count or a sum may be wider than that of a weight."""
 
     def weighed_steps(self, state: Any) -> Iterator[tuple[Any, Any]]:
         """`(next state, weight)`. Pass each weight through `is_step` and `cost`."""
@@ -62,12 +64,21 @@ class Recurrence(Space):
     def cost(self, weight: Any) -> Any:
         return p.multiply(weight, -1) if self.objective == "max" else weight
 
-    def joined(self, first: Any, second: Any) -> Any:
-        """The cost, count or product of one stretch of path followed by another."""
-        total = p.exact("cost", p.multiply(first, second) if self.adds else p.add(first, second))
-        if not self.adds and p.unlikely(total == self.top):
+    def joined(self, weight: Any, value: Any) -> Any:
+        """The cost, count or product of a stretch of path with one more step."""
+        if self.adds:
+            return self._total(value if self.objective == "count" else totals.times(weight, value))
+        total = p.exact("cost", p.add(weight, value))
+        if p.unlikely(total == self.top):
             p.fault("a total outgrows 64 bits; scale the weights down")
         return total
+
+    def added(self, value: Any, other: Any) -> Any:
+        """The count or the sum of two sets of paths."""
+        return self._total(totals.plus(value, other))
+
+    def _total(self, value: Any) -> Any:
+        return p.settle("total", value) if self.whole else p.exact("cost", value)
 
     def floor_through(self, cost: Any, least: Any) -> Any:
         """The floor of a path that costs this much so far, and at least `least` more."""

@@ -96,16 +96,16 @@ class Sides(Queue, protocols.Sides):
         self.stage()
         for step in range(len(self.steps)):
             self.step, self.known = step, self.table.find(step)
-            if (self.known < 0 or p.unlikely(self.is_back[self.known] != self.backward)) and not self.met:
+            if self.known < 0 or p.unlikely(self.is_back[self.known] != self.backward):
                 yield self.steps[step]
 
     def push(self, state: Any) -> bool:  # type: ignore[override]
         if self.known >= 0:
-            return False
+            return True
         node = self.new_node(state, self.node, self.zero)
         self.is_back.append(self.backward)
         self.newest = self.newest if self.backward else node
-        return True
+        return False
 
     def meet(self, state: Any) -> None:
         self.met = self.closed = True
@@ -117,4 +117,5 @@ class Sides(Queue, protocols.Sides):
     def report(self, outcome: Any) -> Any:
         ending, _, optimal, bound = outcome
         head = self.pairs(self.ahead if self.met else self.newest, ending)
-        return self.counts(), ending, optimal, bound, self.backward, head, self.pairs(self.behind, ending)
+        counts = self.watch.expanded, self.generated, len(self.parents) + self.met  # both hold the meeting
+        return counts, ending, optimal, bound, self.backward, head, self.pairs(self.behind, ending)

@@ -49,11 +49,11 @@ class Stages(Recurrence, protocols.Stages):
         ranked = not self.adds and defines(problem, "dominance")
         self.next: Any = Ranked(self) if ranked else Merged(self, key_range)
         self.later, self.history = Later(self), History(self.like)
-        self.costs = Vec((self.zero, self.zero))  # the cost so far, and the floor
+        self.costs = Vec((self.no_path, self.zero))  # the cost so far, and the floor
         self.steps, self.ranking = Vec((self.like, self.zero)), Heap(self.zero)
         self.samples = StateTable(self.key_like)
         self.goal, self.goal_parent = Rows(self.like), -1
-        self.value, self.floor, self.so_far = self.no_path, -self.top, self.zero
+        self.value, self.floor, self.so_far = self.no_path, -self.top, self.no_path
         self.stage_floor = self.dropped = self.top
         self.stage = self.target = self.first = self.cursor = self.stored = self.sweeps = 0
         self.node = self.leader = -1
@@ -78,12 +78,12 @@ class Stages(Recurrence, protocols.Stages):
         for child, weight in self.steps:
             is_finite = self.whole or weight - weight == 0
             if not p.unlikely(not is_finite) or self.is_step(weight, self.history.states[self.node]):
-                yield child, self.joined(self.so_far, self.cost(weight))
+                yield child, self.joined(self.cost(weight), self.so_far)
 
     def arrive(self, goal: Any, cost: Any) -> None:
         self.reached = True
         if self.adds:
-            self.value = self.add(self.value, cost)
+            self.value = self.added(self.value, cost)
         elif cost < self.value:
             self.value, self.goal_parent = cost, self.node
             self.goal.clear()
@@ -163,7 +163,7 @@ class Stages(Recurrence, protocols.Stages):
             if p.unlikely(seen % BETWEEN_LOOKS == 0) and not self.watch.allows(0):
                 break
             cost, parent = waiting.origins[entry]
-            floor = cost
+            floor = self.zero if self.adds else cost
             if self.bounded:
                 floor = self.floor_through(cost, self.least_to_come(waiting.states[entry]))
                 p.scratch_rewind(self.mark)

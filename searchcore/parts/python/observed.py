@@ -29,10 +29,13 @@ class _Telling(Base):  # type: ignore[misc]
     def tell(self, kind: str, state: Any, depth: int) -> None:
         self.call.observer(Event(kind, state, depth))
 
+    def is_step(self, weight: Any) -> Any:
+        return weight != inf
+
     def told(self, steps: Iterator[Any]) -> Iterator[Any]:
         """The steps out of the top of a depth-first stack."""
         for step in steps:
-            if step[2] != inf:
+            if self.is_step(step[2]):
                 self.placed = step[1]
                 self.tell("generate", step[1], len(self.stack))
             yield step
@@ -107,6 +110,9 @@ class _TellingMemo(_Telling):
         super().__init__(*args)
         self.steps: Any = self.told(self.steps)
         self.is_goal = self._is_goal
+
+    def is_step(self, weight: Any) -> Any:
+        return self.adds or weight != (-inf if self.maximise else inf)
 
     def _is_goal(self, state: Any) -> Any:
         if found := self.problem.is_goal(state):

@@ -40,16 +40,13 @@ class Sides(Tree):
         return True
 
     def push(self, state: Any) -> bool:
-        if state in self.theirs:
-            return False
         self.best[state] = child = self.child
         self.layer.append(child)
-        return True
+        return state in self.theirs
 
     def meet(self, state: Any) -> None:
-        if not self.met:
-            other, self.met, self.best = self.theirs[state], True, Everything()
-            self.meeting = (other, self.child) if self.backward else (self.child, other)
+        other, self.met, self.best = self.theirs[state], True, Everything()
+        self.meeting = (other, self.child) if self.backward else (self.child, other)
 
     def step_weight(self) -> Any:
         return self.usual if self.changes else 0

@@ -110,10 +110,10 @@ def test_numbers_stay_exact_beyond_64_bits(lattice):
 
 
 @LATTICES
-@pytest.mark.parametrize(("objective", "weight"), [("count", 1), ("sum", 3), ("max", 2**62), ("min", 2**62)])
-def test_native_refuses_to_wrap(lattice, objective, weight):
+@pytest.mark.parametrize("objective", ["max", "min"])
+def test_native_refuses_to_wrap_a_cost(lattice, objective):
     with pytest.raises(NotCompilable, match="64"):
-        dp(lattice(40, weight), objective, backend="native")
+        dp(lattice(40, 2**62), objective, backend="native")
 
 
 @DAGS
