@@ -7,21 +7,25 @@ from searchcore.core.errors import InputError, NotCompilable, SearchStopped
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem, State
 from searchcore.core.result import Backend, Event, Result, Stats, Status
-from searchcore.engines.dp import dp
-from searchcore.engines.paths.all_shortest import all_shortest
-from searchcore.engines.paths.beam import beam
-from searchcore.engines.paths.best_first import astar, dijkstra, greedy
-from searchcore.engines.paths.bfs import bfs
-from searchcore.engines.paths.bidirectional import bidirectional_bfs
-from searchcore.engines.paths.dfs import dfs
-from searchcore.engines.paths.explore import explore
-from searchcore.engines.paths.ida_star import ida_star
-from searchcore.engines.paths.iterative_deepening import iterative_deepening
-from searchcore.engines.trees.backtrack import backtrack, count_solutions
-from searchcore.engines.trees.each import iter_solutions
+from searchcore.runtime import catalog as _catalog
 
 # These load on first use, to keep `import searchcore` and the command line quick to start.
 _LAZY = {
+    "dp": "engines.dp",
+    "all_shortest": "engines.paths.all_shortest",
+    "beam": "engines.paths.beam",
+    "astar": "engines.paths.best_first",
+    "dijkstra": "engines.paths.best_first",
+    "greedy": "engines.paths.best_first",
+    "bfs": "engines.paths.bfs",
+    "bidirectional_bfs": "engines.paths.bidirectional",
+    "dfs": "engines.paths.dfs",
+    "explore": "engines.paths.explore",
+    "ida_star": "engines.paths.ida_star",
+    "iterative_deepening": "engines.paths.iterative_deepening",
+    "backtrack": "engines.trees.backtrack",
+    "count_solutions": "engines.trees.backtrack",
+    "iter_solutions": "engines.trees.each",
     "solve_all": "runtime.workers.batch",
     "check": "lab.check",
     "compare": "lab.compare",
@@ -32,9 +36,22 @@ _LAZY = {
     "Source": "puzzles.source",
     "write_whole": "core.storage",
 }
+_catalog.MODULES += (f"searchcore.{module}" for module in _LAZY.values() if module.startswith("engines."))
 
 if TYPE_CHECKING:
     from searchcore.core.storage import write_whole
+    from searchcore.engines.dp import dp
+    from searchcore.engines.paths.all_shortest import all_shortest
+    from searchcore.engines.paths.beam import beam
+    from searchcore.engines.paths.best_first import astar, dijkstra, greedy
+    from searchcore.engines.paths.bfs import bfs
+    from searchcore.engines.paths.bidirectional import bidirectional_bfs
+    from searchcore.engines.paths.dfs import dfs
+    from searchcore.engines.paths.explore import explore
+    from searchcore.engines.paths.ida_star import ida_star
+    from searchcore.engines.paths.iterative_deepening import iterative_deepening
+    from searchcore.engines.trees.backtrack import backtrack, count_solutions
+    from searchcore.engines.trees.each import iter_solutions
     from searchcore.lab.check import check
     from searchcore.lab.compare import compare
     from searchcore.lab.trace import trace

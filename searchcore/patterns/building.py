@@ -14,8 +14,8 @@ from searchcore.core.errors import ProblemError, SearchStopped
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Backend
-from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Backlog
-from searchcore.parts.python import backlog
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED
+from searchcore.parts.python.backlog import Backlog
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Run
@@ -59,13 +59,13 @@ def _progress(name: str, total: int | None) -> Iterator[Report]:
 
 def backward(waiting: Backlog, unreachable: int) -> int:
     """`SOLVED` once the table is full, or `EXHAUSTED` if a distance outgrows the type of its entries."""
-    while waiting.pop():
-        if waiting.distance >= unreachable:
+    for state, key, distance in waiting.nearest_first():
+        if distance >= unreachable:
             return EXHAUSTED
-        waiting.settle()
+        waiting.settle(key, distance)
         if waiting.stopped():
             return STOPPED
-        waiting.expand()
+        waiting.expand(state, distance)
     return SOLVED
 
 
@@ -82,5 +82,5 @@ def _solve(run: Run, keys: int, drop_bits: int, entry_type: Any, report: Report)
     return table if ending == SOLVED else None
 
 
-_LOOP = Loop(backward, backlog.Backlog)
+_LOOP = Loop(backward, Backlog)
 _RUNNER = Runner(_solve, raising=True)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
 from searchcore.core.errors import InputError
@@ -20,10 +22,27 @@ class Declaration(NamedTuple):
     usual: bool
 
 
-DECLARED: dict[str, Declaration] = {}
-ENGINES: list[str] = []
-PATH_ENGINES: list[str] = []
-"""Names, in order of rank. `searchcore` imports every engine, so these are whole before they are read."""
+MODULES: list[str] = []
+"""The modules that hold engines. `searchcore` lists them, and they are imported when first needed."""
+
+ENGINES: list[str]
+PATH_ENGINES: list[str]
+"""Names, in order of rank."""
+
+_DECLARED: dict[str, Declaration] = {}
+
+
+def __getattr__(name: str) -> list[str]:
+    if name not in ("ENGINES", "PATH_ENGINES"):
+        raise AttributeError(name)
+    return [n for n, declared in _declared().items() if name == "ENGINES" or declared.question == "path"]
+
+
+@cache
+def _declared() -> dict[str, Declaration]:
+    for module in MODULES:
+        import_module(module)
+    return dict(sorted(_DECLARED.items(), key=lambda item: item[1].rank))
 
 
 def declare(question: str, rank: int, needs: tuple[str, ...] = (), usual: bool = True) -> Callable[[F], F]:
@@ -34,9 +53,8 @@ def declare(question: str, rank: int, needs: tuple[str, ...] = (), usual: bool =
     """
 
     def register(function: F) -> F:
-        DECLARED[function.__name__] = Declaration(function, question, rank, needs, usual)
-        ENGINES[:] = sorted(DECLARED, key=lambda name: DECLARED[name].rank)
-        PATH_ENGINES[:] = [name for name in ENGINES if DECLARED[name].question == "path"]
+        _DECLARED[function.__name__] = Declaration(function, question, rank, needs, usual)
+        _declared.cache_clear()
         return function
 
     return register
@@ -44,25 +62,25 @@ def declare(question: str, rank: int, needs: tuple[str, ...] = (), usual: bool =
 
 def engine(name: str) -> Callable[..., Result[Any, Any]]:
     """The engine with this name."""
-    if name not in ENGINES:
-        raise InputError(f"there is no engine named {name!r}; choose from {', '.join(ENGINES)}")
-    return DECLARED[name].function
+    if name not in (declared := _declared()):
+        raise InputError(f"there is no engine named {name!r}; choose from {', '.join(declared)}")
+    return declared[name].function
 
 
 def applies(name: str, problem: object) -> bool:
     """Whether the problem has the hooks that this engine needs."""
-    return name not in DECLARED or all(hook(problem, needed) for needed in DECLARED[name].needs)
+    return name not in _declared() or all(hook(problem, needed) for needed in _declared()[name].needs)
 
 
 def applicable(
     problem: object, default: str | None = None, arguments: Mapping[str, Any] | None = None
 ) -> list[str]:
     """The engines that answer the same question as `default` does with these arguments."""
-    default = default or default_for(problem)
-    if default not in DECLARED or (arguments or {}).get("objective") in ("max", "count", "sum"):
+    default, declared = default or default_for(problem), _declared()
+    if default not in declared or (arguments or {}).get("objective") in ("max", "count", "sum"):
         return [default]
-    peers = (name for name in ENGINES if DECLARED[name].question == DECLARED[default].question)
-    return [name for name in peers if name == default or (DECLARED[name].usual and applies(name, problem))]
+    peers = (name for name in declared if declared[name].question == declared[default].question)
+    return [name for name in peers if name == default or (declared[name].usual and applies(name, problem))]
 
 
 def default_for(problem: object) -> str:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from searchcore.parts.protocols import CYCLE, EXHAUSTED, STOPPED, Memo
-from searchcore.parts.python import memo as memos
+from searchcore.parts.protocols import CYCLE, EXHAUSTED, STOPPED
+from searchcore.parts.python.memo import Memo
 from searchcore.runtime.loop import Loop
 
 TRIES = 3
@@ -36,4 +36,4 @@ def memoized(memo: Memo, objective: str) -> int:
         memo.open(cutoff)
 
 
-LOOP = Loop(memoized, memos.Memo, signed=True)
+LOOP = Loop(memoized, Memo, signed=True)

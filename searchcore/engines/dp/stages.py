@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from searchcore.parts.protocols import EXHAUSTED, STOPPED, Stages
-from searchcore.parts.python import stages as layers
+from searchcore.parts.protocols import EXHAUSTED, STOPPED
+from searchcore.parts.python.stages import Stages
 from searchcore.runtime.loop import Loop
 
 WIDTHS = (16, 2048, 0)
@@ -36,4 +36,4 @@ def _sweep(stages: Stages, width: int) -> int:
             return STOPPED
 
 
-LOOP = Loop(by_stages, layers.Stages, signed=True)
+LOOP = Loop(by_stages, Stages, signed=True)

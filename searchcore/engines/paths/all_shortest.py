@@ -15,13 +15,8 @@ from searchcore.core.problem import A, Problem, S, decoded
 from searchcore.core.result import Backend, Observer, Result, Stats, Status
 from searchcore.engines.paths.path_count import count_paths
 from searchcore.engines.paths.results import fitted
-from searchcore.parts.protocols import (
-    EXHAUSTED,
-    STOPPED,
-    Outcome,
-    Ties,
-)
-from searchcore.parts.python import survey as surveys
+from searchcore.parts.protocols import EXHAUSTED, STOPPED, Outcome
+from searchcore.parts.python.survey import Ties
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Run
@@ -129,5 +124,5 @@ def _solve(run: Run, cap: Any) -> ShortestPaths[Any, Any]:
     )
 
 
-_LOOP = Loop(all_cheapest, surveys.Ties)
+_LOOP = Loop(all_cheapest, Ties)
 _RUNNER = Runner(_solve, raising=True)

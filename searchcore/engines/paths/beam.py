@@ -12,14 +12,8 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S
 from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines.paths.results import fitted, path_result
-from searchcore.parts.protocols import (
-    EXHAUSTED,
-    SOLVED,
-    STOPPED,
-    Beam,
-    Outcome,
-)
-from searchcore.parts.python import tree as trees
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Outcome
+from searchcore.parts.python.tree import Beam
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.loop import Loop
@@ -84,5 +78,5 @@ def _solve(run: Run, width: int, cap: Any) -> Result[Any, Any]:
     return path_result(run, cap, counts, outcome)
 
 
-_LOOP = Loop(beam_search, trees.Beam)
+_LOOP = Loop(beam_search, Beam)
 _RUNNER = Runner(_solve)

@@ -8,17 +8,11 @@ from typing import Any
 from searchcore.core.costs import cost_cap, is_beyond, plain
 from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
-from searchcore.core.problem import A, Problem, S
+from searchcore.core.problem import A, Problem, S, hook
 from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines.paths.results import fitted, path_result
-from searchcore.parts.protocols import (
-    EXHAUSTED,
-    SOLVED,
-    STOPPED,
-    Frontier,
-    Outcome,
-)
-from searchcore.parts.python import tree as trees
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Outcome
+from searchcore.parts.python.tree import Frontier
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.loop import Loop
@@ -98,6 +92,8 @@ def best_first(tree: Frontier, order: str, cap: Any, greed: Any) -> Outcome:
 def _solve(run: Run, greed: float, cap: Any) -> Result[Any, Any]:
     """`greed` is the heuristic's share of the priority: 0 for Dijkstra, infinite for greedy search."""
     order, weight = _ORDERS.get(greed) or ("sum", greed)
+    if greed == 1 and not hook(run.problem, "heuristic"):
+        order = "cost"  # the same search, so it may as well have Dijkstra's kernel
     counts, (ending, path, _, bound) = _LOOP(run, fitted(run, cap), weight, mode=order)
     if greed > 1 and ending != EXHAUSTED:
         bound = None if greed == inf else (path.cost if ending == SOLVED else bound) / greed
@@ -105,5 +101,5 @@ def _solve(run: Run, greed: float, cap: Any) -> Result[Any, Any]:
 
 
 _ORDERS = {0: ("cost", None), 1: ("sum", None), inf: ("estimate", None)}
-_LOOP = Loop(best_first, trees.Frontier)
+_LOOP = Loop(best_first, Frontier)
 _RUNNER = Runner(_solve)

@@ -9,14 +9,8 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S
 from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines.paths.results import fitted, path_result
-from searchcore.parts.protocols import (
-    EXHAUSTED,
-    SOLVED,
-    STOPPED,
-    Outcome,
-    Queue,
-)
-from searchcore.parts.python import tree as trees
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Outcome
+from searchcore.parts.python.tree import Queue
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.loop import Loop
@@ -64,5 +58,5 @@ def solve(run: Run, cap: Any) -> Result[Any, Any]:
     return path_result(run, cap, *_LOOP(run, fitted(run, cap)))
 
 
-_LOOP = Loop(breadth_first, trees.Queue)
+_LOOP = Loop(breadth_first, Queue)
 _RUNNER = Runner(solve)

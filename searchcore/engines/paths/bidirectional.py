@@ -11,14 +11,8 @@ from searchcore.core.problem import A, Problem, S
 from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines.paths import bfs
 from searchcore.engines.paths.results import fitted, path_result
-from searchcore.parts.protocols import (
-    EXHAUSTED,
-    SOLVED,
-    STOPPED,
-    Outcome,
-    Sides,
-)
-from searchcore.parts.python import sides as two_sides
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Outcome
+from searchcore.parts.python.sides import Sides
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.loop import Loop
@@ -80,5 +74,5 @@ def _solve(run: Run, cap: Any) -> Result[Any, Any]:
     return path_result(run, cap, counts, Outcome(EXHAUSTED) if too_heavy else outcome)
 
 
-_LOOP = Loop(from_both_ends, two_sides.Sides)
+_LOOP = Loop(from_both_ends, Sides)
 _RUNNER = Runner(_solve)

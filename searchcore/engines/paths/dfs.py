@@ -9,14 +9,8 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S
 from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines.paths.results import path_runner
-from searchcore.parts.protocols import (
-    EXHAUSTED,
-    SOLVED,
-    STOPPED,
-    Frontier,
-    Outcome,
-)
-from searchcore.parts.python import tree as trees
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Outcome
+from searchcore.parts.python.tree import Frontier
 from searchcore.runtime.catalog import declare
 
 
@@ -52,4 +46,4 @@ def depth_first(tree: Frontier, cap: Any) -> Outcome:
             return Outcome(STOPPED, tree.node)
 
 
-_RUNNER = path_runner(depth_first, trees.Frontier)
+_RUNNER = path_runner(depth_first, Frontier)

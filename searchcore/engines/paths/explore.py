@@ -13,13 +13,8 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S, decoded, hook
 from searchcore.core.result import Backend, Observer, Result, Status
 from searchcore.engines.paths.results import fitted
-from searchcore.parts.protocols import (
-    EXHAUSTED,
-    STOPPED,
-    Outcome,
-    Survey,
-)
-from searchcore.parts.python import survey as surveys
+from searchcore.parts.protocols import EXHAUSTED, STOPPED, Outcome
+from searchcore.parts.python.survey import Settled, Survey
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Run
@@ -118,7 +113,7 @@ class _Items(ItemsView[Any, Any]):
 def _solve(run: Run, cap: Any) -> Distances[Any, Any]:
     run.answer_is_a_copy = run.backend == "native"
     counts, outcome, settled = _LOOP(run, fitted(run, cap))
-    if not isinstance(settled, surveys.Settled):
+    if not isinstance(settled, Settled):
         from searchcore.engines.paths.packed import Packed
 
         settled = Packed(run.problem, *settled)
@@ -128,5 +123,5 @@ def _solve(run: Run, cap: Any) -> Distances[Any, Any]:
     return distances
 
 
-_LOOP = Loop(settle_all, surveys.Survey)
+_LOOP = Loop(settle_all, Survey)
 _RUNNER = Runner(_solve, raising=True)

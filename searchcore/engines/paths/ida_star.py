@@ -9,14 +9,8 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S
 from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines.paths.results import path_runner
-from searchcore.parts.protocols import (
-    EXHAUSTED,
-    SOLVED,
-    STOPPED,
-    Outcome,
-    Path,
-)
-from searchcore.parts.python import path as paths
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Outcome
+from searchcore.parts.python.path import Path
 from searchcore.runtime.catalog import declare
 
 
@@ -56,4 +50,4 @@ def deepening_a_star(path: Path, cap: Any) -> Outcome:
     return Outcome(EXHAUSTED)
 
 
-_RUNNER = path_runner(deepening_a_star, paths.Path)
+_RUNNER = path_runner(deepening_a_star, Path)

@@ -9,14 +9,8 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S
 from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines.paths.results import path_runner
-from searchcore.parts.protocols import (
-    EXHAUSTED,
-    SOLVED,
-    STOPPED,
-    Outcome,
-    Path,
-)
-from searchcore.parts.python import path as paths
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Outcome
+from searchcore.parts.python.path import Path
 from searchcore.runtime.catalog import declare
 
 
@@ -59,4 +53,4 @@ def deepening(path: Path, cap: Any) -> Outcome:
     return Outcome(EXHAUSTED)
 
 
-_RUNNER = path_runner(deepening, paths.Path)
+_RUNNER = path_runner(deepening, Path)

@@ -15,8 +15,8 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S
 from searchcore.core.result import Backend, Observer, Result
 from searchcore.engines.trees.results import Query, counted, found
-from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED, Walk
-from searchcore.parts.python import walk as walks
+from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED
+from searchcore.parts.python.walk import Walk
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner, begin
 from searchcore.runtime.loop import Loop
@@ -128,5 +128,5 @@ def _solve(run: Run, query: Query) -> Result[Any, Any]:
     return found(run, query, walked)
 
 
-LOOP = Loop(backtracking, walks.Walk)
+LOOP = Loop(backtracking, Walk)
 _COUNT, _FIND = Runner(_solve), Runner(_solve, SWITCH_NODES)

@@ -6,7 +6,6 @@ from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.core.result import PARTIAL_STATES
-from searchcore.parts import protocols
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.recurrence import Recurrence
 from searchcore.parts.native.table import StateTable
@@ -19,7 +18,7 @@ _OPEN, _EXACT = -1, -2
 """Marks. Any other is the number of searches that have failed to beat a cutoff, and left a floor."""
 
 
-class Memo(Recurrence, protocols.Memo):
+class Memo(Recurrence):
     """A node for each state met, and a stack of the steps that are `untried`, the next on top.
 
     The step being followed stays on top of its parent's, until its node is done. While `even` holds, every

@@ -9,7 +9,6 @@ from typing import Any
 from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
 from searchcore.core.result import PARTIAL_STATES
-from searchcore.parts import protocols
 from searchcore.parts.native.primitives import blame, blame_in_registers
 from searchcore.parts.native.space import Space
 from searchcore.parts.native.trail import Trail
@@ -44,7 +43,7 @@ class Stack(Space):
         self.trail.pop()
 
 
-class Path(Stack, protocols.Path):
+class Path(Stack):
     @staticmethod
     def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
         return (States(problem.initial_states()),)

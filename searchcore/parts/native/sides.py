@@ -9,7 +9,6 @@ from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
 from searchcore.core.costs import plain
 from searchcore.core.problem import hook
-from searchcore.parts import protocols
 from searchcore.parts.native.replay import walk
 from searchcore.parts.native.space import key_range
 from searchcore.parts.native.tree import Queue
@@ -19,7 +18,7 @@ from searchcore.parts.protocols import SOLVED, Outcome, Route
 __unchecked__ = True
 
 
-class Sides(Queue, protocols.Sides):
+class Sides(Queue):
     """A layer is a run of nodes. `ahead` and `behind` are the two ends of the step where the sides met."""
 
     @staticmethod

@@ -8,7 +8,6 @@ from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
-from searchcore.parts import protocols
 from searchcore.parts.native import replay
 from searchcore.parts.native.primitives import blame, defines, without_actions
 from searchcore.parts.native.watch import Watch
@@ -19,7 +18,7 @@ __unchecked__ = True
 _WIDEST_RANGE = 1 << 28
 
 
-class Space(protocols.Space):
+class Space:
     """`like`, `key_like` and `zero` are values to take types from.
 
     Two static methods run in Python: `inputs` before the kernel, and `finish` after it.

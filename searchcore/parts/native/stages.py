@@ -9,7 +9,6 @@ from typing import Any
 from searchcore.compiler import primitives as p
 from searchcore.compiler.link.hashing import MULTIPLIER
 from searchcore.core.result import PARTIAL_STATES
-from searchcore.parts import protocols
 from searchcore.parts.native.history import History
 from searchcore.parts.native.layers import BETWEEN_LOOKS, Later, Merged, Ranked
 from searchcore.parts.native.packed import Rows
@@ -31,7 +30,7 @@ _WHOLE = 2**62
 _SAMPLE_BITS = 6
 
 
-class Stages(Recurrence, protocols.Stages):
+class Stages(Recurrence):
     """The current stage is the history from `first` on, with its `costs`; `next` is stage `target`.
 
     For a problem with no `stage`, a state's stage is the number of steps to it. That is always right, but

@@ -10,7 +10,6 @@ from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
 from searchcore.core.costs import exceeds
 from searchcore.core.problem import hook
-from searchcore.parts import protocols
 from searchcore.parts.native.saved import saved
 from searchcore.parts.native.space import key_range
 from searchcore.parts.native.tree import Frontier
@@ -20,7 +19,7 @@ from searchcore.parts.protocols import STOPPED
 __unchecked__ = True
 
 
-class Survey(Frontier, protocols.Survey):
+class Survey(Frontier):
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
         """The distances stay packed: in place of a table, it gives the starts and the saved arrays."""
@@ -43,7 +42,7 @@ class Survey(Frontier, protocols.Survey):
         return counts, outcome, tree, states, keys
 
 
-class Ties(Frontier, protocols.Ties):
+class Ties(Frontier):
     """An arrival is `(source node, the state's arrival before it, cost)`. `latest` has each node's last."""
 
     @staticmethod

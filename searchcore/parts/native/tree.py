@@ -7,7 +7,6 @@ from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.core.result import PARTIAL_STATES
-from searchcore.parts import protocols
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.primitives import blame
 from searchcore.parts.native.queues import Buckets, Heap
@@ -110,7 +109,7 @@ class Tree(Space):
         return pairs.as_list()
 
 
-class Frontier(Tree, protocols.Frontier):
+class Frontier(Tree):
     """A node that was bettered has its cost negated."""
 
     def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any, use_key: bool = True) -> None:
@@ -165,7 +164,7 @@ class Weights:
             self.most = weight if weight > self.most else self.most
 
 
-class Queue(Tree, protocols.Queue):
+class Queue(Tree):
     """The nodes, in the order that they were made, are the queue. The current layer ends at `layer_end`."""
 
     def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any, use_key: bool = True) -> None:
@@ -199,7 +198,7 @@ class Queue(Tree, protocols.Queue):
         return bool(self.weights.least == self.weights.most)
 
 
-class Beam(Tree, protocols.Beam):
+class Beam(Tree):
     """The nodes are the states kept. A layer's candidates wait apart, with their parents and costs."""
 
     def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any) -> None:

@@ -11,7 +11,6 @@ from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
 from searchcore.core.problem import hook
 from searchcore.core.result import PARTIAL_STATES
-from searchcore.parts import protocols
 from searchcore.parts.native import replay
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.path import Stack
@@ -25,7 +24,7 @@ from searchcore.parts.python.walk import Walked
 __unchecked__ = True
 
 
-class Walk(Stack, protocols.Walk):
+class Walk(Stack):
     """When it looks for one path it is `weighed`, and the path holds its states as `propagate` left them."""
 
     @staticmethod

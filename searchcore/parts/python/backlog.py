@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from searchcore.core.errors import ProblemError
@@ -18,27 +18,22 @@ class Backlog:
         self.call, self.problem, self.table, self.settled = call, call.problem, table.data, settled.data
         self.progress: Callable[[int], None] = progress
         self.waiting: dict[int, list[Any]] = defaultdict(list, {0: list(self.problem.goals())})
-        self.distance = self.expanded = self.key = 0
-        self.state = None
+        self.expanded = 0
 
-    def pop(self) -> bool:
-        while True:
-            layer = self.waiting[self.distance]
+    def nearest_first(self) -> Iterator[tuple[Any, int, int]]:
+        """`(state, key, distance)` for each state that waits, unless its key is settled by then."""
+        while self.waiting:
+            layer = self.waiting[distance := min(self.waiting)]
             while layer:
-                self.state = state = layer.pop()
-                self.key = key = checked_key(self.problem, state, self.keys)
+                key = checked_key(self.problem, state := layer.pop(), self.keys)
                 if not self.settled[key >> 3] >> (key & 7) & 1:
-                    return True
-            del self.waiting[self.distance]
-            if not self.waiting:
-                return False
-            self.distance = min(self.waiting)
+                    yield state, key, distance
+            del self.waiting[distance]
 
-    def settle(self) -> None:
-        key = self.key
+    def settle(self, key: int, distance: int) -> None:
         self.settled[key >> 3] |= 1 << (key & 7)
-        if self.distance < self.table[key >> self.drop_bits]:
-            self.table[key >> self.drop_bits] = self.distance
+        if distance < self.table[key >> self.drop_bits]:
+            self.table[key >> self.drop_bits] = distance
 
     def stopped(self) -> bool:
         if self.expanded < self.call.due:
@@ -46,10 +41,10 @@ class Backlog:
         self.progress(self.expanded)
         return self.call.stopped(self.expanded)
 
-    def expand(self) -> None:
+    def expand(self, state: Any, distance: int) -> None:
         self.expanded += 1
-        for _, previous, weight in self.problem.predecessors(self.state):
-            self.waiting[self.distance + whole_weight(weight, self.state)].append(previous)
+        for _, previous, weight in self.problem.predecessors(state):
+            self.waiting[distance + whole_weight(weight, state)].append(previous)
 
     def report(self, ending: int) -> tuple[int, int]:
         return ending, self.expanded

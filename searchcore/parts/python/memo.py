@@ -20,7 +20,11 @@ _OPEN: Any = object()
 
 
 class Memo(Recurrence):
-    """`move` is the step to the child: `(action, child, weight, key)`. Each frame ends with its own."""
+    """`value`, `cutoff` and `floor`, the least among the steps given up on, are those of the top state.
+
+    The *child* is the state last stepped to, by `move`: `(action, child, weight, key)`. Each frame ends with
+    its own. `tries` is how often the child has failed to beat a cutoff, or -1 if it is on the stack.
+    """
 
     # CPython is slow to reach the attributes of an object that has over 30 of them outside slots.
     __slots__ = ("cutoff", "depth", "floor", "move", "plan", "plans", "stack", "steps", "tries")
@@ -38,6 +42,7 @@ class Memo(Recurrence):
         self.depth = self.tries = self.reopened = 0
 
     def step(self) -> bool:
+        """Step to the next unsolved child, adding solved ones into `value`. False if none is left."""
         key, plans, is_goal = self.key, self.plans, self.is_goal
         for action, child, weight in self.steps:
             self.generated += 1
@@ -60,6 +65,7 @@ class Memo(Recurrence):
         return False
 
     def child_floor(self) -> Any:
+        """The floor of the way on through the child."""
         _, child, weight, name = self.move
         self.step_cost = cost = -weight if self.maximise else weight
         if name not in self.floors:
@@ -73,6 +79,7 @@ class Memo(Recurrence):
             self.floor = floor
 
     def open(self, cutoff: Any) -> None:
+        """Put the child on the stack."""
         move, successors = self.move, self.successors
         self.stack.append((self.steps, self.value, self.plan, self.cutoff, self.floor, move))
         self.plans[move[3]] = _OPEN
@@ -85,6 +92,7 @@ class Memo(Recurrence):
         self.cutoff, self.floor = cutoff, inf
 
     def close(self, solved: bool) -> None:
+        """Take the top state off the stack, and remember its value if `solved`, or else its floor."""
         value, plan, floor = self.value, self.plan, self.floor
         self.steps, self.value, self.plan, self.cutoff, self.floor, move = self.stack.pop()
         action, child, weight, name = move

@@ -14,7 +14,7 @@ _NOWHERE = object()
 
 
 class Path(Space):
-    """`trail` holds the keys on the path, in order. `waiting` is a stack of `(key, node)`."""
+    """`state` and `cost` are its end's. `trail` has its keys, and `waiting` is a stack of `(key, node)`."""
 
     def __init__(self, call: Call, mode: Any = None) -> None:
         Space.__init__(self, call)
@@ -28,11 +28,13 @@ class Path(Space):
         self.depth = self.iterations = self.elder = 0
 
     def restart(self) -> Any:
+        """Begin a pass. Gives the least priority that the last one cut off: 0 at first, `None` for none."""
         bound, self.beyond = self.beyond, inf
         self.node, self.cost, self.depth, self.came_from = None, 0, 0, _NOWHERE
         return None if bound == inf else bound
 
     def children(self) -> Iterator[tuple[Any, Any]]:
+        """Expand the end, or at first give the starts: `(state, cost)`, less any step straight back."""
         cost, key, came_from, generated = self.cost, self.key, self.came_from, 0
         self.elder = len(self.waiting)
         if self.node is None:
@@ -53,14 +55,17 @@ class Path(Space):
         self.generated += generated
 
     def push(self, state: Any, cost: Any) -> None:
+        """Have the child just given wait its turn, after its elder siblings."""
         self.waiting.append((self.name, (state, cost, self.depth, self.action, self.node)))
 
     def cut_off(self, state: Any, priority: Any) -> None:
+        """Leave the child just given to a later pass."""
         self.pruned += 1
         if priority < self.beyond:
             self.beyond = priority
 
     def pop(self) -> bool:
+        """Move the end to the next child that repeats no state, backing up as needed. False if none."""
         waiting, trail = self.waiting, self.trail
         if len(waiting) > self.elder + 1:
             waiting[self.elder :] = waiting[self.elder :][::-1]
@@ -79,6 +84,7 @@ class Path(Space):
         return False
 
     def length(self) -> int:
+        """The number of states on the path."""
         return self.depth
 
     def counts(self) -> tuple[int, ...]:

@@ -28,6 +28,12 @@ class Evaluated(NamedTuple):
 
 
 class Recurrence(Space):
+    """Everything in it is minimised: a *cost* is a weight, negated when maximising, and `top` is above all.
+
+    A *floor* is a proved lower bound on a cost. `value` is the least cost, or the total, found so far. It is
+    `bounded` if the problem has a bound for the objective.
+    """
+
     def __init__(self, call: Call, objective: str) -> None:
         Space.__init__(self, call)
         self.adds, self.maximise = objective in ("count", "sum"), objective == "max"

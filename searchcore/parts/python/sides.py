@@ -1,4 +1,4 @@
-"""The two trees of a bidirectional search."""
+"""The two trees of a bidirectional search, which grow a layer at a time and ignore `key`."""
 
 from __future__ import annotations
 
@@ -24,15 +24,18 @@ class Sides(Tree):
         self.met, self.layer = self.meeting is not None, self.layers[0]
 
     def width(self, backward: bool) -> int:
+        """The size of a side's last layer."""
         return len(self.layers[backward])
 
     def turn_to(self, backward: bool) -> None:
+        """Begin on a side's last layer."""
         self.backward, self.best = backward, self.seen[backward]
         self.successors = self.problem.predecessors if backward else self.problem.successors
         self.waiting, self.theirs = self.layers[backward][::-1], self.seen[not backward]
         self.layer = self.layers[backward] = []
 
     def pop(self) -> bool:
+        """Go to the layer's next node. False if there is none."""
         if not self.waiting:
             return False
         self.node = node = self.waiting.pop()
@@ -40,6 +43,7 @@ class Sides(Tree):
         return True
 
     def push(self, state: Any) -> bool:
+        """Add the child just given to its side. True if the other side has it too."""
         self.best[state] = child = self.child
         self.layer.append(child)
         return state in self.theirs
@@ -49,6 +53,7 @@ class Sides(Tree):
         self.meeting = (other, self.child) if self.backward else (self.child, other)
 
     def step_weight(self) -> Any:
+        """That weight; 0 before any step."""
         return self.usual if self.changes else 0
 
     def report(self, outcome: Any) -> Any:

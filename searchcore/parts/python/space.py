@@ -26,11 +26,13 @@ class Space:
         return [(None, start, weight) for start in self.problem.initial_states()]
 
     def heuristic(self, state: Any) -> Any:
+        """An int or a float, which may be infinite; 0 if the problem has none."""
         heuristic = self.estimate
         estimate = heuristic(state) if heuristic else 0
         return estimate if type(estimate) is int else checked_estimate(estimate, state)
 
     def lower_bound(self, state: Any) -> Any:
+        """The heuristic, or 0 where that is greater."""
         heuristic = self.estimate
         estimate = heuristic(state) if heuristic else 0
         if type(estimate) is not int:
@@ -38,9 +40,11 @@ class Space:
         return estimate if estimate > 0 else 0
 
     def prune(self, state: Any) -> None:
+        """Count a state that the loop will not pursue."""
         self.pruned += 1
 
     def stopped(self) -> bool:
+        """Whether a limit or a cancel ends the search. Ask before each expansion."""
         return self.expanded >= self.call.due and self.call.stopped(self.expanded)
 
     def counts(self) -> tuple[int, ...]:

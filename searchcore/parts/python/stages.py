@@ -33,6 +33,7 @@ class Stages(Recurrence):
         self.sweeps = 0
 
     def restart(self) -> None:
+        """Begin a sweep."""
         self.layers: dict[Any, dict[Any, Node]] = {}
         self.order: list[Any] = []
         self.layer: dict[Any, Node] = {}
@@ -43,20 +44,24 @@ class Stages(Recurrence):
         self.sweeps, self.held, self.depth = self.sweeps + 1, 0, 0
 
     def children(self) -> Iterator[tuple[Any, Any]]:
+        """Expand the state last popped, or at first give the starts: `(state, cost or share so far)`."""
         if self.node is None:
             steps = self.starts(int(self.adds))
         else:
             self.expanded += 1
             steps = self.successors(self.state)
-        cost = self.cost
+        cost, generated = self.cost, self.generated
         for self.action, child, weight in steps:
-            self.generated += 1
-            if self.counting:
-                yield child, cost
-            elif type(weight) is int or (weight := self.weight(weight, self.state)) is not None:
-                yield child, cost * weight if self.adds else cost - weight if self.maximise else cost + weight
+            generated += 1
+            if type(weight) is int or (weight := self.weight(weight, self.state)) is not None:
+                if self.adds:
+                    yield child, cost if self.counting else cost * weight
+                else:
+                    yield child, cost - weight if self.maximise else cost + weight
+        self.generated = generated
 
     def arrive(self, goal: Any, cost: Any) -> None:
+        """Count the child just given into `value`."""
         self.reached = True
         if self.adds:
             self.value += cost
@@ -64,19 +69,17 @@ class Stages(Recurrence):
             self.value, self.best = cost, (goal, cost, self.depth, self.action, self.node)
 
     def offer(self, state: Any, cost: Any) -> None:
-        floor = -inf
-        if (
-            self.bounded
-            and (floor := floor_through(cost, self.bound(state), state, self.maximise)) >= self.value
-        ):
-            self.drop(state, self.depth)
-            return
-        if not (later := self.stage_of(state)) > self.stage:
+        """Put the child just given in its stage."""
+        floor, stage_of, key = None, self.stage_of, self.key
+        if self.bounded:
+            floor = floor_through(cost, self.bound(state), state, self.maximise)
+            if floor >= self.value:
+                return self.drop(state, self.depth)
+        if not (later := stage_of(state)) > self.stage:
             raise stage_error(self.state, self.stage, state, later)
         if (layer := self.layers.get(later)) is None:
             layer = self.layers[later] = {}
             heappush(self.order, later)
-        key = self.key
         name = key(state) if key else state
         if (rival := layer.get(name)) is None:
             self.held += 1
@@ -90,6 +93,7 @@ class Stages(Recurrence):
         self.pruned += 1
 
     def pop(self) -> bool:
+        """Go to the next state of this stage whose floor is under `value`. False if there is none."""
         for node in self.waiting:
             if not self.bounded or node[5] < self.value:
                 self.node, self.state, self.cost, self.depth = node, node[0], node[1], node[2] + 1
@@ -98,6 +102,10 @@ class Stages(Recurrence):
         return False
 
     def next_stage(self, width: int) -> bool:
+        """Open the next stage, with its `width` most promising undominated states, or all for 0.
+
+        False if none is left. `floor` then rises to the least floor that the sweep dropped.
+        """
         self.stored, self.held = max(self.stored, self.held), self.held - len(self.layer)
         if not self.order:
             self.floor = max(self.floor, self.dropped)
@@ -129,6 +137,7 @@ class Stages(Recurrence):
                 self.drop(node[0], node[2])
 
     def interrupted(self) -> bool:
+        """Whether it was a limit that kept the next stage from opening."""
         return False
 
     def report(self, outcome: Any) -> Any:

@@ -32,11 +32,14 @@ class Settled(dict[Any, Node]):
 
 
 class Survey(Frontier):
+    """A frontier that reports the distance to each state."""
+
     def __init__(self, call: Call, mode: Any = None) -> None:
         Frontier.__init__(self, call)
         self.settled = Settled()
 
     def settle(self) -> None:
+        """Note that the current node's cost is final."""
         self.settled[self.key(self.state) if self.key else self.state] = self.node
 
     def report(self, outcome: Any) -> Any:
@@ -46,7 +49,10 @@ class Survey(Frontier):
 
 
 class Ties(Frontier):
-    """`ties` has the other steps into each state than its node's: the node left, and the cost on arrival."""
+    """A frontier that remembers every step that ties for the cheapest way to a state. It ignores `key`.
+
+    `ties` has the other steps into each state than its node's: the node left, and the cost on arrival.
+    """
 
     def __init__(self, call: Call, mode: Any = None) -> None:
         Frontier.__init__(self, call)
@@ -59,6 +65,7 @@ class Ties(Frontier):
         return Frontier.push(self, state, cost, priority)
 
     def accept(self) -> None:
+        """Note that the current node is a goal."""
         self.goals[self.state] = None
 
     def report(self, outcome: Any) -> Any:

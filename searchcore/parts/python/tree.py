@@ -17,7 +17,10 @@ _NO_WEIGHT = object()
 
 
 class Tree(Space):
-    """`child` and `name` are the node that `children` last offered, and its key."""
+    """The states reached so far. `node`, `state` and `cost` are those of the node last popped.
+
+    `child` and `name` are the node that `children` last gave, and its key.
+    """
 
     def __init__(self, call: Call, mode: Any = None) -> None:
         Space.__init__(self, call)
@@ -34,8 +37,12 @@ class Tree(Space):
         self.ties: Any = None
 
     def children(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
-        node, cost, generated = self.node, self.cost, 0
-        key, best, ties = self.key, self.best, self.ties
+        """Expand that node, or at first give the starts: `(state, cost)` for each state that is new.
+
+        If `reopening`, a state that is now reached more cheaply counts as new.
+        """
+        node, cost, generated = self.node, self.cost, self.generated
+        key, best = self.key, self.best
         if node is None:
             steps, depth, usual = self.starts(), 0, 0
         else:
@@ -53,18 +60,22 @@ class Tree(Space):
                     self.changes += 1
                     self.usual = usual = weight
             name = key(child) if key else child
-            known: Any = best.get(name) if reopening else name in best
-            if not known or (reopening and cost + weight < known[1]):
-                self.name = name
-                self.child = child, (total := cost + weight), depth, action, node
-                yield child, total
-            elif ties is not None:
-                total = cost + weight
-                if total == known[1] or (type(total) is float and not exceeds(total, known[1])):
-                    ties[name].append((node, total))
-        self.generated += generated
+            if not reopening:
+                if name in best:
+                    continue
+            elif (known := best.get(name)) and cost + weight >= known[1]:
+                if self.ties is not None:
+                    total = cost + weight
+                    if total == known[1] or (type(total) is float and not exceeds(total, known[1])):
+                        self.ties[name].append((node, total))
+                continue
+            self.name = name
+            self.child = child, (total := cost + weight), depth, action, node
+            yield child, total
+        self.generated = generated
 
     def is_even(self) -> bool:
+        """Whether every step seen so far had the same weight."""
         return self.changes < 2
 
     def report(self, outcome: Any) -> Any:
@@ -75,15 +86,19 @@ class Tree(Space):
 
 
 class Frontier(Tree):
+    """A tree whose nodes wait by priority: the least first, and among equals the newest."""
+
     priority: Any
 
     def push(self, state: Any, cost: Any, priority: Any) -> Any:
+        """Make a node of the child just given."""
         self.best[self.name] = node = self.child
         self.stored += 1
         heappush(self.waiting, (priority, -self.stored, self.name, node))
         return node
 
     def pop(self) -> bool:
+        """Go to the next node that waits. False if there is none."""
         while self.waiting:
             self.priority, _, name, node = heappop(self.waiting)
             if self.best[name] is node:
@@ -106,40 +121,47 @@ class Everything(dict[Any, Any]):
 
 
 class Queue(Tree):
+    """A tree whose nodes wait in the order that they were made."""
+
     def __init__(self, call: Call, mode: Any = None) -> None:
         Tree.__init__(self, call)
         self.waiting = deque()
 
     def push(self, state: Any, cost: Any) -> Any:
+        """Make a node of the child just given."""
         self.best[self.name] = node = self.child
         self.stored += 1
         self.waiting.append(node)
         return node
 
     def pop(self) -> bool:
+        """Go to the next node that waits. False if there is none."""
         if not self.waiting:
             return False
         self.state, self.cost, _, _, _ = self.node = self.waiting.popleft()
         return True
 
     def close(self) -> None:
+        """Take no more children, and end with the current layer."""
         while self.waiting and self.waiting[-1][2] == self.child[2]:
             self.waiting.pop()
         self.closed, self.best = self.best, Everything()
 
 
 class Beam(Queue):
-    """A candidate is `(priority, key, node)`."""
+    """A tree whose children are candidates, `(priority, key, node)`, until the loop has chosen a layer."""
 
     def __init__(self, call: Call, mode: Any = None) -> None:
         Queue.__init__(self, call)
         self.candidates: list[tuple[Any, Any, Node]] = []
 
     def offer(self, state: Any, cost: Any, priority: Any) -> Any:
+        """Make a candidate of the child just given."""
         self.candidates.append(candidate := (priority, self.name, self.child))
         return candidate
 
     def ranked(self, reopening: bool) -> Iterator[Any]:
+        """Take the candidates whose states are still new: the least priority first, then the oldest."""
         candidates, self.candidates = self.candidates, []
         for candidate in sorted(candidates, key=itemgetter(0)):
             known = self.best.get(candidate[1])
@@ -147,6 +169,7 @@ class Beam(Queue):
                 yield candidate
 
     def keep(self, candidate: Any) -> Any:
+        """Make a node of a candidate."""
         _, self.name, self.child = candidate
         return Queue.push(self, None, None)
 

@@ -43,7 +43,10 @@ class Walked(NamedTuple):
 
 
 class Walk(Space):
-    """`steps` are those left from `parent`, of which `taken` have been; `node` is the one last given."""
+    """A walk over simple paths. Its mode is `(goal, whether to remember dead ends)`.
+
+    `steps` are those left from `parent`, of which `taken` have been; `node` is the one last given.
+    """
 
     def __init__(self, call: Call, mode: tuple[str, bool], start: Start) -> None:
         Space.__init__(self, call)
@@ -71,6 +74,7 @@ class Walk(Space):
                 self.parent = node
 
     def nodes(self) -> Iterator[tuple[Any, Any]]:
+        """`(state, cost)` of each node that outlives `propagate`. Accept, prune or expand each."""
         key, propagate, blocked, stack = self.key, self.propagate, self.blocked, self.stack
         while True:
             parent, depth = self.parent, len(stack)
@@ -120,6 +124,7 @@ class Walk(Space):
         self.refuse()
 
     def accept(self) -> None:
+        """Keep the node as the answer, or as one of them."""
         self.doubts += 1
         self.answer = self.node
 
@@ -137,6 +142,7 @@ class Walk(Space):
         self.parent, self.steps, self.taken = self.node, iter(self.successors(self.node[0])), 0
 
     def hope(self, state: Any, cost: Any) -> Any:
+        """The best that a path through the state could weigh, by the problem's bound for the goal."""
         return cost + (self.heuristic(state) if self.goal == "min" else outlook(self.problem, "max", state))
 
     def paused(self) -> Start | None:
