@@ -30,6 +30,12 @@ def test_nothing_is_generated_after_the_meeting():
     assert told == [("expand", "s"), ("generate", "a"), ("generate", "t"), ("goal", "t")]
 
 
+def test_a_meeting_beyond_the_cap_is_no_goal():
+    result, told = events(bidirectional_bfs, Problem.from_graph(FORK, "s", "t"), max_cost=0.5)
+    assert result.status is searchcore.Status.UNSOLVABLE
+    assert ("goal", "t") not in told
+
+
 def test_under_a_cap_unequal_weights_give_the_path_of_bfs(backend):
     graph = {"s": {"a": 1, "b": 1, "c": 1}, "b": {"t": 2}, "a": {"t": 1}}
     result = bidirectional_bfs(Problem.from_graph(graph, "s", "t"), max_cost=5, backend=backend)

@@ -45,9 +45,7 @@ def bidirectional_bfs(
 def from_both_ends(sides: Sides, cap: Any) -> Outcome:
     """The outcome is `optimal` if every weight was the same, even where there is no path."""
     steps = forwards = backwards = 0
-    while not sides.met and sides.width(False) and sides.width(True):
-        if cap is not None and (not sides.is_even() or exceeds(steps * sides.step_weight(), cap)):
-            break
+    while not sides.met and sides.width(False) and sides.width(True) and _fits(sides, steps, cap):
         ahead, behind = sides.width(False), sides.width(True)
         if behind < ahead:
             backward = backwards <= _PATIENCE * (forwards + ahead)
@@ -55,23 +53,26 @@ def from_both_ends(sides: Sides, cap: Any) -> Outcome:
             backward = forwards > _PATIENCE * (backwards + behind)
         forwards, backwards = (forwards, backwards + behind) if backward else (forwards + ahead, backwards)
         sides.turn_to(backward)
+        steps += 1
         while sides.pop():
             if sides.stopped():
-                return Outcome(SOLVED if sides.met else STOPPED)
+                return Outcome(SOLVED if sides.met and _fits(sides, steps, cap) else STOPPED)
             for state, _ in sides.children(False):
                 if not sides.met and sides.push(state):
                     sides.meet(state)
-        steps += 1
-    return Outcome(SOLVED if sides.met else EXHAUSTED, optimal=sides.is_even())
+    return Outcome(SOLVED if sides.met and _fits(sides, steps, cap) else EXHAUSTED, optimal=sides.is_even())
+
+
+def _fits(sides: Sides, steps: int, cap: Any) -> bool:
+    """Whether a path of so many steps is known to be within the cap."""
+    return cap is None or (sides.is_even() and not exceeds(steps * sides.step_weight(), cap))
 
 
 def _solve(run: Run, cap: Any) -> Result[Any, Any]:
-    counts, found = _LOOP(run, fitted(run, cap))
-    outcome = Outcome(*found)
-    too_heavy = outcome.ending == SOLVED and exceeds(outcome.node.cost, cap)
-    if cap is not None and not outcome.optimal and (too_heavy or run.stop_reason is None):
+    counts, (ending, path, even, _) = _LOOP(run, fitted(run, cap))
+    if cap is not None and ending == EXHAUSTED and not even:
         return bfs.solve(run, cap)
-    return path_result(run, cap, counts, Outcome(EXHAUSTED) if too_heavy else outcome)
+    return path_result(run, cap, counts, (ending, path, even, None))
 
 
 _LOOP = Loop(from_both_ends, Sides)

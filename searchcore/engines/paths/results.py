@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -30,4 +31,6 @@ def path_result(run: Run, cap: Any, counts: Sequence[int], outcome: tuple[Any, .
 
 def fitted(run: Run, cap: Any) -> Any:
     """The cap as a loop takes it: natively a float, if it is an int beyond 64 bits."""
-    return float(cap) if type(cap) is int and cap >= 2**63 and run.backend == "native" else cap
+    if type(cap) is int and cap >= 2**63 and run.backend == "native":
+        return float(min(cap, sys.float_info.max))
+    return cap

@@ -56,6 +56,8 @@ class _Halt:
 def count(ask: Ask, run: Run, query: Query, executor: Any, backend: Backend) -> Result[Any, Any]:
     """`ask` is the engine that each worker calls."""
     limits = run.limits
+    if step := getattr(run.problem, "_bad_step", None):  # a small tree is counted here, by no loop
+        checked_weight(*step)
     if backend == "native":
         # Workers that share this disk then load the kernel, and a refusal comes before any work.
         run.compile_seconds = ask(run.problem, query, backend, Limits(nodes=0), None).stats.compile_seconds

@@ -115,6 +115,6 @@ class Sides(Queue):
 
     def report(self, outcome: Any) -> Any:
         ending, _, optimal, bound = outcome
-        head = self.pairs(self.ahead if self.met else self.newest, ending)
+        head = self.pairs(self.ahead if ending == SOLVED else self.newest, ending)
         counts = self.watch.expanded, self.generated, len(self.parents) + self.met  # both hold the meeting
         return counts, ending, optimal, bound, self.backward, head, self.pairs(self.behind, ending)

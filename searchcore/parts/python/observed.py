@@ -112,7 +112,7 @@ class _TellingMemo(_Telling):
         self.is_goal = self._is_goal
 
     def is_step(self, weight: Any) -> Any:
-        return self.adds or weight != (-inf if self.maximise else inf)
+        return self.adds or weight not in (inf, -inf)
 
     def _is_goal(self, state: Any) -> Any:
         if found := self.problem.is_goal(state):

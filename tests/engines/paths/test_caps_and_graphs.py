@@ -1,6 +1,7 @@
 """Float caps, graphs with unusual weights, lopsided spaces and unhashable states."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -119,6 +120,16 @@ NEGATIVE = {"s": {"t": 2, "a": 3}, "a": {"t": -5}}
 def test_a_negative_edge_is_refused_before_the_search(engine, backend):
     with pytest.raises(InputError, match="from 'a' has the negative weight -5"):
         engine(Problem.from_graph(NEGATIVE, "s", "t"), backend=backend, limits=Limits(nodes=0))
+
+
+def test_a_negative_edge_is_refused_before_a_count_is_split():
+    problem = Problem.from_graph({"s": {"t": 2}, "a": {"t": -5}}, "s", "t")
+    with ThreadPoolExecutor(1) as pool, pytest.raises(InputError, match="negative weight -5"):
+        searchcore.count_solutions(problem, executor=pool)
+
+
+def test_a_cap_may_be_too_large_for_a_float(backend):
+    assert dijkstra(chain(1.0, 2.0), max_cost=10**400, backend=backend).value == 3
 
 
 def test_dp_takes_a_negative_edge(backend):
