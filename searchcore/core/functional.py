@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from searchcore.core.costs import is_path_weight, plain
 from searchcore.core.errors import InputError
@@ -25,8 +25,7 @@ def of(
     _check_function("is_goal", is_goal)
     if heuristic is None:
         return Functions(start, successors, is_goal)
-    _check_function("heuristic", heuristic)
-    return GuidedFunctions(start, successors, is_goal, heuristic)
+    return GuidedFunctions(start, successors, is_goal).guided_by(heuristic)
 
 
 def _check_function(name: str, function: object) -> None:
@@ -50,19 +49,20 @@ class Functions(Problem[S, A]):
         return self.steps(state)
 
 
-class GuidedFunctions(Functions[S, A]):
-    def __init__(
-        self,
-        start: S,
-        steps: Callable[[S], Iterable[tuple[A, S, float]]],
-        test: Callable[[S], bool],
-        estimate: Callable[[S], float],
-    ) -> None:
-        super().__init__(start, steps, test)
-        self.estimate = estimate
+class _Guided:
+    """Only a class that has a heuristic defines the method, since engines look for it."""
 
-    def heuristic(self, state: S) -> float:
+    def guided_by(self, estimate: Callable[[Any], float]) -> Self:
+        _check_function("heuristic", estimate)
+        self.estimate = estimate
+        return self
+
+    def heuristic(self, state: Any) -> float:
         return self.estimate(state)
+
+
+class GuidedFunctions(_Guided, Functions[S, A]):
+    pass
 
 
 def from_graph(
@@ -94,8 +94,7 @@ def from_graph(
             raise InputError(f"the {role} {node!r:.60} is not in the graph")
     if heuristic is None:
         return Graph(edges, source, target)
-    _check_function("heuristic", heuristic)
-    return GuidedGraph(edges, source, target, heuristic)
+    return GuidedGraph(edges, source, target).guided_by(heuristic)
 
 
 def _edges(tail: Any, neighbours: Any, weight: Weight, multi: bool) -> Iterator[tuple[Any, Any]]:
@@ -161,10 +160,5 @@ class Graph(Problem[S, S]):
         return {node: tuple(edges) for node, edges in into.items()}
 
 
-class GuidedGraph(Graph[S]):
-    def __init__(self, edges: Edges[S], source: S, target: S, estimate: Callable[[S], float]) -> None:
-        super().__init__(edges, source, target)
-        self.estimate = estimate
-
-    def heuristic(self, state: S) -> float:
-        return self.estimate(state)
+class GuidedGraph(_Guided, Graph[S]):
+    pass

@@ -33,6 +33,14 @@ class Batch(NamedTuple):
     backend: str
 
 
+def blank(rows: int, variables: int, backend: str, kept: int = 1) -> Batch:
+    """A batch to fill in, with room for `kept` solutions of each row."""
+    import numpy as np
+
+    solutions = np.zeros((rows * kept, variables), np.int32)
+    return Batch(np.zeros(rows, np.int64), solutions, np.zeros(rows, np.int64), backend)
+
+
 def solve_many(
     csp: CSP, givens: Iterable[Mapping[Any, Any]], backend: str, limits: Limits | None
 ) -> list[dict[Any, Any] | None]:
@@ -50,8 +58,7 @@ def solve_many(
     answers: list[dict[Any, Any] | None] = [None] * len(rows)
     for index, count, row in zip(wanted, found.counts.tolist(), found.solutions.tolist(), strict=True):
         if count:
-            values = (pool.values[k - 1] for pool, k in zip(model.pools, row, strict=True))
-            answers[index] = dict(zip(model.numbers, values, strict=True))
+            answers[index] = dict(zip(model.numbers, model.values(row), strict=True))
     return answers
 
 
@@ -71,9 +78,7 @@ def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Li
     except ValueError:
         raise wrong_shape from None
     if table.shape[:1] == (0,):
-        return Batch(
-            np.zeros(0, np.int64), np.zeros((0, len(sizes)), np.int32), np.zeros(0, np.int64), "python"
-        )
+        return blank(0, len(sizes), "python")
     if table.ndim != 2 or table.shape[1] != len(sizes) or (table.size and table.dtype.kind not in "iu"):
         raise wrong_shape
     if table.size and (table.min() < 0 or (table.max() > sizes.min() and (table > sizes).any())):
@@ -86,8 +91,6 @@ def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Li
 
 
 def _solve_each(run: Run, rows: NDArray[Any], at_most: int) -> Batch:
-    import numpy as np
-
     csp = run.problem
     if run.backend == "native":
         return Batch(*run.imported("searchcore.csp.native").solve_rows(csp, run, rows, at_most))
@@ -95,7 +98,7 @@ def _solve_each(run: Run, rows: NDArray[Any], at_most: int) -> Batch:
     one_pass = sum(len(domain) * len(cs) for domain, cs in zip(start, model.watchers, strict=True))
     if run.on_look and len(rows) * one_pass * _PASSES_A_ROW > SWITCH_WORK:
         run.on_look(SWITCH_NOW)
-    found = Batch(np.zeros(len(rows), np.int64), np.zeros_like(rows), np.zeros(len(rows), np.int64), "python")
+    found = blank(len(rows), len(start), "python")
     for index, row in enumerate(rows.tolist()):
         givens = zip(start, model.pools, row, strict=True)
         domains = [domain & {pool.values[k - 1]} if k else domain for domain, pool, k in givens]

@@ -155,6 +155,10 @@ class Model:
         self.constraints.append(constraint)
         self.scopes.append(scope)
 
+    def values(self, row: Sequence[int]) -> list[Any]:
+        """A solution's values, from their numbers, which count from 1."""
+        return [pool.values[k - 1] for pool, k in zip(self.pools, row, strict=True)]
+
     def objective_value(self, values: Sequence[Any]) -> Any:
         """The exact objective of a solution."""
         if self.objective is None:

@@ -15,6 +15,7 @@ from searchcore.compiler.primitives import Callback
 from searchcore.core.errors import NotCompilable, SearchStopped
 from searchcore.core.result import Result
 from searchcore.csp import CSP, INFERENCES, VALUE_ORDERS, VARIABLE_ORDERS, Batch, ordering
+from searchcore.csp.batch import blank
 from searchcore.csp.inference import pruned
 from searchcore.csp.kernel import batch, network
 from searchcore.csp.kernel import search as kernel
@@ -95,10 +96,8 @@ class _Call:
 
     def solve(self, givens: Array, goal: str, at_most: int, kept: int, resume: Array = _NOTHING) -> Batch:
         """Search each row of givens, and write down the first `kept` solutions of each."""
-        csp, rows, n = self.csp, len(givens), len(self.reached)
-        found = Batch(
-            np.zeros(rows, np.int64), np.zeros((rows * kept, n), np.int32), np.zeros(rows, np.int64), "native"
-        )
+        csp, rows = self.csp, len(givens)
+        found = blank(rows, len(self.reached), "native", kept)
         try:
             model = lowered(csp._model, self._look)
         except _Stopped:
@@ -145,9 +144,6 @@ class _Call:
     def free(self) -> Array:
         return np.zeros((1, len(self.reached)), np.int32)
 
-    def values(self, row: Sequence[int]) -> list[Any]:
-        return [pool.values[k - 1] for pool, k in zip(self.csp._model.pools, row, strict=True)]
-
     def stopped_at(self) -> Choices | None:
         if not self.clock.stopped():
             return None
@@ -184,7 +180,7 @@ def search(csp: CSP, run: Run, query: Query) -> Result[Any, Any]:
         call.free(), query.goal, 1 if query.goal == "first" else query.at_most or network.UNBOUNDED, 1
     )
     count = int(found.counts[0])
-    last = call.values(found.solutions[0].tolist()) if count else None
+    last = csp._model.values(found.solutions[0].tolist()) if count else None
     return result(csp, run, query, call.clock.counts(), count, last, call.stopped_at())
 
 
@@ -197,7 +193,7 @@ def each(csp: CSP, run: Run, counts: list[int], stopped_at: list[Choices]) -> It
         expanded, generated, stored, failed, _, _ = call.clock.counts()
         counts[:4] = counts[0] + expanded, counts[1] + generated, max(counts[2], stored), counts[3] + failed
         stop = call.stopped_at()
-        yield from map(call.values, found.solutions[: found.counts[0]].tolist())
+        yield from map(csp._model.values, found.solutions[: found.counts[0]].tolist())
         stopped_at += [stop] if stop else []
         if stop or not len(call.resume):
             return
@@ -224,9 +220,7 @@ def _in_lanes(call: _Call, groups: batch.Groups, rows: Array, at_most: int) -> B
         position = csp._model.pools[0].position
         start = [sum(1 << position[value] for value in domain) for domain in csp._domains()]
         groups = attrs.evolve(groups, start=np.array(start, np.uint16))
-    found = Batch(
-        np.zeros(len(rows), np.int64), np.zeros(rows.shape, np.int32), np.zeros(len(rows), np.int64), "native"
-    )
+    found = blank(len(rows), n, "native")
     space = np.zeros((n + 1) * LANES, np.uint16)
     domains = space[-space.ctypes.data // 2 % LANES :]  # each vector in one cache line
     arrays = rows.ravel(), found.counts, found.expanded, found.solutions.ravel(), call.clock.tally

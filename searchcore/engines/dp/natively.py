@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import inf, isclose
+from operator import gt, lt
 from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
-from searchcore.core.costs import plain
-from searchcore.core.errors import NotCompilable, ProblemError
+from searchcore.core.errors import NotCompilable
 from searchcore.core.problem import Problem, hook
 from searchcore.engines.dp import memo, stages
 from searchcore.parts.native.primitives import blame
-from searchcore.parts.native.replay import disagreement, to_goal
+from searchcore.parts.native.replay import disagreement, route_of, to_goal, walk
 from searchcore.parts.native.space import Space
 from searchcore.parts.native.vec import Vec
 from searchcore.parts.protocols import EVEN, STOPPED, UNEVEN, Route
@@ -34,8 +34,8 @@ _CHECKED_STEPS = 20
 
 def evaluate(run: Run, objective: str) -> Evaluated:
     """What a Python part would report."""
-    problem, maximise, found = run.problem, objective == "max", _search(run, objective)
-    assert isinstance(found, Evaluated)
+    found: Evaluated = _search(run, objective)
+    problem, maximise = run.problem, objective == "max"
     starts = States(problem.initial_states())
     if found.ending == STOPPED and found.path and hook(problem, "key"):
         found = found._replace(path=_replay(problem, starts, found.path, maximise).states)
@@ -84,25 +84,8 @@ def _is_rounding(problem: Problem[Any, Any], path: Route, expected: float) -> bo
 
 def _replay(problem: Problem[Any, Any], starts: States, targets: Sequence[Any], maximise: bool) -> Route:
     """The real path through the targets, or through states with their keys, by the best step each time."""
-    key = hook(problem, "key")
-    state = starts[starts.index(targets[0])]
-    total: Any = 0
-    states, actions = [state], []
-    for target in targets[1:]:
-        name, best = key(target) if key else target, None
-        for action, child, weight in problem.successors(state):
-            if (key(child) if key else child) == name:
-                weight = weight if type(weight) is int else plain(weight)
-                if best is None or (weight > best[2] if maximise else weight < best[2]):
-                    best = action, child, weight
-        if best is None:
-            if key:
-                raise ProblemError(f"key() merges {state!r} with a state that has other steps")
-            raise disagreement(problem.successors, f"the steps from {state!r}")
-        state, total = best[1], total + best[2]
-        states.append(state)
-        actions.append(best[0])
-    return Route(total, tuple(states), tuple(actions))
+    start, is_better = starts[starts.index(targets[0])], gt if maximise else lt
+    return route_of(*walk(problem.successors, start, targets[1:], is_better, hook(problem, "key")))
 
 
 def _follow(

@@ -1,10 +1,12 @@
-"""The paths into the open stages."""
+"""Paths that are kept as a parent for each node: reading one, and forgetting those that lead nowhere."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from searchcore.compiler import primitives as p
+from searchcore.core.result import PARTIAL_STATES
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.vec import Vec
 
@@ -68,16 +70,20 @@ class History:
     def moved(self, node: int) -> int:
         return self.places[node] if node >= 0 else node
 
-    def path(self, node: int, longest: int) -> Vec[Any]:
-        """The states from a start to the node, or the first `longest` of them."""
-        length, at = 0, node
-        while at >= 0:
-            length, at = length + 1, self.parents[at]
-        states = Vec(self.like)
-        states.resize(min(length, longest))
-        while node >= 0:
-            length -= 1
-            if length < states.size:
-                states[length] = self.states[node]
-            node = self.parents[node]
-        return states
+    def path(self, node: int, whole: bool) -> Vec[Any]:
+        return path_to(node, self.parents, whole, self.like, lambda at: self.states[at])
+
+
+def path_to(node: int, parents: Vec[int], whole: bool, like: Any, item: Callable[[int], Any]) -> Vec[Any]:
+    """The `item` of each node from a start to this one, if any; unless `whole`, of only the first many."""
+    length, at = 0, node
+    while at >= 0:
+        length, at = length + 1, parents[at]
+    items = Vec(like)
+    items.resize(length if whole else min(length, PARTIAL_STATES))
+    while node >= 0:
+        length -= 1
+        if length < items.size:
+            items[length] = item(node)
+        node = parents[node]
+    return items

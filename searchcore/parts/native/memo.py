@@ -32,7 +32,7 @@ class Memo(Recurrence):
         self.table = StateTable(self.key_like, key_range)
         self.states = Rows(self.like) if self.keyed else self.table.keys
         self.values, self.marks, self.choices = Vec(self.no_path), Vec(0, "i1"), Vec(0, "i4")
-        self.steps, self.untried = Vec((self.like, self.zero)), Vec((0, self.zero))
+        self.untried = Vec((0, self.zero))
         self.frames = Vec(
             (0, self.no_path, 0)
         )  # the first untried step, the value so far and the choice so far
@@ -40,13 +40,11 @@ class Memo(Recurrence):
         self.trial, self.even, self.depths = trial, not self.bounded and trial > 0, Vec(0, "i4")
         self.first, self.value, self.choice, self.cutoff, self.floor = 0, self.no_path, -1, self.top, self.top
         self.child, self.step_cost, self.tries, self.depth, self.reopened = -1, self.zero, 0, 0, 0
-        for start in starts:
-            self.steps.append((p.settle("state", start), self.empty_path))
-        self.mark = p.scratch_mark()
-        self._push_steps(self.like)
+        self.fill_starts()
+        self.mark, self.fresh = p.scratch_mark(), True
 
-    def _push_steps(self, parent: Any) -> None:
-        """Turn `steps` into nodes to try."""
+    def _push_steps(self) -> None:
+        """Turn the `steps` out of the child, or at first the starts, into nodes to try."""
         table, count = self.table, len(self.steps)
         table.unstage()
         for child, _ in self.steps:
@@ -57,7 +55,7 @@ class Memo(Recurrence):
         for back in range(count):
             step = count - 1 - back
             child, weight = self.steps[step]
-            if not self.is_step(weight, parent):
+            if not self.is_step(weight, lambda: self.states[self.child]):
                 continue
             node = table.find(step)
             if node < 0:
@@ -82,6 +80,9 @@ class Memo(Recurrence):
             self.depths.append(-1 if goal else self.depth)
 
     def step(self) -> bool:
+        if self.fresh:  # here, and not in `open` and at the start, so that it is compiled once
+            self.fresh = False
+            self._push_steps()
         while len(self.untried) > self.first:
             self.child, self.step_cost = self.untried[len(self.untried) - 1]
             self.tries = self.marks[self.child]
@@ -124,11 +125,8 @@ class Memo(Recurrence):
             self.cutoff, self.floor = cutoff, self.top
         self.marks[self.child] = _OPEN
         self.first, self.value, self.choice = len(self.untried), self.no_path, -1
-        state = self.states[self.child]
-        self.steps.clear()
-        for step in self.weighed_steps(state):
-            self.steps.append(step)
-        self._push_steps(state)
+        self.fill_steps(self.states[self.child])
+        self.fresh = True
 
     def close(self, solved: bool) -> None:
         (done, cost), least = self.untried[self.first - 1], self.floor

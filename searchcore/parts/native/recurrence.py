@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from math import inf
 from typing import Any
 
@@ -12,6 +12,7 @@ from searchcore.compiler.types.infer import States
 from searchcore.parts.native import totals
 from searchcore.parts.native.primitives import blame, defines, without_actions
 from searchcore.parts.native.space import Space, key_range
+from searchcore.parts.native.vec import Vec
 from searchcore.parts.python.recurrence import Evaluated, object_to
 
 __unchecked__ = True
@@ -46,19 +47,27 @@ class Recurrence(Space):
         self.empty_path = self.zero + 1 if self.adds else self.zero
         self.no_path = self._total(self.zero) if self.adds else self.top
         """It has the type of a value, which for a count or a sum may be wider than that of a weight."""
+        self.starts, self.steps = starts, Vec((self.like, self.zero))
 
-    def weighed_steps(self, state: Any) -> Iterator[tuple[Any, Any]]:
-        """`(next state, weight)`. Pass each weight through `is_step` and `cost`."""
+    def fill_starts(self) -> None:
+        self.steps.clear()
+        for start in self.starts:
+            self.steps.append((p.settle("state", start), self.empty_path))
+
+    def fill_steps(self, state: Any) -> None:
+        """`steps` gets each `(next state, weight)`. Pass the weights through `is_step` and `cost`."""
+        self.steps.clear()
         blame("successors", state)
         for _, child, weight in without_actions(self.problem.successors(state)):
-            yield p.settle("state", child), 1 if self.objective == "count" else p.amount("cost", weight)
+            child = p.settle("state", child)
+            self.steps.append((child, 1 if self.objective == "count" else p.amount("cost", weight)))
 
-    def is_step(self, weight: Any, state: Any) -> bool:
-        """False for an infinitely bad step out of the state."""
-        if self.whole or weight - weight == 0:
+    def is_step(self, weight: Any, source: Callable[[], Any]) -> bool:
+        """False for an infinitely bad step. The state that it leaves is unpacked only for an error."""
+        if self.whole or not p.unlikely(weight - weight != 0):
             return True
         if weight != weight or (not self.adds and (weight > 0) == (self.objective == "max")):
-            self.object_to(state)
+            self.object_to(source())
         return self.adds
 
     def cost(self, weight: Any) -> Any:

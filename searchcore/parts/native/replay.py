@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from math import inf, isclose
+from functools import reduce
+from math import isclose
+from operator import add
 from typing import Any
 
 from searchcore.core.costs import ROUNDING, plain
-from searchcore.core.errors import NotCompilable
+from searchcore.core.errors import NotCompilable, ProblemError
 from searchcore.parts.protocols import Route
 
 Steps = Callable[[Any], Iterable[tuple[Any, Any, Any]]]
@@ -58,16 +60,28 @@ def _nearest(steps: Steps, state: Any, target: Any, cost: Any, reached: Any) -> 
     raise disagreement(steps, f"the steps from {state!r}")
 
 
-def walk(steps: Steps, state: Any, targets: Iterable[Any]) -> tuple[list[Any], list[Any], list[Any]]:
-    """The states, actions and weights of the first step to each target in turn, whatever it weighs."""
+def walk(
+    steps: Steps, state: Any, targets: Iterable[Any], is_better: Callable[[Any, Any], Any], key: Any = None
+) -> tuple[list[Any], list[Any], list[Any]]:
+    """The states, actions and weights of the best step to each target in turn, or to a state with its key."""
     states, actions, weights = [state], [], []
     for target in targets:
-        for action, child, weight in steps(state):  # noqa: B007
-            if child == target and weight != inf:
-                break
-        else:
+        name, best = key(target) if key else target, None
+        for action, child, weight in steps(state):
+            if (key(child) if key else child) == name:
+                weight = weight if type(weight) is int else plain(weight)
+                if best is None or is_better(weight, best[2]):
+                    best = action, child, weight
+        if best is None:
+            if key:
+                raise ProblemError(f"key() merges {state!r} with a state that has other steps")
             raise disagreement(steps, f"the steps from {state!r}")
-        states.append(state := child)
-        actions.append(action)
-        weights.append(weight)
+        states.append(state := best[1])
+        actions.append(best[0])
+        weights.append(best[2])
     return states, actions, weights
+
+
+def route_of(states: list[Any], actions: list[Any], weights: list[Any]) -> Route:
+    """It adds as the searches do: `sum` rounds floats in another way from Python 3.12 on."""
+    return Route(reduce(add, weights, 0), tuple(states), tuple(actions))

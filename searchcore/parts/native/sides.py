@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
-from searchcore.core.costs import plain
-from searchcore.core.problem import hook
-from searchcore.parts.native.replay import walk
+from searchcore.parts.native.replay import route_of, walk
 from searchcore.parts.native.space import key_range
 from searchcore.parts.native.tree import Queue
 from searchcore.parts.native.vec import Vec
-from searchcore.parts.protocols import SOLVED, Outcome, Route
+from searchcore.parts.protocols import SOLVED, Outcome
 
 __unchecked__ = True
 
@@ -26,11 +25,7 @@ class Sides(Queue):
         ends = States(problem.initial_states())
         count = len(ends)
         ends += problem.goals()
-        return (
-            ends if 0 < count < len(ends) else (),
-            None if hook(problem, "key") else key_range(problem),
-            count,
-        )
+        return ends if 0 < count < len(ends) else (), key_range(problem, keyed=False), count
 
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
@@ -42,16 +37,12 @@ class Sides(Queue):
             tail.append(head[-1])
         elif tail:
             head.append(tail[-1])
-        states, actions, weights = walk(problem.successors, ends[ends.index(head[0])], head[1:])
+        states, actions, weights = walk(problem.successors, ends[ends.index(head[0])], head[1:], _replaces)
         if tail:
-            later, moves, more = walk(problem.predecessors, ends[ends.index(tail[0], count)], tail[1:])
-            states += later[-2::-1]
-            actions += moves[::-1]
-            weights += more[::-1]
-        cost = 0
-        for weight in weights:
-            cost += weight if type(weight) is int else plain(weight)
-        return counts, Outcome(SOLVED, Route(cost, tuple(states), tuple(actions)), optimal, bound)
+            goal = ends[ends.index(tail[0], count)]
+            later, moves, more = walk(problem.predecessors, goal, tail[1:], _replaces)
+            states, actions, weights = states + later[-2::-1], actions + moves[::-1], weights + more[::-1]
+        return counts, Outcome(SOLVED, route_of(states, actions, weights), optimal, bound)
 
     def __init__(self, problem: Any, mode: Any, ends: Any, key_range: Any, start_count: int) -> None:
         Queue.__init__(self, problem, mode, ends, key_range, False)
@@ -118,3 +109,8 @@ class Sides(Queue):
         head = self.pairs(self.ahead if ending == SOLVED else self.newest, ending)
         counts = self.watch.expanded, self.generated, len(self.parents) + self.met  # both hold the meeting
         return counts, ending, optimal, bound, self.backward, head, self.pairs(self.behind, ending)
+
+
+def _replaces(weight: Any, earlier: Any) -> Any:
+    """The search took the first step between two states, whatever it weighed."""
+    return earlier == inf

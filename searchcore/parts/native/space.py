@@ -8,6 +8,7 @@ from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
+from searchcore.core.problem import hook
 from searchcore.parts.native import replay
 from searchcore.parts.native.primitives import blame, defines, without_actions
 from searchcore.parts.native.watch import Watch
@@ -101,7 +102,9 @@ def is_infinite(amount: Any) -> bool:
     return p.kind(amount) == "float" and bool(amount == inf)
 
 
-def key_range(problem: Any) -> int | None:
-    """The problem's `key_range()`, if it is small enough to give each key a slot."""
-    size = problem.key_range() if callable(problem.key_range) else None
+def key_range(problem: Any, keyed: bool = True) -> int | None:
+    """The problem's `key_range()`, if it is small enough to give each key a slot, and its keys are used."""
+    if not callable(problem.key_range) or (not keyed and hook(problem, "key")):
+        return None
+    size = problem.key_range()
     return int(size) if size is not None and 0 < size <= _WIDEST_RANGE else None

@@ -8,7 +8,6 @@ from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.link.hashing import MULTIPLIER
-from searchcore.core.result import PARTIAL_STATES
 from searchcore.parts.native.history import History
 from searchcore.parts.native.layers import BETWEEN_LOOKS, Later, Merged, Ranked
 from searchcore.parts.native.packed import Rows
@@ -26,7 +25,6 @@ _BATCH = 64
 """About how many successors are looked up side by side."""
 
 _BEFORE_ALL = -(2**63)
-_WHOLE = 2**62
 _SAMPLE_BITS = 6
 
 
@@ -44,13 +42,12 @@ class Stages(Recurrence):
 
     def __init__(self, problem: Any, objective: str, starts: Any, complain: Any, key_range: Any) -> None:
         Recurrence.__init__(self, problem, objective, starts, complain)
-        self.starts, self.by_depth, self.uneven = starts, not defines(problem, "stage"), False
+        self.by_depth, self.uneven = not defines(problem, "stage"), False
         ranked = not self.adds and defines(problem, "dominance")
         self.next: Any = Ranked(self) if ranked else Merged(self, key_range)
         self.later, self.history = Later(self), History(self.like)
         self.costs = Vec((self.no_path, self.zero))  # the cost so far, and the floor
-        self.steps, self.ranking = Vec((self.like, self.zero)), Heap(self.zero)
-        self.samples = StateTable(self.key_like)
+        self.ranking, self.samples = Heap(self.zero), StateTable(self.key_like)
         self.goal, self.goal_parent = Rows(self.like), -1
         self.value, self.floor, self.so_far = self.no_path, -self.top, self.no_path
         self.stage_floor = self.dropped = self.top
@@ -63,20 +60,15 @@ class Stages(Recurrence):
         self.stage_floor = self.dropped = self.top
         self.first = self.cursor = len(self.history)
         self.node, self.so_far, self.sweeps = -1, self.empty_path, self.sweeps + 1
-        self.steps.clear()
-        for start in self.starts:
-            self.steps.append((p.settle("state", start), self.empty_path))
+        self.fill_starts()
 
     def children(self) -> Iterator[tuple[Any, Any]]:
         if not p.unlikely(self.node < 0):
             self.watch.expanded += 1
-            self.steps.clear()
-            for step in self.weighed_steps(self.history.states[self.node]):
-                self.steps.append(step)
+            self.fill_steps(self.history.states[self.node])
         self.generated += len(self.steps)
         for child, weight in self.steps:
-            is_finite = self.whole or weight - weight == 0
-            if not p.unlikely(not is_finite) or self.is_step(weight, self.history.states[self.node]):
+            if self.is_step(weight, lambda: self.history.states[self.node]):
                 yield child, self.joined(self.cost(weight), self.so_far)
 
     def arrive(self, goal: Any, cost: Any) -> None:
@@ -240,8 +232,8 @@ class Stages(Recurrence):
         if self.bounded and ending == STOPPED:
             self.floor = max(self.floor, min(self.dropped, self.stage_floor, self.later.floor()))
         counts = self.watch.expanded, self.generated, self.stored, self.pruned, 0, self.sweeps
-        best = self.history.path(self.goal_parent, _WHOLE)
+        best = self.history.path(self.goal_parent, True)
         if self.reached and not self.adds:
             best.append(self.goal[0])
-        path = self.history.path(self.leader if ending == STOPPED and not self.adds else -1, PARTIAL_STATES)
+        path = self.history.path(self.leader if ending == STOPPED and not self.adds else -1, False)
         return ending, counts, self.value, self.reached, best.as_list(), path.as_list(), self.floor

@@ -9,7 +9,6 @@ from typing import Any
 from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
 from searchcore.core.costs import exceeds
-from searchcore.core.problem import hook
 from searchcore.parts.native.saved import saved
 from searchcore.parts.native.space import key_range
 from searchcore.parts.native.tree import Frontier
@@ -47,7 +46,7 @@ class Ties(Frontier):
 
     @staticmethod
     def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
-        return States(problem.initial_states()), None if hook(problem, "key") else key_range(problem)
+        return States(problem.initial_states()), key_range(problem, keyed=False)
 
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from searchcore.compiler import primitives as p
-from searchcore.core.result import PARTIAL_STATES
+from searchcore.parts.native.history import path_to
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.primitives import blame
 from searchcore.parts.native.queues import Buckets, Heap
@@ -96,16 +96,8 @@ class Tree(Space):
 
     def pairs(self, node: int, ending: int) -> Any:
         """The `(state, cost)` pairs from a start to the node, if any; if unsolved, the first many."""
-        length, at = 0, node
-        while at >= 0:
-            length, at = length + 1, self.parents[at]
-        pairs = Vec((self.like, self.zero))
-        pairs.resize(length if ending == SOLVED else min(length, PARTIAL_STATES))
-        while node >= 0:
-            length -= 1
-            if length < pairs.size:
-                pairs[length] = self.states[node], abs(self.costs[node])
-            node = self.parents[node]
+        like, whole = (self.like, self.zero), ending == SOLVED
+        pairs = path_to(node, self.parents, whole, like, lambda at: (self.states[at], abs(self.costs[at])))
         return pairs.as_list()
 
 
