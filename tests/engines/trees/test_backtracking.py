@@ -210,7 +210,7 @@ def test_an_observer_sees_place_check_and_undo():
 
 @attrs.frozen
 class Numerals(Problem):
-    """Five digits in base 3, which outgrow 64 bits or raise part of the way through the tree."""
+    """Five digits in base 3, which outgrow the widest int or raise part of the way through the tree."""
 
     scale: int
     bad: int
@@ -247,13 +247,13 @@ def test_auto_changes_back_end_without_losing_its_place(early_switch, network):
 
 
 @pytest.mark.parametrize("paths", [False, True])
-def test_auto_goes_back_to_python_when_numbers_outgrow_64_bits(early_switch, paths):
-    found = list(iter_solutions(Numerals(2**56, -1), paths=paths))
-    assert [item.solution if paths else item for item in found] == [(5, n << 56) for n in range(3**5)]
+def test_auto_goes_back_to_python_when_numbers_outgrow_the_widest_int(early_switch, paths):
+    found = list(iter_solutions(Numerals(2**632, -1), paths=paths))
+    assert [item.solution if paths else item for item in found] == [(5, n << 632) for n in range(3**5)]
     if paths:
         assert (found[0].backend, found[-1].backend, found[-1].actions) == ("native", "python", (2,) * 5)
-    with pytest.raises(NotCompilable, match="64"):
-        list(iter_solutions(Numerals(2**56, -1), paths=paths, backend="native"))
+    with pytest.raises(NotCompilable, match="bits"):
+        list(iter_solutions(Numerals(2**632, -1), paths=paths, backend="native"))
 
 
 def test_an_exception_comes_after_the_solutions_before_it(backend):
