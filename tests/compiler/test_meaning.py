@@ -119,6 +119,20 @@ def mixed_in_enums_are_their_values(i):
     return WAYS[i] == (0, 1), WAYS[i][1], RATES[i] or 9, RATES[i] != 0, {0.5: 1}.get(RATES[i])
 
 
+class Agreeable(enum.Enum):
+    YES, NO = 1, 2
+
+    def __eq__(self, other):
+        return True
+
+    def __hash__(self):
+        return 0
+
+
+def members_are_told_apart_whatever_their_eq(i):
+    return (Agreeable.YES, Agreeable.NO)[i % 2].value
+
+
 def in_place_operators_are_called(i):
     a = b = Total(i)
     b += 5
@@ -168,7 +182,11 @@ def test_these_compile_and_mean_what_python_means():
         *(named_tuples_keep_their_classes, bools_stay_bools, floats_keep_their_width, bytes_equal_bytearrays),
         *(mixed_in_enums_are_their_values, in_place_operators_are_called, each_comparison_has_its_own_method),
         *(keyword_only_fields_take_no_position, zip_is_lazy, dict_views_are_live),
-        *(shared_sets_change_in_place, products_take_their_pools_at_once),
+        *(
+            shared_sets_change_in_place,
+            products_take_their_pools_at_once,
+            members_are_told_apart_whatever_their_eq,
+        ),
     ]
     assert compare(functions, ROWS) == []
 

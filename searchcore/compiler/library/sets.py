@@ -28,6 +28,8 @@ def _is_few(items: Any) -> bool:
 
 
 def _searchable(items: Any) -> Any:
+    if op.kind(items) == "tuple" and op.is_known(len(items)) and _is_few(items):
+        return op.key(items)
     return items if _is_set(items) or op.is_dict(items) else set_(items)
 
 

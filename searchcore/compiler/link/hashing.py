@@ -102,7 +102,7 @@ def _hashes(keys: Sequence[Any], type_: t.Type) -> NDArray[Any]:
             plain = list(map(classes.unwrapped, keys))
             return _hashes(plain, infer.type_of_all(plain))
         case t.Enum(cls):
-            total[:] = list(map(list(cls).index, keys))
+            total[:] = list(map(classes.position, keys))
         case t.Tuple(items, cls):
             for i, (get, item) in enumerate(zip(infer.field_getters(cls, len(items)), items, strict=True)):
                 total += _mixed(_hashes(list(map(get, keys)), item), i)

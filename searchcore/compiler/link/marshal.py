@@ -57,7 +57,9 @@ class Heap:
                 return _scalars(values, found, type_)
             case t.Enum(cls):
                 _require(found == {cls})
-                return [list(map({member: i for i, member in enumerate(cls)}.__getitem__, values))]
+                return [
+                    list(map({id(member): i for i, member in enumerate(cls)}.__getitem__, map(id, values)))
+                ]
             case t.Tuple(items, cls):
                 _require(found == {cls or tuple})
                 if cls is None or issubclass(cls, tuple):
@@ -179,7 +181,7 @@ def _rank(value: Any) -> Any:
     value = classes.unwrapped(value)
     rank, names = equality.rank_of_class(type(value)), records.field_names(type(value))
     if isinstance(value, enum.Enum):
-        return rank, list(type(value)).index(value)
+        return rank, classes.position(value)
     if isinstance(value, frozenset | tuple):
         return rank, (sorted if isinstance(value, frozenset) else list)(map(_rank, value))
     if hasattr(value, "imag") and not classes.is_python(type(value)):

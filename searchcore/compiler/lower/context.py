@@ -127,6 +127,7 @@ class Hints:
         """For each class whose instances live in memory, the types of its fields."""
         self.watched: set[Type] = set()
         """The defaultdicts from outside in which the key that a look-up adds would be noticed."""
+        self.inferred: dict[int, tuple[Any, Type]] = {}
         self.spent = 0
         """The code written by earlier passes."""
 
@@ -146,7 +147,7 @@ MOST_WRITTEN = 1_500_000
 class Context:
     def __init__(self, function: Function, arguments: int, hints: Hints) -> None:
         self.ir = Builder()
-        self.inputs = Inputs(self.ir, arguments)
+        self.inputs = Inputs(self.ir, arguments, hints.inferred)
         self.hints = hints
         self.env: Env = {}
         self.node: ast.AST = function.node

@@ -261,7 +261,7 @@ def _constant(cx: Context, value: Const, type_: Type) -> tuple[str, ...]:
         text = {"bool": str(obj).lower(), "int": str(obj)}.get(own.kind) or ir.double(obj)
         return parts(cx, Val(own, (text,)), type_)
     if type_ == t.CHAR or isinstance(type_, t.Enum):
-        return (str(list(type_.cls).index(obj) if isinstance(type_, t.Enum) else ord(obj)),)
+        return (str(classes.position(obj) if isinstance(type_, t.Enum) else ord(obj)),)
     if isinstance(type_, t.Tuple):
         return parts(cx, spread(cx, value), type_)
     flat = isinstance(type_, t.Seq) and not type_.dtype and "ptr" not in t.leaves(type_.item)

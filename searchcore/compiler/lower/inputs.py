@@ -69,8 +69,8 @@ def _still(obj: Any, contents: list[Any]) -> bool:
 class Inputs:
     """Builds a `Binder`. A pin is an object that its lines can name."""
 
-    def __init__(self, ir: Builder, count: int) -> None:
-        self._ir = ir
+    def __init__(self, ir: Builder, count: int, inferred: dict[int, tuple[Any, t.Type]]) -> None:
+        self._ir, self._inferred = ir, inferred
         self.arguments = [f"a{i}" for i in range(count)]
         self._objects: dict[str, Any] = {}
         self._pins: dict[int, str] = {}
@@ -202,13 +202,19 @@ class Inputs:
         is_object = records.field_names(type(obj)) is not None and not isinstance(
             obj, tuple | range | complex
         )
-        type_ = t.Opaque("") if is_object else infer.type_of(obj)
+        type_ = t.Opaque("") if is_object else self._type_of(obj)
         if isinstance(type_, t.Opaque) and (
             callable(obj) or type(obj).__module__ not in ("builtins", "numpy")
         ):
             self.require(f"type({path}) is {self.pin(type(obj))}")
             return Ref(path, obj)
         return self.data(path, type_)
+
+    def _type_of(self, obj: Any) -> t.Type:
+        """Large data is looked through once, however often it is read and the code is written."""
+        if id(obj) not in self._inferred:
+            self._inferred[id(obj)] = obj, infer.type_of(obj)
+        return self._inferred[id(obj)][1]
 
     def binder(self) -> Binder:
         return Binder(self.arguments, list(self._steps), list(self._words), self._objects)

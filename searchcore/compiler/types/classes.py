@@ -109,6 +109,11 @@ def unwrapped(obj: Any) -> Any:
     return obj if base is None else base.__getnewargs__(obj)[0]  # type: ignore[attr-defined]
 
 
+def position(member: Any) -> int:
+    """Where a member stands in its enum, whatever its `__eq__` says."""
+    return int(type(member)._member_names_.index(member._name_))
+
+
 def is_plain_enum(cls: Any) -> bool:
     """Whether its members are a fixed list, and equal only themselves or the plain value that they are."""
     if type(cls) is not enum.EnumType or enum.Flag in cls.__mro__:
