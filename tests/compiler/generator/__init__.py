@@ -1,6 +1,6 @@
 """A generator of random typed programs, on which native code must equal Python or step aside.
 
-There are three kinds of program. A *function* is called on several rows of arguments; ten share a compile.
+There are three kinds of program. A *function* is called on several rows of arguments; five share a compile.
 A *history* is a function and a series of changes to its data, globals and classes, with a run after each,
 through the kernel in memory or through the disk cache. A *walk* is a problem whose states hold generated
 values, which `explore` lists on both back ends. Results must have the same types and values throughout,

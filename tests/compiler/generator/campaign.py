@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.compiler.generator import findings, grammar, programs
 from tests.compiler.generator.worker import Worker
 
-_BATCH = {"function": 10, "history": 1, "walk": 1}
+_BATCH = {"function": 5, "history": 1, "walk": 1}
 _SAMPLE = 500
 
 
