@@ -26,6 +26,12 @@ def backend(request):
     return request.param
 
 
+@pytest.fixture
+def patient(monkeypatch):
+    """Makes "auto" wait for a compile, so that the clock does not decide which back end answers."""
+    monkeypatch.setattr("searchcore.runtime.race.ADVANCE_SECONDS", float("inf"))
+
+
 @pytest.fixture(scope="session")
 def data() -> Path:
     """The folder of public puzzle files."""

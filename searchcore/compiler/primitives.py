@@ -9,7 +9,8 @@ from searchcore.compiler import ir
 from searchcore.compiler import types as t
 from searchcore.compiler.library import intrinsics
 from searchcore.compiler.library.intrinsics import known, untyped
-from searchcore.compiler.link.layout import all_fields, fields
+from searchcore.compiler.link.calling import OUT_OF_MEMORY, OUTGROWN, PYTHON_ERROR
+from searchcore.compiler.link.layout import all_fields, fields, varies_in_length
 from searchcore.compiler.lower import (
     boxing,
     calls,
@@ -23,7 +24,7 @@ from searchcore.compiler.lower import (
     sequences,
 )
 from searchcore.compiler.lower.calls import Intrinsic, intrinsic
-from searchcore.compiler.lower.context import OUT_OF_MEMORY, OUTGROWN, PYTHON_ERROR, Context, Dead, Retry
+from searchcore.compiler.lower.context import Context, Dead, Retry
 from searchcore.compiler.lower.values import Const, Generator, Pack, Ref, Val, Value, integer, type_of
 from searchcore.compiler.types import equality, lattice
 
@@ -256,6 +257,13 @@ def layout_of(cx: Context, like: Value) -> Value:
 
 
 @untyped
+def whole_words(cx: Context, table: Value, like: Value) -> Value:
+    """The second part of a layout's table, in which each field takes a word."""
+    assert isinstance(table, Val)
+    return Val(table.type, (cx.ir.offset(table.parts[0], 3 * len(all_fields(type_of(like)))), "0"))
+
+
+@untyped
 def outgrown(cx: Context, layout: Value, field: Value, number: Value) -> None:
     """End the kernel, to be started again with a layout that has room for this number."""
     cx.ir.do(f"store volatile i64 {known(layout) * 2**32 + known(field) + 1}, ptr %detail0")
@@ -288,5 +296,6 @@ def from_scalars(cx: Context, like: Value, read: Value) -> Value:
 
 
 field_count: Intrinsic[int] = Intrinsic(lambda cx, like: Const(len(all_fields(type_of(like)))))
+varies: Intrinsic[bool] = Intrinsic(lambda cx, like: Const(varies_in_length(type_of(like))))
 has_spellings: Intrinsic[bool] = Intrinsic(lambda cx, like: Const(equality.has_spellings(type_of(like))))
 """Whether equal values of this type can differ, as 1 and 1.0 do."""

@@ -7,43 +7,26 @@ from collections.abc import Callable, Generator, Iterator
 from time import perf_counter
 from typing import Any, Generic, TypeVar
 
-import attrs
-
 from searchcore.core.errors import InputError, NotCompilable, ProblemError, SearchStopped, UnhashableState
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
-from searchcore.core.result import Observer, Result, Status
-from searchcore.runtime.run import FEW_NODES, Run
+from searchcore.core.result import Observer, Result
+from searchcore.runtime import race
+from searchcore.runtime.race import Answered, Compiling, History, Race, has_time_to_switch, on_trial
+from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, Run
+from searchcore.runtime.trial import GivenUp, Trial
 
 R = TypeVar("R")
 Items = Generator[Any, None, bool]
 
-SWITCH_SECONDS = 0.25
-"""How long "auto" searches in Python first: about what loading a cached kernel costs."""
-
 _QUICK_SECONDS = 0.002
-"""If a loaded kernel took longer than this to convert its data, "auto" gives Python that long first."""
+"""If a loaded kernel has cost a search more than this for nothing, "auto" gives Python that long first."""
 
-_MANY_SEARCHES = 4
-"""Searches that are each too short to go native do so once they add up to this many that would."""
-
-
-class OutOfMemory(MemoryError):
-    """The system refused a kernel more memory."""
+_SAMPLES = 8
 
 
-def refused(run: Run) -> Result[Any, Any]:
-    """The result of a run that `OutOfMemory` ended."""
-    run.stop_reason = "the system refused the search more memory"
-    return run.result(Status.LIMIT, ())
-
-
-class NotLoaded(Exception):
-    """A search would have had to compile or load a kernel, and its run does not allow that."""
-
-
-class _Answered(BaseException):
-    """Unwinds the Python search once the native one has the answer."""
+class _Overdue(str):
+    """ "auto", for a search that has no need to try Python first."""
 
 
 def begin(
@@ -61,33 +44,42 @@ def begin(
     return run, backend
 
 
-def has_time_to_switch(run: Run, patience: float = SWITCH_SECONDS) -> bool:
-    """Whether enough of the time limit is left for going native to pay."""
-    return run.limits.seconds is None or run.limits.seconds - run.seconds() >= 2 * patience
-
-
 def stream(
-    run: Run, backend: str, in_python: Callable[[bool], Items], natively: Callable[[], Items]
+    run: Run,
+    backend: str,
+    in_python: Callable[[bool], Items],
+    natively: Callable[[], Items],
+    alike: bool = False,
 ) -> Iterator[Any]:
     """The items of a search that changes back end where it stands, rather than starting again.
 
     Each side returns True to leave the rest to the other, which `in_python(may_leave)` does only if it may.
-    The clock stands still between items.
+    Python goes on during a compile only if the two are `alike`, as for a `Runner`. The clock stands still
+    between items.
     """
 
     def items() -> Iterator[Any]:
         if backend != "native" and not (yield from in_python(backend == "auto")):
             return
-        run.backend, run.due, run.on_look = "native", 0, None
-        try:
-            if not (yield from natively()):
+        compiling = Compiling(run, 0) if backend == "auto" else None
+        while True:
+            run.backend, run.due, run.on_look = "native", 0, None
+            try:
+                if not (yield from natively()):
+                    return
+            except NotLoaded as pending:
+                assert compiling is not None
+                compiling.job, run.is_kernel_ready, run.backend = pending.args[0], compiling.is_done, "python"
+                if _wait(compiling, alike) or (yield from in_python(alike)):
+                    continue
                 return
-        except OutOfMemory:
-            raise SearchStopped(refused(run)) from None
-        except NotCompilable as error:
-            if backend == "native":
-                raise
-            run.reason = str(error)
+            except Halted as cause:
+                raise SearchStopped(run.halted(cause)) from None
+            except NotCompilable as error:
+                if backend == "native":
+                    raise
+                run.reason = str(error)
+            break
         run.backend = "python"
         yield from in_python(False)
 
@@ -102,22 +94,29 @@ def stream(
         raise
 
 
-def as_one_of_many(call: Callable[[Any], Result[Any, Any]], elapsed: float, left: float) -> Result[Any, Any]:
-    """`call(backend)` for a piece of a search under "auto", which goes native by the age of the whole."""
-    if elapsed <= SWITCH_SECONDS or left <= 2 * SWITCH_SECONDS:
-        return call("auto")
+def _wait(compiling: Compiling, alike: bool) -> bool:
+    """Whether the kernel is ready. If not, a limit has come, or Python can go on in the same order."""
     try:
-        return call("native")
-    except NotCompilable as error:
-        result = call("python")
-        return attrs.evolve(result, reason=result.reason or str(error))
+        done = compiling.wait(lambda: alike and compiling.is_in_order()) or compiling.is_done()
+    except KeyboardInterrupt:
+        compiling.abandon(kill=True)
+        raise
+    if not done:
+        compiling.abandon(kill=False)
+    return done
+
+
+def as_one_of_many(call: Callable[[Any], Result[Any, Any]], elapsed: float) -> Result[Any, Any]:
+    """`call(backend)` for a piece of a search under "auto", which goes native by the age of the whole."""
+    return call(_Overdue("auto") if elapsed > race.SWITCH_SECONDS else "auto")
 
 
 class Runner(Generic[R]):
     """Checks a call, chooses its back end, and gives `solve(run, *args)`, where `run.backend` is the choice.
 
-    "auto" goes native by the clock; give `switch_nodes` instead where the back ends may break ties
-    differently. An engine whose answer is no `Result` is `raising`: a stop is then a `SearchStopped`.
+    "auto" goes native by the clock. Give `switch_nodes` instead where the back ends may break ties
+    differently: a search that is longer has the native answer. If only the order of a set can make them do
+    so, they are `alike`. An engine whose answer is no `Result` is `raising`: a stop is a `SearchStopped`.
     """
 
     def __init__(
@@ -126,21 +125,33 @@ class Runner(Generic[R]):
         switch_nodes: int | None = None,
         raising: bool = False,
         takes: type = Problem,
+        alike: bool = False,
     ) -> None:
         self._solve, self._switch_nodes, self._raising, self._takes = solve, switch_nodes, raising, takes
-        self._compiled: dict[type, float] = {}
-        """For each class with a loaded kernel, how long its last problem's data took to convert."""
-        self._spent: dict[type, float] = {}
-        """The Python work done on each class, in units of what makes one search go native."""
+        self._agree = alike if switch_nodes else None
+        self._histories: dict[type, History] = {}
 
     def __call__(
         self, problem: Any, backend: str, limits: Limits | None, observer: Observer | None, *args: Any
     ) -> R:
         run, backend = begin(problem, backend, limits, observer, self._takes)
+        history = self._histories.get(type(problem)) or self._histories.setdefault(type(problem), History())
         if backend == "native":
-            return self._native(run, args)
+            answer = self._native(run, args)
+            history.head_start = run.converting_seconds
+            if self._switch_nodes and not history.shapes:
+                history.shapes.add(_shape(problem))
+            return answer
         try:
-            return self._auto(run, args) if backend == "auto" else self._solve(run, *args)
+            if backend == "python":
+                return self._solve(run, *args)
+            if self._switch_nodes:
+                at_once = bool(history.shapes) and _shape(problem) in history.shapes
+            else:
+                at_once = history.head_start is not None and history.head_start <= _QUICK_SECONDS
+            if at_once and (answered := self._loaded(run, args, history)):
+                return answered[0]
+            return self._auto(run, args, history, at_once, type(backend) is _Overdue)
         except TypeError as error:
             _raise_if_unhashable(error)
             raise
@@ -148,61 +159,120 @@ class Runner(Generic[R]):
     def _native(self, run: Run, args: tuple[Any, ...]) -> R:
         run.backend = "native"
         try:
-            answer = self._solve(run, *args)
-        except OutOfMemory:
-            stop = refused(run)
+            return self._solve(run, *args)
+        except Halted as cause:
             if self._raising:
-                raise SearchStopped(stop) from None
-            return stop  # type: ignore[return-value]
-        self._compiled[type(run.problem)] = run.converting_seconds
-        return answer
+                raise SearchStopped(run.halted(cause)) from None
+            return run.halted(cause)  # type: ignore[return-value]
 
-    def _auto(self, run: Run, args: tuple[Any, ...]) -> R:
-        """Search in Python, and start again natively once that pays. Python goes on if that fails."""
-        cls, patience = type(run.problem), SWITCH_SECONDS
-        converting = self._compiled.get(cls)
-        if converting is not None and converting > _QUICK_SECONDS and not self._switch_nodes:
-            patience = converting
-        elif converting is not None:
-            due, run.may_compile = run.due, False
-            try:
-                return self._native(run, args)
-            except NotCompilable as error:
-                run.reason = str(error)
-            except NotLoaded:
-                pass
-            run.backend, run.due, run.may_compile = "python", due, True
-
-        earlier = self._spent.get(cls, 0)
-
-        def switch(expanded: int) -> None:
-            if expanded < FEW_NODES and run.seconds() < patience:
-                return
-            share = expanded / self._switch_nodes if self._switch_nodes else run.seconds() / patience
-            due = share >= 1 or (earlier >= _MANY_SEARCHES and expanded >= FEW_NODES)
-            if not (due and has_time_to_switch(run, patience)):
-                return
-            run.on_look, self._spent[cls] = None, 0
-            fresh = copy.copy(run)
-            fresh.due = 0
-            try:
-                raise _Answered(self._native(fresh, args))
-            except NotCompilable as error:
-                run.reason = str(error)
-                run.take_over(fresh)
-
-        if run.reason is None:
-            run.on_look, run.look_at = switch, self._switch_nodes or 0
+    def _loaded(self, run: Run, args: tuple[Any, ...], history: History) -> tuple[R] | None:
+        """The answer of a kernel that is loaded. Failing that, the run is as it was."""
+        due, started, run.may_compile = run.due, perf_counter(), False
+        trial = Trial(run, history.pace, race.SWITCH_SECONDS, self._agree)
         try:
+            answer = on_trial(run, lambda run: self._native(run, args), trial)
+        except NotLoaded:
+            history.head_start = max(2 * _QUICK_SECONDS, 4 * (perf_counter() - started))
+        except (NotCompilable, GivenUp) as error:
+            run.reason, history.head_start = str(error), None
+        else:
+            history.head_start = _head_start(run, answer, history, perf_counter() - started)
+            return (answer,)
+        run.backend, run.due, run.expanded, run.may_compile = "python", due, 0, True
+        run.stop_reason = run.held = None
+        return None
+
+    def _auto(self, run: Run, args: tuple[Any, ...], history: History, tried: bool, overdue: bool) -> R:
+        """Search in Python, and begin a `Race` once that has gone on for long enough."""
+        nodes, contest = self._switch_nodes, None
+        head_start = None if tried or nodes else history.head_start
+        if tried and nodes and run.reason is None:
+            overdue = True  # whether its kernel happens to be loaded must not decide the answer
+
+        def look(expanded: int) -> None:
+            nonlocal contest, head_start
+            if contest is not None:
+                return contest.look(expanded)
+            seconds = run.seconds()
+            if head_start is not None and seconds >= head_start:
+                head_start = None
+                if answered := self._loaded(copy.copy(run), args, history):
+                    raise Answered(answered[0])
+            many = history.spent >= history.many and expanded >= FEW_NODES
+            due = expanded >= nodes if nodes else seconds >= max(race.SWITCH_SECONDS, head_start or 0)
+            if (due or many or overdue) and has_time_to_switch(run):
+                if nodes and self._raising:
+                    return self._hand_over(run, args, history)
+                contest = self._race(run, args, history, many and not due)
+                contest.look(expanded)
+            return None
+
+        if not (nodes and run.reason):
+            run.on_look, run.look_at = look, nodes or 0
+        kill = False
+        try:
+            if overdue and nodes:
+                look(0)
             answer = self._solve(run, *args)
-        except _Answered as answered:
+            if contest is not None:
+                contest.settle(answer)
+        except Answered as answered:
             return answered.args[0]  # type: ignore[no-any-return]
+        except KeyboardInterrupt:
+            kill = True
+            raise
         finally:
-            tried, run.on_look = run.on_look is None, None
-        if not tried and isinstance(answer, Result) and (stats := answer.stats).expanded >= FEW_NODES:
-            nodes = self._switch_nodes
-            self._spent[cls] = earlier + (stats.expanded / nodes if nodes else stats.seconds / patience)
+            run.on_look = None
+            if contest is not None:
+                contest.close(kill)
+        if contest is None and isinstance(answer, Result) and (stats := answer.stats).expanded >= FEW_NODES:
+            history.spent += stats.expanded / nodes if nodes else stats.seconds / race.SWITCH_SECONDS
+            if len(history.samples) < _SAMPLES and (shape := _shape(run.problem)) not in history.samples:
+                history.samples[shape] = next(iter(run.problem.initial_states()), None) if shape else None
         return answer
+
+    def _hand_over(self, run: Run, args: tuple[Any, ...], history: History) -> None:
+        """With no `Result` to judge, Python's answer could not be used, so there is no race: wait."""
+        if run.reason is None:
+            history.shapes.add(_shape(run.problem))
+            native = copy.copy(run)
+            native.due, native.on_look = 0, None
+            try:
+                raise Answered(self._native(native, args))
+            except NotCompilable as error:
+                run.reason, run.compile_seconds = str(error), native.compile_seconds
+
+    def _race(self, run: Run, args: tuple[Any, ...], history: History, many: bool) -> Race:
+        contest = Race(run, lambda run: self._native(run, args), history, self._agree)
+        if many:
+            run.other_starts = [start for start in history.samples.values() if start is not None]
+        history.spent, history.many, history.head_start = 0, history.many * (1 + many), None
+        if self._switch_nodes:
+            history.shapes.add(_shape(run.problem))
+        return contest
+
+
+def _head_start(run: Run, answer: Any, history: History, seconds: float) -> float:
+    """What a native search has shown to be its cost at any size: converting data, or filling caches."""
+    measured = seconds > _QUICK_SECONDS and history.pace.seconds and isinstance(answer, Result)
+    if measured and seconds > 2 * history.pace.seconds * answer.stats.expanded:
+        return seconds
+    return run.converting_seconds
+
+
+def _shape(problem: Any) -> Any:
+    """The lengths in the first start state, which a kernel has compiled in. A model's kernel has none."""
+    if hasattr(problem, "_search_tree"):
+        return None
+    return _lengths(next(iter(problem.initial_states()), None))
+
+
+def _lengths(state: Any) -> Any:
+    if not isinstance(state, tuple | str | bytes):
+        return None
+    if not isinstance(state, tuple):
+        return len(state)
+    return len(state), *map(_lengths, state if len(state) <= 4 else state[:1])
 
 
 def _raise_if_unhashable(error: TypeError) -> None:

@@ -1,49 +1,29 @@
-"""Calling a kernel from Python: finding or compiling the variant that fits, and handling its faults."""
+"""Calling a kernel from Python: choosing the variant that fits, and handling its faults."""
 
 from __future__ import annotations
 
-import struct
-import sys
-import threading
-from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from time import perf_counter
 from types import FunctionType
 from typing import Any, NoReturn, cast
 
-from searchcore.compiler.link import machine, scratch, translations
-from searchcore.compiler.link.layout import Layout
-from searchcore.compiler.link.marshal import Mismatch
-from searchcore.compiler.lower import context
-from searchcore.compiler.lower.context import Guesses
-from searchcore.compiler.lower.program import Fault, Program, translate
+from searchcore.compiler.link import calling, scratch
+from searchcore.compiler.link.calling import Fault, Guesses, Program
 from searchcore.core.costs import checked_estimate, checked_weight
 from searchcore.core.errors import NotCompilable
-from searchcore.runtime.dispatch import NotLoaded, OutOfMemory
-from searchcore.runtime.run import FEW_NODES, Run
+from searchcore.runtime.compiles import Compile
+from searchcore.runtime.lookout import Lookout
+from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, OutOfMemory, Run
+from searchcore.runtime.variants import Bound, Family, first_bound, located, packing
 
 _FIRST_LOOK = 512
 _LATE_SECONDS = 0.02
-_VARIANTS_KEPT = 16
 _CLASSES_KEPT = 256
-_compile_lock = threading.RLock()
+_WORDS_KEPT = 32
+"""A layout that has grown wider than this is not passed on to the next search."""
 
-
-class _Variant:
-    """A kernel compiled for one class and one set of types."""
-
-    def __init__(self, program: Program, code: machine.Code, guesses: Guesses) -> None:
-        self.program, self.guesses = program, guesses
-        self.function, self.bind = machine.functions[code.name], program.binder.function()
-        self.pack = struct.Struct(f"{program.words}q").pack
-        self.use_layouts([Layout(type_) for type_ in program.layouts])
-
-    def use_layouts(self, layouts: list[Layout]) -> None:
-        addresses = array("q", [layout.table.buffer_info()[0] for layout in layouts])
-        self.layouts = layouts, addresses.buffer_info()[0], addresses  # one assignment, for other threads
-
-
-_Bound = tuple[_Variant, tuple[int, ...]]
+_MIXED = "the problem's data mixes types that cannot be held together; give each container one type"
+_SCRATCH_FULL = "the temporary values of one step fill the scratch memory; build fewer or smaller ones"
 
 
 class Kernel:
@@ -56,117 +36,109 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any], signed: bool = False) -> None:
         self._function, self._signed = cast(FunctionType, function), signed
-        self._variants: dict[Any, list[_Variant]] = {}
+        self._families: dict[Any, Family] = {}
 
     def __call__(self, run: Run, *args: Any, **constants: Any) -> Any:
         key = (type(run.problem), len(args), *constants.values())
+        family = self._families.get(key) or self._new_family(key, constants)
         keep: list[Any] = []
-        entered = perf_counter()
-        if bound := _first_bound(self._variants.get(key, ()), keep, args):
-            run.converting_seconds = perf_counter() - entered
-        variant, words = bound or self._compile(key, keep, run, args, constants, Guesses())
+        started = perf_counter()
+        bound = first_bound(family.variants, keep, args)
+        if bound and bound[0].function:
+            run.converting_seconds = perf_counter() - started
+        else:
+            bound = _obtain(family, bound, run, keep, args, Guesses())
+        variant, words = bound
+        layouts, size = variant.layouts, scratch.FIRST_BYTES
         due = _FIRST_LOOK if run.due == FEW_NODES and run.unlimited else run.due
         while True:
-            layouts = variant.layouts
+            if not variant.program.same_order:
+                run.same_order = False
             started = perf_counter()
-            space = scratch.idle.pop() if scratch.idle else scratch.Scratch()
-            look = run.look
+            space = scratch.idle.pop() if scratch.idle and size == scratch.FIRST_BYTES else _new_scratch(size)
+            lookout = Lookout(run, space.shared)
             try:
                 outcome = variant.function(
-                    variant.pack(id(look), due, space.start, space.end, layouts[1], *words)
+                    variant.pack(id(lookout), due, space.start, space.start + size, layouts[1], *words)
                 )
             finally:
-                late = perf_counter() - started > _LATE_SECONDS
-                if late:
-                    space.trim()
-                scratch.idle.append(space)
+                late = lookout.timed and lookout.close(started + _LATE_SECONDS)
+                if size == scratch.FIRST_BYTES:
+                    if late:
+                        space.trim()
+                    scratch.idle.append(space)
             if type(outcome) is not Fault:
                 return outcome
-            if outcome.reason == context.OUTGROWN:
+            if outcome.reason == calling.OUTGROWN:
                 which, field = divmod(outcome.field, 2**32)
                 grown = list(layouts[0])
                 grown[which] = grown[which].grown(field - 1, outcome.number, late)
-                variant.use_layouts(grown)
-            elif outcome.reason == context.SCRATCH_FULL:
-                cause = (
-                    "the temporary values of one step fill the scratch memory; build fewer or smaller ones"
-                )
-                raise _located(NotCompilable(cause), run)
+                layouts = packing(grown)
+                if grown[which].table[0] <= max(_WORDS_KEPT, variant.layouts[0][which].table[0]) or field:
+                    variant.layouts = layouts
+            elif outcome.reason == calling.SCRATCH_FULL:
+                space.trim()
+                size = _more_scratch(run, size)
             elif remedy := variant.program.remedies.get(outcome.reason):
-                self._variants[key] = [other for other in self._variants.get(key, ()) if other is not variant]
-                variant, words = self._compile(key, keep, run, args, constants, remedy)
+                family.drop(variant)
+                variant, words = _obtain(family, None, run, keep, args, remedy)
+                layouts = variant.layouts
             else:
                 _explain(outcome, variant.program, run, self._signed)
 
-    def _compile(
-        self,
-        key: Any,
-        keep: list[Any],
-        run: Run,
-        args: tuple[Any, ...],
-        constants: dict[str, Any],
-        guesses: Guesses,
-    ) -> _Bound:
-        if not run.may_compile:
-            raise NotLoaded
-        with run.compiling(), _compile_lock:
-            known = self._variants.get(key, [])
-            guesses = guesses._replace(hopeful=guesses.hopeful and all(v.guesses.hopeful for v in known))
-            file = translations.file_name(self._function, run.problem, constants)
-            stored = translations.recalled(file, args) if file else ()
-            usable = (_Variant(*t) for t in stored if t.guesses.covers(guesses) and machine.load(t.code))
-            if bound := _first_bound(usable, keep, args):
-                variant = bound[0]
-            else:
-                translation = self._translated(run, args, constants, guesses)
-                variant = _Variant(*translation)
-                if file:
-                    translations.remember(file, translation)
-            if len(self._variants) >= _CLASSES_KEPT:
-                del self._variants[next(iter(self._variants))]
-            self._variants[key] = [variant, *known][:_VARIANTS_KEPT]
-        try:
-            return bound or (variant, variant.bind(keep, *args))
-        except Mismatch:
-            cause = (
-                "the problem's data mixes types that cannot be held together; give each container one type"
-            )
-            raise _located(NotCompilable(cause), run) from None
-
-    def _translated(
-        self, run: Run, args: tuple[Any, ...], constants: dict[str, Any], guesses: Guesses
-    ) -> translations.Translation:
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(limit + 10_000)  # inlining nests the compiler's own calls
-        try:
-            ir, program = translate(self._function, args, constants, guesses)
-        except NotCompilable as error:
-            raise _located(error, run) from None
-        finally:
-            sys.setrecursionlimit(limit)
-        return translations.Translation(program, machine.compiled(ir), guesses)
+    def _new_family(self, key: Any, constants: dict[str, Any]) -> Family:
+        for old in list(self._families)[:-_CLASSES_KEPT]:
+            self._families.pop(old, None)
+        return self._families.setdefault(key, Family(self._function, constants))
 
 
-def _first_bound(variants: Iterable[_Variant], keep: list[Any], args: tuple[Any, ...]) -> _Bound | None:
-    for variant in variants:
-        try:
-            return variant, variant.bind(keep, *args)
-        except (Mismatch, AttributeError, LookupError, TypeError, ValueError):
-            continue  # compiling says what is wrong, if anything is
-    return None
+def _obtain(
+    family: Family, bound: Bound | None, run: Run, keep: list[Any], args: tuple[Any, ...], guesses: Guesses
+) -> Bound:
+    """A variant that can run: from the disk, or newly compiled. One that is `bound` lacks its code."""
+    if not run.may_compile and run.compiles is None:
+        if bound and bound[0].is_ready(run):
+            return bound
+        raise NotLoaded(None)
+    job = None if run.compiles is None else run.compiles.get((family, guesses))
+    if job is None:
+        job = Compile(family, run, args, guesses)
+        bound = job.look_up(bound, run, keep)
+        if not run.may_compile and run.compiles is not None:
+            run.compiles[family, guesses] = job
+    if run.may_compile:
+        job.finish(run)
+    elif not job.is_done():
+        raise NotLoaded(job)
+    if job.error is not None:
+        raise located(job.error, run)
+    assert job.variant is not None
+    if not (bound and bound[0] is job.variant) and not (bound := first_bound([job.variant], keep, args)):
+        raise located(NotCompilable(_MIXED), run)
+    return bound
 
 
-def _located(error: NotCompilable, run: Run) -> NotCompilable:
-    """An error in the kernel's own code is about the states or the weights: point at their source."""
-    code = getattr(getattr(run.problem, "successors", None), "__code__", None)
-    if error.file is None and code is not None:
-        error.file, error.line, error.code = code.co_filename, code.co_firstlineno, code.co_name
-    return error
+def _new_scratch(size: int) -> scratch.Scratch:
+    try:
+        return scratch.Scratch(size)
+    except OSError:
+        raise OutOfMemory from None
+
+
+def _more_scratch(run: Run, size: int) -> int:
+    """Four times as much, or what the memory limit leaves."""
+    if size >= scratch.MOST_BYTES:
+        raise located(NotCompilable(_SCRATCH_FULL), run)
+    if run.stopped(run.expanded, size + size // 4):
+        run.held = None if run.held is None else run.held + size
+        raise Halted
+    allowed = min((run.limits.memory_mb or scratch.MOST_BYTES) * 2**20, scratch.MOST_BYTES)
+    return int(min(4 * size, allowed)) & -4096
 
 
 def _explain(fault: Fault, program: Program, run: Run, signed: bool) -> NoReturn:
     """Raise Python's own exception for the call that faulted; if it has none, step aside."""
-    if fault.reason == context.OUT_OF_MEMORY:
+    if fault.reason == calling.OUT_OF_MEMORY:
         raise OutOfMemory
     if fault.hook:
         name = program.hooks[fault.hook - 1]
@@ -176,4 +148,4 @@ def _explain(fault: Fault, program: Program, run: Run, signed: bool) -> NoReturn
                 checked_weight(abs(weight) if signed else weight, fault.state)
         elif name == "heuristic":
             checked_estimate(answer, fault.state)
-    raise _located(NotCompilable(*program.faults[fault.reason]), run)
+    raise located(NotCompilable(*program.faults[fault.reason]), run)

@@ -47,6 +47,13 @@ class Watch:
         self._allowed_mb = allowed_mb
         self._base = resident()
 
+    def grown(self) -> int:
+        return max(0, resident() - self._base)
+
+    def excuse(self, taken: int) -> None:
+        """Leave out of the count some bytes that the search did not take."""
+        self._base += taken
+
     def shortage(self, wanted: int, announced: bool, copied: bool) -> str | None:
         """Why the search must stop rather than take `wanted` more bytes, if it must.
 
@@ -54,7 +61,7 @@ class Watch:
         comes with no warning. A kernel's arrays grow smoothly, but a few huge pages at a time. If what
         the search holds will be `copied` into its answer, room is kept for that too.
         """
-        grown = max(0, resident() - self._base)
+        grown = self.grown()
         wanted += max(grown // 16, min(grown * 3 // 4, 16 * _MB)) if announced else grown * 2 // 5
         wanted += grown * copied
         allowed = self._allowed_mb

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-from time import perf_counter
+from math import inf
+from time import perf_counter, sleep
 from typing import Any
 
 from searchcore.core.limits import Limits
@@ -20,8 +23,30 @@ _NO_COUNTS = (0,) * 6
 _STOPS = (Status.LIMIT, Status.CANCELLED)
 _NO_LIMITS = Limits()
 _LOOK_SECONDS = 0.01
-_LONGEST_STRIDE = 1 << 18
+_LONGEST_STRIDES = {"python": 256, "native": 1 << 18}
+"""A kernel also has a timer, in case its steps become dearer."""
 _IMPORTED: dict[str, Any] = {}
+
+_compile_lock = threading.RLock()
+"""Held while the compiler is imported or at work. A fork waits for it, so no child inherits half a step."""
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_compile_lock.acquire,
+        after_in_parent=_compile_lock.release,
+        after_in_child=_compile_lock._at_fork_reinit,  # type: ignore[attr-defined]
+    )
+
+
+class Halted(Exception):
+    """A limit has ended a kernel, or its compile, at a point where it has nothing to report."""
+
+
+class OutOfMemory(Halted, MemoryError):
+    """The system refused a kernel more memory."""
+
+
+class NotLoaded(Exception):
+    """A kernel is not ready, and the run may not wait for it. The argument is its `Compile`, if one began."""
 
 
 class Run:
@@ -38,6 +63,19 @@ class Run:
     converting_seconds = 0.0
     """The part of the search's time that went on laying out the problem's data for the last kernel."""
     may_compile = True
+    """Whether to wait for a kernel that is not ready."""
+    compiles: dict[Any, Any] | None = None
+    """If it is not to wait: the compiles that it has begun, or None if it may not even begin one."""
+    is_kernel_ready: Callable[[], bool] | None = None
+    """For a search that changes back end where it stands: while this is false, it stays in Python."""
+    other_starts: Sequence[Any] = ()
+    """Start states of other lengths, which a new kernel is to suit as well."""
+    same_order = True
+    """Whether every kernel so far takes the items of sets in Python's order."""
+    expanded = 0
+    """The nodes expanded, as of the last look."""
+    held: int | None = None
+    """The bytes that the search held, if it was stopped for want of memory."""
     answer_is_a_copy = False
     """Whether the kernel's tables will be copied out at the end, which the memory limit must allow for."""
     on_look: Callable[[int], None] | None = None
@@ -45,7 +83,6 @@ class Run:
     look_at = 0
     """A number of nodes at which to look, whatever the clock says."""
 
-    _stride = FEW_NODES
     _looked = 0.0
     _weighed = 0.0
     _watch: memory.Watch | None = None
@@ -57,7 +94,6 @@ class Run:
         self.unlimited = limits is None
         self.due = FEW_NODES if limits is None else 0
         if limits is not None and limits.memory_mb is not None:
-            self._resident = memory.resident()
             self._watch = memory.Watch(limits.memory_mb)
         self.started = perf_counter()
 
@@ -65,18 +101,55 @@ class Run:
         """The time searched so far, without compiling."""
         return perf_counter() - self.started - self.compile_seconds
 
+    def seconds_left(self) -> float:
+        """Compiling counts towards the time limit, unless the run is one that waits for its kernel."""
+        if self.limits.seconds is None:
+            return inf
+        return self.limits.seconds - self.seconds() - (0 if self.compiles is None else self.compile_seconds)
+
+    def grown(self) -> int:
+        """The bytes that the search has taken."""
+        return self._watch.grown() if self._watch else 0
+
+    def interrupted(self) -> bool:
+        """Whether it is cancelled or out of time, which are the limits that hold during a compile."""
+        cancel = self.limits.cancel
+        if cancel is not None and cancel.is_set():
+            self.stop_status, self.stop_reason = Status.CANCELLED, "cancelled"
+        elif self.limits.seconds is not None and self.seconds_left() <= 0:
+            self.stop_reason = f"time limit of {self.limits.seconds:g} seconds reached"
+        else:
+            return False
+        return True
+
+    def heed_cancel(self) -> None:
+        if self.limits.cancel is not None and self.limits.cancel.is_set() and self.interrupted():
+            raise Halted
+
     @contextmanager
     def compiling(self) -> Iterator[None]:
-        """Leave the time and the memory that this block takes out of the search's account."""
-        started, allowed = perf_counter(), self.limits.memory_mb
-        used = 0 if allowed is None else max(0, memory.resident() - self._resident)
+        """Hold the compile lock, and leave the block's time and memory out of the search's account."""
+        started, watch = perf_counter(), self._watch
+        before = memory.resident() if watch else 0
         try:
-            yield
+            while not _compile_lock.acquire(timeout=_LOOK_SECONDS if self.may_compile else 0):
+                if not self.may_compile:
+                    raise NotLoaded(None)
+                self.heed_cancel()
+            try:
+                yield
+            finally:
+                _compile_lock.release()
         finally:
-            if allowed is not None:
-                self._resident = memory.resident() - used
-                self._watch = memory.Watch(max(0, allowed - used / 2**20))
+            if watch:
+                watch.excuse(memory.resident() - before)
             self.compile_seconds += perf_counter() - started
+
+    def idle(self, seconds: float) -> None:
+        """Wait for a compile that another thread or process is at."""
+        started = perf_counter()
+        sleep(seconds)
+        self.compile_seconds += perf_counter() - started
 
     def imported(self, name: str) -> Any:
         """A module that only the native back end needs. Loading it counts as compiling."""
@@ -85,36 +158,31 @@ class Run:
         with self.compiling():
             return _IMPORTED.setdefault(name, import_module(name))
 
-    def take_over(self, attempt: Run) -> None:
-        """Go on after a native attempt, made on a copy of this run, has stepped aside."""
-        self.compile_seconds, self._watch = attempt.compile_seconds, attempt._watch
-
     def stopped(self, expanded: int, wanted: int = 0) -> bool:
         """Whether the search must stop rather than go on and take `wanted` more bytes. Sets `due`."""
-        limits, now = self.limits, self.seconds()
-        if limits.cancel is not None and limits.cancel.is_set():
-            self.stop_status, self.stop_reason = Status.CANCELLED, "cancelled"
-        elif limits.nodes is not None and expanded >= limits.nodes:
-            self.stop_reason = f"nodes limit of {limits.nodes} reached"
-        elif limits.seconds is not None and now >= limits.seconds:
-            self.stop_reason = f"time limit of {limits.seconds:g} seconds reached"
-        elif self.stop_reason is None:
-            self.stop_reason = self._memory_shortage(now, wanted)
+        limits, now, done, self.expanded = self.limits, self.seconds(), expanded - self.expanded, expanded
+        if self.unlimited or not self.interrupted():
+            if limits.nodes is not None and expanded >= limits.nodes:
+                self.stop_reason = f"nodes limit of {limits.nodes} reached"
+            elif self.stop_reason is None:
+                self.stop_reason = self._memory_shortage(now, wanted)
         if self.stop_reason is not None:
             self.due = 0
             return True
         if self.on_look is not None:
             self.on_look(expanded)
-        self.due = expanded + self._next_stride(now)
+        self.due = expanded + self._next_stride(now, done)
         if expanded < self.look_at < self.due:
             self.due = self.look_at
         if limits.nodes is not None and self.due > limits.nodes:
             self.due = int(limits.nodes)
         return False
 
-    def look(self, expanded: int, wanted: int) -> int:
-        """`stopped`, as a kernel calls it: -1 to stop, or else when to look next."""
-        return -1 if self.stopped(expanded, wanted) else self.due
+    def halted(self, cause: Halted) -> Result[Any, Any]:
+        """The result of a run that has nothing to report."""
+        if isinstance(cause, OutOfMemory):
+            self.stop_reason, self.held = "the system refused the search more memory", self.held or 0
+        return self.result(self.stop_status, (max(0, self.expanded),))
 
     def _memory_shortage(self, now: float, wanted: int) -> str | None:
         allowed = self.limits.memory_mb
@@ -124,20 +192,19 @@ class Run:
         self._weighed = now
         self._watch = self._watch or memory.Watch(None)
         shortage = self._watch.shortage(wanted, self.backend == "native", self.answer_is_a_copy)
+        if shortage:
+            self.held = self._watch.grown()
         return f"memory limit of {allowed:g} MB reached" if shortage and "limit" in shortage else shortage
 
-    def _next_stride(self, now: float) -> int:
+    def _next_stride(self, now: float, done: int) -> int:
         """How many nodes to expand before the next look, aiming at one look every few milliseconds."""
         limits = self.limits
-        if not self.unlimited and self.backend == "python":
+        if self.backend == "python" and not self.unlimited:
             return 1
-        if not self._looked and not self.unlimited:
-            self._stride = 1
         aim = _LOOK_SECONDS if limits.memory_mb is None else _LOOK_SECONDS / 10
         growth = min(16.0, aim / max(now - self._looked, 1e-9))
         self._looked = now
-        self._stride = max(1, min(_LONGEST_STRIDE, int(self._stride * growth)))
-        return self._stride
+        return max(1, min(_LONGEST_STRIDES[self.backend], int(done * growth)))
 
     def result(
         self,

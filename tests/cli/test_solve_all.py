@@ -105,13 +105,10 @@ def test_a_task_that_turns_slow_is_split_and_keeps_its_order(monkeypatch):
 
 def test_workers_share_one_compile(tmp_path, monkeypatch):
     def together(problem):
-        from searchcore.compiler.link import machine
-
-        compiles, generate = [], machine._generate
-        machine._generate = lambda ir: compiles.append(ir) or generate(ir)
+        dump = os.environ["SEARCHCORE_DUMP"] = str(tmp_path / f"{os.getpid()}.ll")  # written by a compile
         (tmp_path / f"ready-{os.getpid()}").touch()
         wait_until(lambda: len(list(tmp_path.glob("ready-*"))) == 2)
-        return bfs(problem, backend="native").value, bool(compiles)
+        return bfs(problem, backend="native").value, os.path.exists(dump)
 
     monkeypatch.setenv("SEARCHCORE_CACHE_DIR", str(tmp_path / "cache"))
     with Pool(2) as pool:

@@ -40,10 +40,9 @@ def tripled(n):
     return n + 3
 
 if __name__ == "__main__":
-    from searchcore.compiler.link import machine
-    compiles, generate = [], machine._generate
-    machine._generate = lambda ir: compiles.append(ir) or generate(ir)
-    print(bfs(Walk(), backend="native").value, bool(compiles))
+    import os
+    dump = os.environ["SEARCHCORE_DUMP"] = f"{__file__}.{os.getpid()}.ll"  # written by a compile
+    print(bfs(Walk(), backend="native").value, os.path.exists(dump))
 """
 
 EDITS = {

@@ -10,7 +10,7 @@ from fractions import Fraction
 import pytest
 
 from searchcore import Limits, NotCompilable, Problem, Status, astar, bfs
-from searchcore.runtime import dispatch
+from searchcore.runtime import race
 from tests.compiler.harness import load
 from tests.data import ROOT
 
@@ -72,8 +72,8 @@ class ReusesAGenerator(Walk):
 
 
 @pytest.fixture
-def eager_auto(monkeypatch):
-    monkeypatch.setattr(dispatch, "SWITCH_SECONDS", 1e-9)
+def eager_auto(monkeypatch, patient):
+    monkeypatch.setattr(race, "SWITCH_SECONDS", 1e-9)
 
 
 @pytest.mark.parametrize(

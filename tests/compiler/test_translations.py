@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from searchcore import bfs
-from searchcore.runtime import kernel
+from searchcore.compiler.lower import program
 from tests.compiler.harness import load
 
 SOURCE = """
@@ -108,7 +108,7 @@ def solve(folder, monkeypatch):
 
 def test_an_unchanged_module_is_not_translated_again(solve, monkeypatch):
     solve(SOURCE)
-    monkeypatch.setattr(kernel, "translate", lambda *_: pytest.fail("translated again"))
+    monkeypatch.setattr(program, "translate", lambda *_: pytest.fail("translated again"))
     native, python = solve(SOURCE)
     assert native == python
     assert native[0] == 60

@@ -7,8 +7,8 @@ import pytest
 import searchcore
 from searchcore import PatternDatabase, Problem, SearchStopped, Status
 from searchcore.csp import CSP, AllDifferent
-from searchcore.runtime.dispatch import OutOfMemory
 from searchcore.runtime.kernel import Kernel
+from searchcore.runtime.run import OutOfMemory
 from tests.engines.paths.graphs import ENGINES
 
 

@@ -1,13 +1,12 @@
 """Limits, cancelling and Ctrl-C end a search of an infinite space."""
 
-import gc
 import signal
 import threading
 import time
 
 import pytest
 
-from searchcore import Limits, Problem, SearchStopped, Status, astar, bfs
+from searchcore import Limits, Problem, SearchStopped, Status, astar, bfs, count_solutions
 from searchcore.core.result import PARTIAL_STATES
 from tests.engines.paths.graphs import ENGINES
 
@@ -69,15 +68,6 @@ def test_cancelling_from_another_thread(engine, backend):
     assert result.status is Status.CANCELLED
 
 
-@pytest.fixture
-def no_gc_callbacks():
-    """Python drops an interrupt that lands in a callback of the garbage collector, as Hypothesis has."""
-    callbacks = gc.callbacks[:]
-    gc.callbacks.clear()
-    yield
-    gc.callbacks[:] = callbacks
-
-
 @pytest.mark.parametrize("engine", ENGINES)
 def test_ctrl_c(engine, backend, no_gc_callbacks):
     engine(Endless(), backend=backend, limits=Limits(nodes=1))
@@ -93,3 +83,58 @@ def test_ctrl_c(engine, backend, no_gc_callbacks):
 def test_a_very_long_partial_path_is_cut(engine, backend):
     result = engine(Endless(branches=1), backend=backend, limits=Limits(nodes=PARTIAL_STATES + 10))
     assert result.partial == tuple((x, 0) for x in range(PARTIAL_STATES))
+
+
+class Dearer(Problem):
+    """Its steps are cheap at first. Then each is `size` times as dear, in one of several ways."""
+
+    def __init__(self, way, size, cheap=200):
+        self.way, self.size, self.cheap, self.row = way, size, cheap, tuple(range(200_000))
+
+    def initial(self):
+        return 0
+
+    def is_goal(self, n):
+        return False
+
+    def successors(self, n):
+        yield "on", n + 1, 1 + (n > self.cheap and self.work(n) == -1)
+
+    def work(self, n):
+        if self.way == 0:
+            for i in range(self.size):
+                n = (n * 31 + i) % 1_000_003
+        elif self.way == 1:
+            while n >= 0:
+                n = (n * n + 1) % 1_000_003
+        elif self.way == 2:
+            n = sum((a ^ b) % 7 for a in self.row for b in self.row)
+        elif self.way == 3:
+            n = sum(1 for a in range(99_999) for b in range(99_999) if (a * b + n) % 7)
+        elif self.way == 4:
+            n = self.branch(80, n)
+        return n
+
+    def branch(self, depth, n):
+        return n if not depth else (self.branch(depth - 1, n + 1) + self.branch(depth - 1, n * 3 % 7)) % 11
+
+
+@pytest.mark.parametrize("engine", [bfs, count_solutions])
+def test_steps_that_become_dearer_still_report(engine):
+    result = engine(Dearer(0, 200_000, 200_000), backend="native", limits=Limits(seconds=0.3))
+    assert (result.status, result.partial[0]) == (Status.LIMIT, 0)
+    assert result.stats.seconds < PATIENCE
+
+
+@pytest.mark.parametrize("way", range(5))
+def test_a_limit_within_one_endless_call(way):
+    result = bfs(Dearer(way, 2**60), backend="native", limits=Limits(seconds=0.1))
+    assert (result.status, result.reason) == (Status.LIMIT, "time limit of 0.1 seconds reached")
+    assert result.stats.seconds < PATIENCE
+
+
+def test_ctrl_c_within_one_endless_call(no_gc_callbacks):
+    bfs(Dearer(1, 0), backend="native", limits=Limits(nodes=1))
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+        bfs(Dearer(1, 0, cheap=0), backend="native")

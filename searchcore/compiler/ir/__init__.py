@@ -60,6 +60,8 @@ class Builder:
     def __init__(self) -> None:
         self.written = 0
         """How many values and blocks it has made, with those that it took back."""
+        self.repeats = 0
+        """How many loops, calls and copies it has made: the things that take no fixed time."""
         self.body = Body()
         self.block = self.new_block()
         self.functions: dict[str, str] = {}
@@ -160,6 +162,7 @@ class Builder:
         return ""
 
     def copy(self, target: str, source: str, size: object, overlap: bool = False) -> None:
+        self.repeats += 1
         function = f"llvm.{'memmove' if overlap else 'memcpy'}.p0.p0.i64"
         self.call("void", function, f"ptr {target}", f"ptr {source}", f"i64 {size}", "i1 false")
 

@@ -1,5 +1,6 @@
 ; The few functions that every kernel shares. A kernel starts with the GIL held, lets go of it at its
 ; first look at the limits, and has it again when it returns. %thread holds the saved thread state, or null.
+; The word after it counts down the polls that are still to be passed over.
 
 declare ptr @PyEval_SaveThread()
 declare void @PyEval_RestoreThread(ptr)
@@ -11,7 +12,10 @@ declare i32 @PyTuple_SetItem(ptr, i64, ptr)
 declare i32 @PyList_SetItem(ptr, i64, ptr)
 declare void @Py_DecRef(ptr)
 
+; Polls are passed over from now on, since one would let go of the GIL again.
 define internal void @take_gil(ptr %thread) noinline {
+  %passes = getelementptr i64, ptr %thread, i64 1
+  store i64 9223372036854775807, ptr %passes
   %saved = load ptr, ptr %thread
   %held = icmp eq ptr %saved, null
   br i1 %held, label %done, label %take
@@ -46,9 +50,30 @@ read:
 release:
   %saved = call ptr @PyEval_SaveThread()
   store ptr %saved, ptr %thread
+  %passes = getelementptr i64, ptr %thread, i64 1
+  store i64 0, ptr %passes
   ret i64 %number
 failed:
   ret i64 0
+}
+
+; A loop has found its flag up: calls look(), and gives false on an exception. The flag is up from the start,
+; because no timer can run until the kernel has let go of the GIL. A short call ends before its passes do.
+define internal i1 @poll(ptr %thread, ptr %look) noinline cold {
+  %passes = getelementptr i64, ptr %thread, i64 1
+  %left = load i64, ptr %passes
+  %fewer = sub i64 %left, 1
+  store i64 %fewer, ptr %passes
+  %early = icmp sgt i64 %left, 0
+  br i1 %early, label %pass, label %call
+pass:
+  ret i1 true
+call:
+  call void @take_gil(ptr %thread)
+  call i64 @call_python(ptr %thread, ptr %look, ptr null)
+  %saved = load ptr, ptr %thread
+  %released = icmp ne ptr %saved, null
+  ret i1 %released
 }
 
 ; function(object), giving up the reference to the object; null if an exception is pending.

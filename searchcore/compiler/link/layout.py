@@ -14,7 +14,7 @@ from searchcore.compiler import types as t
 from searchcore.compiler.types import equality
 
 NO_ROOM = -1
-"""In place of a field: the fields fit their widths, but not the words."""
+"""In place of a field: the fields fit their widths, but not the words. The number says how many."""
 
 
 class Field(NamedTuple):
@@ -71,7 +71,7 @@ def _order(type_: t.Type, first: int) -> list[int]:
     return [first] if fields(type_) else []
 
 
-def _varies(type_: t.Type) -> bool:
+def varies_in_length(type_: t.Type) -> bool:
     """Whether its values differ in how many scalars they have."""
     return equality.has_spellings(type_) or any(
         isinstance(each, t.Union) or (isinstance(each, t.Seq) and each.length is None)
@@ -80,14 +80,17 @@ def _varies(type_: t.Type) -> bool:
 
 
 class Layout:
-    """`table` is what the kernel reads: the number of words, then each field's width, mask and bias."""
+    """`table` is what the kernel reads: the number of words, then each field's width, mask and bias.
+
+    The same follows for scalars that are not packed.
+    """
 
     def __init__(self, type_: t.Type, needs: list[tuple[int, bool]] | None = None, words: int = 1) -> None:
-        self._type, self._order = type_, _order(type_, 0)
+        self._type, self._order, self._varies = type_, _order(type_, 0), varies_in_length(type_)
         self._needs = needs or [(field.bits, False) for field in all_fields(type_)]
         widths = [bits for bits, _ in self._needs]
         self._words = max(words, self._words_for(widths))
-        if not _varies(type_):
+        if not self._varies:
             self._share_spare_bits(widths)
         self.table = array("q", [self._words])
         for width, (_, signed) in zip(widths, self._needs, strict=True):
@@ -95,9 +98,10 @@ class Layout:
             self.table.extend(
                 (width, -1 if whole else 2**width - 1, 2 ** (width - 1) if signed and not whole else 0)
             )
+        self.table.extend((64, -1, 0) * len(widths))
 
     def _words_for(self, widths: list[int]) -> int:
-        words, used = 1, 0
+        words, used = 1, int(self._varies)
         for field in self._order:
             used += widths[field]
             if used > 64:
@@ -116,7 +120,9 @@ class Layout:
     def grown(self, field: int, number: int, late: bool) -> Layout:
         """A layout that also holds this number in this field; with room to spare if a restart is dear."""
         if field == NO_ROOM:
-            return Layout(self._type, self._needs, self._words + 1 + self._words // (2 if late else 4))
+            return Layout(
+                self._type, self._needs, max(number, self._words + 1 + self._words // (2 if late else 4))
+            )
         bits, signed = self._needs[field]
         now_signed = signed or number < 0
         bits = max(bits + (now_signed and not signed), max(number, ~number).bit_length() + now_signed)

@@ -33,27 +33,30 @@ class Code(NamedTuple):
     symbols: tuple[str, ...]
 
 
-def compiled(ir: str) -> Code:
-    """Load the function `@kernel` of some IR, compiling it if need be. Hold the compile lock."""
+def code_of(ir: str) -> Code:
+    """The name for the function `@kernel` of some IR."""
     name = hashlib.sha256(f"{target()}\n{ir}".encode()).hexdigest()[:40]
-    code = Code(name, tuple(re.findall(r"^declare .*?@(Py\w+)", ir, re.MULTILINE)))
-    if not load(code):
-        with shelf.turn(_FOLDER, name):
-            if not load(code):
-                binary = _generate(ir.replace("@kernel(", f"@kernel_{name}("))
-                shelf.write(_FOLDER, name, binary)
-                _link(code, binary)
-    return code
+    return Code(name, tuple(re.findall(r"^declare .*?@(Py\w+)", ir, re.MULTILINE)))
+
+
+def compiled(name: str, ir: str) -> bytes:
+    """The object code, which is put in the cache. Another process may have done that meanwhile."""
+    with shelf.turn(_FOLDER, name):
+        if (binary := shelf.read(_FOLDER, name)) is None:
+            binary = _generate(ir.replace("@kernel(", f"@kernel_{name}("))
+            shelf.write(_FOLDER, name, binary)
+    return binary
 
 
 def load(code: Code) -> bool:
     """Put the code in `functions`, if it is in the cache."""
     if code.name not in functions and (binary := shelf.read(_FOLDER, code.name)) is not None:
-        _link(code, binary)
+        link(code, binary)
     return code.name in functions
 
 
-def _link(code: Code, binary: bytes) -> None:
+def link(code: Code, binary: bytes) -> None:
+    """Put object code in `functions`. Hold the compile lock."""
     for symbol in code.symbols:
         llvm.add_symbol(symbol, ctypes.cast(getattr(ctypes.pythonapi, symbol), ctypes.c_void_p).value)
     engine = _engine()

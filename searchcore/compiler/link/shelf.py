@@ -27,12 +27,18 @@ def read(folder: str, name: str) -> bytes | None:
     return data[size:] if data[:size] == _header(name, data[size:]) else None
 
 
-def write(folder: str, name: str, contents: bytes) -> None:
-    """Keep the contents for later processes, if there is anywhere to keep them."""
+def write(folder: str, name: str, contents: bytes) -> bool:
+    """Keep the contents for later processes. Gives whether there was anywhere to keep them."""
     path = storage.cache_dir() / folder / name
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         storage.write_whole(path, _header(name, contents) + contents)
+        return True
+    return False
+
+
+def remove(folder: str, name: str) -> None:
+    _remove(storage.cache_dir() / folder / name)
 
 
 @contextmanager

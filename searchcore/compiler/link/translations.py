@@ -22,8 +22,8 @@ import attrs
 
 from searchcore import core
 from searchcore.compiler.link import identity, machine, shelf
-from searchcore.compiler.lower.context import Guesses
-from searchcore.compiler.lower.program import Program
+from searchcore.compiler.link.binder import Binder
+from searchcore.compiler.link.calling import Guesses, Program
 
 _FOLDER = "translations"
 _KEPT = 12
@@ -33,6 +33,28 @@ class Translation(NamedTuple):
     program: Program
     code: machine.Code
     guesses: Guesses
+
+    @property
+    def binders(self) -> list[Binder]:
+        return [self.program.binder]
+
+    def unlinked(self) -> Translation:
+        return self._replace(program=self.program._replace(binder=self.program.binder.unlinked()))
+
+
+class Setback(NamedTuple):
+    """A translation that took this long for nothing: it was refused or, with no `error`, abandoned."""
+
+    seconds: float
+    guesses: Guesses
+    error: tuple[str, str | None, int | None, str] | None
+    binders: list[Binder]
+
+    def unlinked(self) -> Setback:
+        return self._replace(binders=[binder.unlinked() for binder in self.binders])
+
+
+Record = Translation | Setback
 
 
 def file_name(kernel: FunctionType, problem: object, constants: dict[str, Any]) -> str | None:
@@ -45,28 +67,30 @@ def file_name(kernel: FunctionType, problem: object, constants: dict[str, Any]) 
     return None
 
 
-def recalled(name: str, args: Sequence[Any]) -> Iterator[Translation]:
-    """The stored translations whose compiled-in objects match those that the arguments lead to."""
-    for record in _records(name):
+def recalled(name: str, args: Sequence[Any]) -> Iterator[Any]:
+    """The records, newest first, whose compiled-in objects match those that the arguments lead to."""
+    for data in _records(name):
         try:
-            translation: Translation = _Unpickler(io.BytesIO(record)).load()
-            translation.program.binder.relink(args)
+            record: Record = _Unpickler(io.BytesIO(data)).load()
+            for binder in record.binders:
+                binder.relink(args)
         except Exception:  # the guards read the user's objects, which may have changed in any way
             continue
-        yield translation
+        yield record
 
 
-def remember(name: str, translation: Translation) -> None:
-    record = io.BytesIO()
+def remember(name: str, record: Record) -> None:
+    data = io.BytesIO()
     try:
-        program = translation.program
-        _Pickler(record).dump(
-            translation._replace(program=program._replace(binder=program.binder.unlinked()))
-        )
+        _Pickler(data).dump(record.unlinked())
     except (identity.Nameless, pickle.PicklingError, TypeError, AttributeError, RecursionError):
         return
-    records = list(dict.fromkeys([record.getvalue(), *_records(name)]))
+    records = list(dict.fromkeys([data.getvalue(), *_records(name)]))
     shelf.write(_FOLDER, name, pickle.dumps(records[:_KEPT]))
+
+
+def forget(name: str) -> None:
+    shelf.remove(_FOLDER, name)
 
 
 def _records(name: str) -> list[bytes]:
@@ -84,7 +108,7 @@ def _version() -> bytes | None:
             files.append((status.st_ctime_ns, status.st_size, path))
     if not files or max(files)[0] > core.IMPORTED_NS:
         return None
-    settings = sys.version, sys.flags.optimize, attrs.__version__
+    settings = sys.version, sys.flags.optimize, os.stat(attrs.__file__).st_ctime_ns
     return hashlib.sha256(ascii((settings, sorted(files))).encode()).digest()
 
 

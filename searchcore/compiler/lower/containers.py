@@ -8,8 +8,9 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from searchcore.compiler import types as t
+from searchcore.compiler.link.calling import SCRATCH_FULL
 from searchcore.compiler.lower import calls, convert, flow
-from searchcore.compiler.lower.context import SCRATCH_FULL, Context, Retry
+from searchcore.compiler.lower.context import Context, Retry
 from searchcore.compiler.lower.values import Const, Pack, Val, Value, assemble, type_of
 from searchcore.compiler.types import Type, infer, lattice
 
@@ -136,6 +137,7 @@ def raw_view(cx: Context, value: Value, item: Type | None = None) -> View:
         return target
     assert isinstance(value, Val)
     parts = value.parts
+    cx.same_order &= t.kind_of(type_) not in t.SETS or isinstance(type_, t.Table)
     match type_:
         case t.Seq(_, held, length, dtype):
             return View(parts[0], parts[1] if length is None else length, held, dtype)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from searchcore.compiler.ir import Block, Builder
+from searchcore.compiler.link.calling import Guesses
 from searchcore.compiler.lower.inputs import Inputs
 from searchcore.compiler.lower.source import Function
 from searchcore.compiler.lower.values import NONE, Generator, Instance, Unstorable, Value
-from searchcore.compiler.types import WIDTHS, Type
+from searchcore.compiler.types import Type
 from searchcore.core.errors import NotCompilable
 
 if TYPE_CHECKING:
@@ -80,25 +81,6 @@ class Edge:
         self.block, self.env, self.value, self.live = block, env, value, True
 
 
-class Guesses(NamedTuple):
-    """The bets that a translation makes. A kernel that loses one stops, and is translated with others."""
-
-    hopeful: bool = True
-    """Whether states keep the lengths that they start with."""
-    wide: tuple[str, ...] = ()
-    """The operators whose results outgrow 64 bits, as `integers.site` names them."""
-    words: int = WIDTHS[0]
-    """How wide those results are."""
-
-    def covers(self, other: Guesses) -> bool:
-        """Whether it has given up every bet that the other has."""
-        wider = EVERYWHERE in self.wide or set(self.wide) >= set(other.wide)
-        return self.hopeful <= other.hopeful and wider and self.words >= other.words
-
-
-EVERYWHERE = "everywhere"
-
-
 class Effects:
     """The variables, and the sites of containers, that some code reads and writes; and the sites in it."""
 
@@ -111,8 +93,9 @@ class Effects:
 class Hints:
     """Types are inferred by guessing narrow, writing the code, and rewriting it when a guess fails."""
 
-    def __init__(self, guesses: Guesses) -> None:
-        self.guesses = guesses
+    def __init__(self, guesses: Guesses, pause: Callable[[], None]) -> None:
+        self.guesses, self.pause = guesses, pause
+        """`pause` is called often. It may wait, or end the translation with an exception."""
         self.paths: dict[Any, int] = {}
         self.parents = [0]
         self.loops: dict[Any, dict[tuple[int, str], Type]] = {}
@@ -137,9 +120,6 @@ class Hints:
         return path == ancestor
 
 
-OUTGROWN, SCRATCH_FULL, OUT_OF_MEMORY, PYTHON_ERROR = -1, -2, -3, -4
-"""The ways out of a kernel other than a return or a fault. Faults are numbered from 0."""
-
 MOST_WRITTEN = 1_500_000
 """The budget of one translation, in values and blocks, with all that it writes again."""
 
@@ -160,6 +140,8 @@ class Context:
         self.blame_store = "store volatile"
         self.hooks: list[str] = []
         self.blocks_owned = 0
+        self.same_order = True
+        """Whether nothing reads a set whose items may be in another order than Python's."""
         self.arena = "%top", "%limit"
         """Where memory is taken from: the cell that holds its first free byte, and its end."""
         self.caches: dict[Any, int] = {}
@@ -202,6 +184,7 @@ class Context:
         """The number of the place being compiled."""
         if self.hints.spent + self.ir.written > MOST_WRITTEN:
             raise TooBig("this code is too big to compile; split up its loops and helpers", *self.place())
+        self.hints.pause()
         paths = self.hints.paths
         key = (self.frame.path, self.node, tag)
         if key not in paths:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from searchcore.compiler import types as t
+from searchcore.compiler.link import scratch
+from searchcore.compiler.link.calling import PYTHON_ERROR
 from searchcore.compiler.lower import convert
 from searchcore.compiler.lower.context import Context, Dead, Edge, Variable
 from searchcore.compiler.lower.values import NONE, Const, Instance, Val, Value, assemble, same, type_of
@@ -13,6 +15,9 @@ from searchcore.compiler.types import lattice
 
 Step = Callable[[], Value | None]
 _DEEPEST = 12
+
+NEVER, IF_NESTED, ALWAYS = range(3)
+"""When a loop polls. One pass over a container is quick, unless each step is such a pass itself."""
 
 
 def split(cx: Context, condition: Value, likely: bool = False) -> tuple[list[Edge], list[Edge]]:
@@ -100,7 +105,13 @@ class _Meeting:
         self.block.lines[:0] = [f"{name} = phi {leaf} {', '.join(ways)}" for name, leaf, ways in self.phis]
 
 
-def loop(cx: Context, body: Callable[[], None], changing: Iterable[Variable], plain: bool = True) -> None:
+def loop(
+    cx: Context,
+    body: Callable[[], None],
+    changing: Iterable[Variable],
+    plain: bool = True,
+    polls: int = ALWAYS,
+) -> None:
     """Repeat the body for ever: it leaves by edges of its own. `changing` is a first guess at what it sets.
 
     The body is rewritten until every variable that it changes is carried round in a type wide enough.
@@ -113,7 +124,8 @@ def loop(cx: Context, body: Callable[[], None], changing: Iterable[Variable], pl
             # The hint may be from a copy of this loop that works on other types.
             foreign = t.find(wider, t.Opaque) or (t.find(wider, t.Union) and not t.find(hint, t.Union))
             carried[variable] = type_of(value) if foreign else wider
-    rollback = cx.checkpoint()
+    cx.ir.repeats += 1
+    rollback, repeats = cx.checkpoint(), cx.ir.repeats
     while True:
         head, before = _Meeting(cx, carried), dict(cx.env)
         head.arrive(cx.leave())
@@ -133,6 +145,8 @@ def loop(cx: Context, body: Callable[[], None], changing: Iterable[Variable], pl
         if settled:
             break
         rollback()
+    if polls == ALWAYS or (polls == IF_NESTED and cx.ir.repeats > repeats):
+        back = follow(cx, back, lambda: poll(cx))
     for edge in back:
         edge.env = before | edge.env
         head.arrive(edge, cx.ir.plain_loop() if plain else "")
@@ -145,6 +159,7 @@ def count(
     body: Callable[[str], object],
     changing: Iterable[Variable] = (),
     plain: bool = True,
+    polls: int = NEVER,
 ) -> None:
     """Run the body on 0, 1, ... while that is less than `stop()`."""
     counter: Variable = (Instance(None, cx.path("count")), "i")
@@ -159,10 +174,22 @@ def count(
         body(index)
         cx.env[counter] = Val(t.INT, (cx.ir.int_op("add nuw nsw", index, 1),))
 
-    loop(cx, step, [counter, *changing], plain)
+    loop(cx, step, [counter, *changing], plain, polls)
     merge(cx, done)
     del cx.env[counter]
 
 
 def poll(cx: Context) -> None:
-    """A place in a loop or a recursion of the user's that may run for long."""
+    """Let Python look at the limits if the timer says so. Outside users' code, the parts see to that."""
+    if cx.place()[0] is None:
+        return
+    build = cx.ir
+    flag = build.op(f"load volatile i64, ptr {build.offset('%scratch', scratch.LOOP_FLAG)}")
+    raised, onward = build.new_block(), build.new_block()
+    build.fork(build.int_op("icmp eq", flag, 0), onward, raised, likely=True)
+    build.block = raised
+    thread, look = build.offset("%scratch", scratch.THREAD), build.op("load ptr, ptr %inputs")
+    # It changes nothing that the loop reads, and saying so keeps those values in registers.
+    fine = build.op(f"call i1 @poll(ptr {thread}, ptr {look}) memory(inaccessiblemem: readwrite)")
+    build.fork(fine, onward, cx.exit(PYTHON_ERROR), likely=True)
+    build.block = onward

@@ -79,6 +79,7 @@ class Inputs:
         self._words: dict[str, int] = {}
         self._types: dict[t.Type, t.Type] = {}
         self._first_paths: dict[int, tuple[str, Any]] = {}
+        self._read: dict[str, t.Type] = {}
         self.size = HEADER_WORDS
 
     def pin(self, obj: Any) -> str:
@@ -132,6 +133,7 @@ class Inputs:
 
     def data(self, path: str, type_: t.Type) -> Value:
         """The data at a path, as a value of this type that is read on entry."""
+        self._read[path] = type_
         for each in t.walk(type_):
             if isinstance(each, t.Tuple | t.Enum) and each.cls is not None:
                 self.watch(each.cls)
@@ -215,6 +217,12 @@ class Inputs:
         if id(obj) not in self._inferred:
             self._inferred[id(obj)] = obj, infer.type_of(obj)
         return self._inferred[id(obj)][1]
+
+    def strict_binder(self) -> Binder:
+        """One that gives no words, and accepts only data of the very types that were met."""
+        for path, type_ in self._read.items():
+            self.require(f"{self.pin(infer.type_of)}({path}) == {self.pin(type_)}")
+        return Binder(self.arguments, list(self._steps), [], self._objects)
 
     def binder(self) -> Binder:
         return Binder(self.arguments, list(self._steps), list(self._words), self._objects)

@@ -7,8 +7,9 @@ from functools import reduce
 
 from searchcore.compiler import types as t
 from searchcore.compiler.ir import division
+from searchcore.compiler.link.calling import EVERYWHERE, Guesses
 from searchcore.compiler.lower import calls, convert, flow
-from searchcore.compiler.lower.context import EVERYWHERE, Context, Guesses
+from searchcore.compiler.lower.context import Context
 from searchcore.compiler.lower.values import Const, Val, Value, boolean, integer, type_of
 from searchcore.compiler.types import infer
 

@@ -25,6 +25,7 @@ from searchcore.compiler.lower.values import (
 from searchcore.compiler.types import classes, lattice
 
 Consume = Callable[[Value], None]
+_SHORT_RANGE = 100_000
 _MOST_UNROLLED = 8000
 """The instructions that the copies of a loop's body may add up to."""
 
@@ -62,7 +63,11 @@ def iterate(cx: Context, value: Value, consume: Consume, changing: Sequence[Vari
     if isinstance(value, Val) and isinstance(value.type, t.Array) and value.type.ndim > 1:
         array = value
         return flow.count(
-            cx, lambda: array.parts[1], lambda i: consume(sequences.get_item(cx, array, integer(i))), changing
+            cx,
+            lambda: array.parts[1],
+            lambda i: consume(sequences.get_item(cx, array, integer(i))),
+            changing,
+            polls=flow.IF_NESTED,
         )
     if family(value) == "dict":
         return iterate_items(
@@ -120,6 +125,7 @@ def iterate_items(cx: Context, value: Value, consume: Consume, changing: Sequenc
         lambda i: consume(now().get(cx, i)),
         changing,
         not isinstance(first.length, int),
+        flow.IF_NESTED,
     )
 
 
@@ -130,4 +136,6 @@ def _iterate_range(cx: Context, span: Pack, consume: Consume, changing: Sequence
     def each(i: str) -> None:
         consume(integer(cx.ir.int_op("add nsw", start, cx.ir.int_op("mul nsw", i, step))))
 
-    flow.count(cx, lambda: size, each, changing, plain=not all(isinstance(x, Const) for x in span.items))
+    known = all(isinstance(x, Const) for x in span.items)
+    short = size.isdigit() and int(size) <= _SHORT_RANGE
+    flow.count(cx, lambda: size, each, changing, not known, flow.IF_NESTED if short else flow.ALWAYS)

@@ -4,44 +4,25 @@ from __future__ import annotations
 
 import functools
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 from searchcore.compiler import ir
 from searchcore.compiler import types as t
 from searchcore.compiler.ir import Block
-from searchcore.compiler.link.binder import Binder
+from searchcore.compiler.link import scratch
+from searchcore.compiler.link.calling import Fault, Guesses, Program, Refused
 from searchcore.compiler.lower import boxing, calls, containers, subroutines
-from searchcore.compiler.lower.context import Context, Dead, Guesses, Hints, Retry, TooBig, describe
+from searchcore.compiler.lower.context import Context, Dead, Hints, Retry, TooBig, describe
 from searchcore.compiler.lower.source import function_of
 from searchcore.compiler.lower.values import NONE, Const, Pack, Value, assemble, integer
+from searchcore.core.errors import NotCompilable
 
 SYMBOL = "@kernel"
 _DETAILS = ("%reason", "%detail0", "%detail1")
-
-
-class Fault(NamedTuple):
-    """What a kernel returns in place of its result. `hook` and `state` are the user's call under way."""
-
-    reason: int
-    field: int
-    number: int
-    hook: int
-    state: Any
-
-
-class Program(NamedTuple):
-    """All that is needed to call a kernel, besides its code. `faults` are arguments for `NotCompilable`."""
-
-    binder: Binder
-    words: int
-    layouts: list[t.Type]
-    faults: list[tuple[str, str | None, int | None, str]]
-    hooks: list[str]
-    remedies: dict[int, Guesses]
 
 
 @functools.cache
@@ -51,29 +32,37 @@ def _runtime() -> str:
 
 
 def translate(
-    kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any], guesses: Guesses
+    kernel: FunctionType,
+    args: Sequence[Any],
+    constants: Mapping[str, Any],
+    guesses: Guesses,
+    pause: Callable[[], None],
 ) -> tuple[str, Program]:
-    """The IR of `kernel(*args, **constants)`, and how to call it."""
-    hints = Hints(guesses)
+    """The IR of `kernel(*args, **constants)`, and how to call it. Raises `Refused`."""
+    hints, passes = Hints(guesses, pause), []
     while True:
         cx = Context(function_of(kernel), len(args), hints)
+        passes.append(cx.inputs)
         try:
             _write(cx, kernel, args, constants)
             break
         except Retry:
             hints.spent += cx.ir.written
-        except TooBig as error:
-            raise describe(*error.args) from None
+        except (NotCompilable, TooBig) as error:
+            refusal = error if isinstance(error, NotCompilable) else describe(*error.args)
+            raise Refused(refusal, [inputs.strict_binder() for inputs in passes]) from None
     text = cx.ir.text(f"ptr {SYMBOL}(ptr noalias readonly %inputs) nounwind")
     errors = (describe(cause, file, node) for cause, file, node, _ in cx.faults)
     faults = [(e.cause, e.file, e.line, e.code) for e in errors]
-    program = Program(cx.inputs.binder(), cx.inputs.size, list(cx.layouts), faults, cx.hooks, cx.remedies)
+    program = Program(
+        cx.inputs.binder(), cx.inputs.size, list(cx.layouts), faults, cx.hooks, cx.remedies, cx.same_order
+    )
     return f"{_runtime()}\n{text}\n", program
 
 
 def _write(cx: Context, kernel: FunctionType, args: Sequence[Any], constants: Mapping[str, Any]) -> None:
     entry = cx.ir.body.entry.lines
-    for name in ("%thread", "%top", "%hook", *_DETAILS):
+    for name in ("%top", "%hook", *_DETAILS):
         entry += [f"{name} = alloca i64", f"store i64 0, ptr {name}"]
     header = (
         ("%poll", "ptr"),
@@ -86,6 +75,10 @@ def _write(cx: Context, kernel: FunctionType, args: Sequence[Any], constants: Ma
         )
     cx.inputs.name_memory()
     entry.append("store ptr %scratch, ptr %top")
+    entry.append(f"%thread = getelementptr i64, ptr %scratch, i64 {scratch.THREAD}")
+    for word, value in scratch.AT_ENTRY.items():
+        address = cx.ir.at_entry(f"getelementptr i64, ptr %scratch, i64 {word}")
+        entry.append(f"store volatile i64 {value}, ptr {address}")
 
     values = [cx.inputs.reach(path, arg) for path, arg in zip(cx.inputs.arguments, args, strict=True)]
     root = cx.frame

@@ -129,4 +129,4 @@ def _solve(run: Run, query: Query) -> Result[Any, Any]:
 
 
 LOOP = Loop(backtracking, Walk)
-_COUNT, _FIND = Runner(_solve), Runner(_solve, SWITCH_NODES)
+_COUNT, _FIND = Runner(_solve), Runner(_solve, SWITCH_NODES, alike=True)

@@ -15,8 +15,9 @@ from searchcore.parts.protocols import SOLVED
 from searchcore.parts.python.position import Retracer
 from searchcore.parts.python.space import Node, route_to
 from searchcore.parts.python.walk import Start, Walked
-from searchcore.runtime.dispatch import Items, OutOfMemory, begin, has_time_to_switch, stream
-from searchcore.runtime.run import Run
+from searchcore.runtime.dispatch import Items, begin, stream
+from searchcore.runtime.race import has_time_to_switch
+from searchcore.runtime.run import Halted, NotLoaded, Run
 
 _NODES_A_PATH = 50
 """A whole path is rebuilt in Python, which pays only if finding it takes this many expansions."""
@@ -45,7 +46,7 @@ def iter_solutions(
             return items
     run, allowed = begin(problem, backend, limits, observer)
     solutions = _Solutions(run, paths)
-    return stream(run, allowed, solutions.in_python, solutions.natively)
+    return stream(run, allowed, solutions.in_python, solutions.natively, alike=True)
 
 
 class _Leave(Exception):
@@ -65,7 +66,7 @@ class _Solutions:
         walk = LOOP.python_part(run, _EACH, self.start)
 
         def leave(expanded: int) -> None:
-            if expanded >= SWITCH_NODES:
+            if expanded >= SWITCH_NODES and (run.is_kernel_ready is None or run.is_kernel_ready()):
                 run.on_look, dear = None, self.needs_paths and self.found * _NODES_A_PATH > SWITCH_NODES
                 if has_time_to_switch(run) and not dear and (start := walk.paused()):
                     self.start = start
@@ -88,7 +89,7 @@ class _Solutions:
         while True:
             try:
                 walked = LOOP(run, wanted, mode=_EACH, given=(self.start._replace(patience=patience),))
-            except (NotCompilable, OutOfMemory):
+            except (NotCompilable, NotLoaded, Halted):
                 raise
             except Exception:  # Python meets it too, after the solutions that come before it
                 return True

@@ -144,4 +144,4 @@ def _count_part(
     if deadline is not None:
         limits = attrs.evolve(limits, seconds=left)
     call = partial(ask, part.problem, query, limits=limits, observer=None)
-    return as_one_of_many(call, now - began, left) if backend == "auto" else call(backend)
+    return as_one_of_many(call, now - began) if backend == "auto" else call(backend)

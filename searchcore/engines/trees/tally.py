@@ -85,10 +85,10 @@ def tally(problem: Any, starts: Any, wanted: int, repeats: Any) -> Any:
 
         levels[depth] = first, end, top
         depth += 1
-        if p.unlikely((watch.expanded >= watch.due) | (depth > deepest)):
+        if p.unlikely(watch.is_due() | (depth > deepest)):
             if depth > _DEEPEST:
                 ending = _GAVE_UP
-            elif watch.expanded >= watch.due:
+            elif watch.is_due():
                 path.clear()
                 for level in range(depth):
                     path.append(children[levels[level][0] - 1])

@@ -6,6 +6,7 @@ from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.link.layout import NO_ROOM
+from searchcore.parts.native.primitives import keep_long, words_at
 from searchcore.parts.native.vec import Vec
 
 __unchecked__ = True
@@ -17,6 +18,9 @@ class Codec:
     Those are all the words, unless equal values can differ, as 1 and 1.0 do. A second half then
     holds the value itself.
 
+    Where values differ in length, the first bit of a row says that its value was too long. The row is
+    then the address of the value's scalars, which Python keeps, once each. So a few long ones widen no others.
+
     Given the `table` of an earlier call (`Codec.saved_table`), it keeps to that one rather than growing.
     """
 
@@ -27,6 +31,7 @@ class Codec:
         self.layout, growing = p.layout_of(like)
         self.table = growing if table is None else table
         self.spelled = p.has_spellings(like)
+        self.marked = p.varies(like)
         self.identity = 1 if self.plain else self.table[0]
         self.words = 2 * self.identity if self.spelled else self.identity
 
@@ -38,26 +43,38 @@ class Codec:
         if self.plain:
             out[at] = value
             return True
-        if self.spelled and not self._write(p.scalars(value, self.like, True), out, at):
+        if self.spelled and not self._write(value, True, out, at):
             return False
-        return self._write(
-            p.scalars(value, self.like, False), out, at + self.identity if self.spelled else at
-        )
+        return self._write(value, False, out, at + self.identity if self.spelled else at)
 
-    def _write(self, scalars: Any, out: Any, at: int) -> bool:
-        word = used = 0
+    def _write(self, value: Any, as_tokens: bool, out: Any, at: int) -> bool:
+        word, used = 0, int(self.marked)
         last = at + self.identity - 1
-        for field, number in scalars:
+        for field, number in p.scalars(value, self.like, as_tokens):
             width, stored = self.table[3 * field + 1], number + self.table[3 * field + 3]
             if p.unlikely(stored & ~self.table[3 * field + 2]):
                 return self._no_room(field, number)
             if used + width > 64:
                 if p.unlikely(at == last):
-                    return self._no_room(NO_ROOM, 0)
+                    break
                 out[at] = word
                 at, word, used = at + 1, 0, 0
             word |= stored << used
             used += width
+        else:
+            return self._end(word, out, at, last)
+        if not self.marked or self.fixed:
+            return self._no_room(NO_ROOM, 0)
+        numbers, bits = [], 0
+        for field, number in p.scalars(value, self.like, as_tokens):
+            numbers.append(number)
+            bits += self.table[3 * field + 1]
+        address = keep_long(self.identity, bits // 64, numbers)
+        if not address:
+            return self._no_room(NO_ROOM, bits // 64)
+        return self._end(address | 1, out, last + 1 - self.identity, last)
+
+    def _end(self, word: int, out: Any, at: int, last: int) -> bool:
         out[at] = word
         while at < last:
             at += 1
@@ -66,11 +83,7 @@ class Codec:
 
     def pack_identity(self, value: Any, out: Any) -> bool:
         """Write only the words that equal values agree in."""
-        return (
-            self._write(p.scalars(value, self.like, True), out, 0)
-            if self.spelled
-            else self.pack(value, out, 0)
-        )
+        return self._write(value, True, out, 0) if self.spelled else self.pack(value, out, 0)
 
     def _no_room(self, field: int, number: int) -> bool:
         if not self.fixed:
@@ -82,17 +95,20 @@ class Codec:
         if self.plain:
             return source[at]
         at = at + self.identity if self.spelled else at
-        word, used = source[at], 0
+        word, used, table = source[at], int(self.marked), self.table
+        if self.marked and not self.fixed and p.unlikely(word & 1):
+            source, table = words_at(source, word - 1), p.whole_words(table, self.like)
+            at, word, used = 0, source[0], 0
 
         def read(field: int) -> Any:
             nonlocal at, word, used
-            width = self.table[3 * field + 1]
+            width = table[3 * field + 1]
             if used + width > 64:
                 at += 1
                 word, used = source[at], 0
-            stored = p.shift_right(word, used) & self.table[3 * field + 2]
+            stored = p.shift_right(word, used) & table[3 * field + 2]
             used += width
-            return stored - self.table[3 * field + 3]
+            return stored - table[3 * field + 3]
 
         return p.from_scalars(self.like, read)
 

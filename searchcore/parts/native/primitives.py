@@ -4,16 +4,31 @@ from __future__ import annotations
 
 from searchcore.compiler import types as t
 from searchcore.compiler.library.intrinsics import known, untyped
+from searchcore.compiler.link import scratch
 from searchcore.compiler.lower import convert
 from searchcore.compiler.lower.calls import Intrinsic, intrinsic
 from searchcore.compiler.lower.context import Context
-from searchcore.compiler.lower.values import Const, Generator, Ref, Value, integer
+from searchcore.compiler.lower.values import Const, Generator, Ref, Val, Value, boolean, integer, type_of
 from searchcore.compiler.primitives import call_python
 from searchcore.core.problem import hook
 
 first_look: Intrinsic[int] = Intrinsic(lambda cx: integer("%first_look"))
 look: Intrinsic[int] = Intrinsic(lambda cx, expanded, wanted: call_python(cx, "%poll", (expanded, wanted)))
-"""`Run.look`."""
+"""A call of the `Lookout`."""
+keep_long: Intrinsic[int] = Intrinsic(lambda cx, *values: call_python(cx, "%poll", values))
+"""`Lookout.keep_long`."""
+
+
+@untyped
+def words_at(cx: Context, like: Value, address: Value) -> Value:
+    """An address as a pointer of the same type as `like`."""
+    return Val(type_of(like), (cx.ir.op(f"inttoptr i64 {convert.index(cx, address)} to ptr"),))
+
+
+@intrinsic(bool)
+def timer_rang(cx: Context) -> Value:
+    flag = cx.ir.op(f"load volatile i64, ptr {cx.ir.offset('%scratch', scratch.NODE_FLAG)}")
+    return boolean(cx.ir.int_op("icmp ne", flag, 0))
 
 
 @intrinsic(bool)

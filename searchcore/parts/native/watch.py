@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from searchcore.compiler import primitives as p
-from searchcore.parts.native.primitives import first_look, look
+from searchcore.parts.native.primitives import first_look, look, timer_rang
 
 __unchecked__ = True
 
@@ -15,9 +15,13 @@ class Watch:
         self.expanded = 0
         self.due = first_look()
 
+    def is_due(self) -> bool:
+        """The count says when while expansions cost the same, and the timer when they become dearer."""
+        return self.expanded >= self.due or timer_rang()
+
     def stopped(self) -> bool:
         """Ask before each expansion, then add one to `expanded`."""
-        if p.unlikely(self.expanded >= self.due):
+        if p.unlikely(self.is_due()):
             self.due = look(self.expanded, 0)
             return self.due < 0
         return False

@@ -86,6 +86,6 @@ def test_a_tree_that_never_branches(threads):
         count_solutions(Line(5, -1), executor=threads)
 
 
-def test_auto_goes_native_though_every_part_is_short(threads):
+def test_auto_goes_native_though_every_part_is_short(threads, patient):
     result = count_solutions(queens.problem(12), executor=threads)
     assert (result.value, result.backend) == (14_200, "native")
