@@ -19,7 +19,7 @@ class Codec:
     holds the value itself.
 
     Where values differ in length, the first bit of a row says that its value was too long. The row is
-    then the address of the value's scalars, which Python keeps, once each. So a few long ones widen no others.
+    then the address of the value's scalars, which Python keeps. So a few long ones widen no others.
 
     Given the `table` of an earlier call (`Codec.saved_table`), it keeps to that one rather than growing.
     """
