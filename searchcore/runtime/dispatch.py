@@ -22,6 +22,9 @@ Items = Generator[Any, None, bool]
 _QUICK_SECONDS = 0.002
 """If a loaded kernel has cost a search more than this for nothing, "auto" gives Python that long first."""
 
+_FORGIVING = 8
+"""That cost is measured afresh once Python has searched for this many times as long."""
+
 _SAMPLES = 8
 
 
@@ -225,6 +228,8 @@ class Runner(Generic[R]):
             run.on_look = None
             if contest is not None:
                 contest.close(kill)
+        if head_start is not None and contest is None:
+            history.head_start = head_start - run.seconds() / _FORGIVING
         if contest is None and isinstance(answer, Result) and (stats := answer.stats).expanded >= FEW_NODES:
             history.spent += stats.expanded / nodes if nodes else stats.seconds / race.SWITCH_SECONDS
             if len(history.samples) < _SAMPLES and (shape := _shape(run.problem)) not in history.samples:

@@ -37,7 +37,10 @@ class Loop(Generic[P]):
                     run, problem, *inputs, *args, loop=self._function, part=twin, mode=mode, count=len(inputs)
                 )
                 return twin.finish(problem, mode, inputs, report)
-        part = self.python_part(run, mode, *given)
+        if run.observer is None and not given and getattr(problem, "_bad_step", None) is None:
+            part = self._part(run, mode)  # the usual case, by a shorter way: a tiny search notices
+        else:
+            part = self.python_part(run, mode, *given)
         return part.report(self._function(part, *args) if mode is None else self._function(part, mode, *args))
 
     def python_part(self, run: Run, mode: Any, *given: Any) -> Any:

@@ -19,7 +19,7 @@ from searchcore.runtime import memory
 FEW_NODES = 64
 """A search without limits is not looked at before it has expanded this many nodes."""
 
-_NO_COUNTS = (0,) * 6
+_NO_COUNTS = [(0,) * (6 - given) for given in range(7)]
 _STOPS = (Status.LIMIT, Status.CANCELLED)
 _NO_LIMITS = Limits()
 _LOOK_SECONDS = 0.01
@@ -224,9 +224,8 @@ class Run:
         """
         solution = None if states is None else decoded(self.problem, states, actions)
         compiling = self.compile_seconds
-        stats = Stats(
-            *counts, *_NO_COUNTS[len(counts) :], perf_counter() - self.started - compiling, compiling
-        )  # type: ignore[call-arg]
+        seconds = perf_counter() - self.started - compiling
+        stats = Stats(*counts, *_NO_COUNTS[len(counts)], seconds, compiling)  # type: ignore[call-arg]
         reason = self.reason
         if status in _STOPS:
             reason = self.stop_reason if reason is None else f"{self.stop_reason}; in Python: {reason}"
