@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import inf
 from time import perf_counter
 from types import FunctionType
 from typing import Any, NoReturn, cast
@@ -130,7 +131,7 @@ def _more_scratch(run: Run, size: int) -> int:
     if size >= scratch.MOST_BYTES:
         raise located(NotCompilable(_SCRATCH_FULL), run)
     if run.stopped(run.expanded, size + size // 4):
-        run.held = None if run.held is None else run.held + size
+        run.held = None if run.held is None else inf  # Python would have freed those values as it went
         raise Halted
     allowed = min((run.limits.memory_mb or scratch.MOST_BYTES) * 2**20, scratch.MOST_BYTES)
     return int(min(4 * size, allowed)) & -4096

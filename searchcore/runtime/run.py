@@ -74,7 +74,7 @@ class Run:
     """Whether every kernel so far takes the items of sets in Python's order."""
     expanded = 0
     """The nodes expanded, as of the last look."""
-    held: int | None = None
+    held: float | None = None
     """The bytes that the search held, if it was stopped for want of memory."""
     answer_is_a_copy = False
     """Whether the kernel's tables will be copied out at the end, which the memory limit must allow for."""
