@@ -177,11 +177,18 @@ def products_take_their_pools_at_once(i):
     return list(pairs), list(backwards)
 
 
+def text_rebuilt_in_a_loop(i):
+    text = str(i)
+    for char in "cab".join(reversed("a 12")):
+        text = "abab" + char
+    return text
+
+
 def test_these_compile_and_mean_what_python_means():
     functions = [
         *(named_tuples_keep_their_classes, bools_stay_bools, floats_keep_their_width, bytes_equal_bytearrays),
         *(mixed_in_enums_are_their_values, in_place_operators_are_called, each_comparison_has_its_own_method),
-        *(keyword_only_fields_take_no_position, zip_is_lazy, dict_views_are_live),
+        *(keyword_only_fields_take_no_position, zip_is_lazy, dict_views_are_live, text_rebuilt_in_a_loop),
         *(
             shared_sets_change_in_place,
             products_take_their_pools_at_once,

@@ -137,6 +137,8 @@ def _from_object(cx: Context, holder: Ref, name: str) -> Value:
         return Const(cls)
     found = classes.lookup(cls, name)
     if type(found) is property:
+        if classes.written_method(cls, "__getattribute__"):
+            cx.refuse(f"{cls.__name__} has its own __getattribute__, which does not compile; remove it")
         return _from_class(cx, holder, cls, name)
     try:
         obj = getattr(holder.obj, name)

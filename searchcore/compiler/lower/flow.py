@@ -111,12 +111,14 @@ def loop(
     changing: Iterable[Variable],
     plain: bool = True,
     polls: int = ALWAYS,
+    origin: object = None,
 ) -> None:
     """Repeat the body for ever: it leaves by edges of its own. `changing` is a first guess at what it sets.
 
     The body is rewritten until every variable that it changes is carried round in a type wide enough.
+    `origin` tells apart the loops that the compiler writes at one place in the source.
     """
-    hinted = cx.hints.loops.setdefault(cx.path("loop"), {})
+    hinted = cx.hints.loops.setdefault(cx.path(("loop", origin)), {})
     carried = {v: type_of(cx.env[v]) for v in changing if v in cx.env}
     for variable, value in cx.env.items() if hinted else ():
         if (hint := hinted.get((variable[0].path, variable[1]))) is not None:
@@ -174,7 +176,7 @@ def count(
         body(index)
         cx.env[counter] = Val(t.INT, (cx.ir.int_op("add nuw nsw", index, 1),))
 
-    loop(cx, step, [counter, *changing], plain, polls)
+    loop(cx, step, [counter, *changing], plain, polls, getattr(body, "__code__", None))
     merge(cx, done)
     del cx.env[counter]
 
