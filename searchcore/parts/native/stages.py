@@ -71,6 +71,9 @@ class Stages(Recurrence):
             if self.is_step(weight, lambda: self.history.states[self.node]):
                 yield child, self.joined(self.cost(weight), self.so_far)
 
+    def is_goal(self, state: Any) -> bool:
+        return p.unlikely(Recurrence.is_goal(self, state))
+
     def arrive(self, goal: Any, cost: Any) -> None:
         self.reached = True
         if self.adds:

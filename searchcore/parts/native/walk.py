@@ -105,7 +105,7 @@ class Walk(Stack):
                 self.pruned, self.doubts = self.pruned + 1, self.doubts + (self.goal != "first")
             else:
                 self.state = state
-                if self.weighed:
+                if self.weighed and defines(self.problem, "propagate"):
                     self.waiting[self.first - 1] = state, self.cost
                 yield state, self.cost
 
