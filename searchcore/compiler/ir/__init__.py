@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 _REGIONS = ("items", "header", "array", "i1", "i2", "i4", "words")
 _FIRST_REGION = 10
+_COPY_STEPS = 1000
 _METADATA = [
     '!0 = !{!"searchcore"}',
     '!1 = !{!"branch_weights", i32 2000, i32 1}',
@@ -60,8 +61,8 @@ class Builder:
     def __init__(self) -> None:
         self.written = 0
         """How many values and blocks it has made, with those that it took back."""
-        self.repeats = 0
-        """How many loops, calls and copies it has made: the things that take no fixed time."""
+        self.work = 0.0
+        """A guess at the steps that the loop being written may take in one pass, with no poll among them."""
         self.body = Body()
         self.block = self.new_block()
         self.functions: dict[str, str] = {}
@@ -162,7 +163,7 @@ class Builder:
         return ""
 
     def copy(self, target: str, source: str, size: object, overlap: bool = False) -> None:
-        self.repeats += 1
+        self.work += _COPY_STEPS
         function = f"llvm.{'memmove' if overlap else 'memcpy'}.p0.p0.i64"
         self.call("void", function, f"ptr {target}", f"ptr {source}", f"i64 {size}", "i1 false")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from math import inf
 
 from searchcore.compiler import types as t
 from searchcore.compiler.link import scratch
@@ -16,8 +17,9 @@ from searchcore.compiler.types import lattice
 Step = Callable[[], Value | None]
 _DEEPEST = 12
 
-NEVER, IF_NESTED, ALWAYS = range(3)
-"""When a loop polls. One pass over a container is quick, unless each step is such a pass itself."""
+LONG = 10_000
+"""The passes that a loop over a container of unknown length is taken to make."""
+_MOST_UNPOLLED = 1_000_000
 
 
 def split(cx: Context, condition: Value, likely: bool = False) -> tuple[list[Edge], list[Edge]]:
@@ -110,12 +112,14 @@ def loop(
     body: Callable[[], None],
     changing: Iterable[Variable],
     plain: bool = True,
-    polls: int = ALWAYS,
+    passes: Callable[[], float] = lambda: inf,
+    polls: bool = True,
     origin: object = None,
 ) -> None:
     """Repeat the body for ever: it leaves by edges of its own. `changing` is a first guess at what it sets.
 
     The body is rewritten until every variable that it changes is carried round in a type wide enough.
+    It polls if its `passes` could take long, with the loops inside it. Short loops pay nothing for limits.
     `origin` tells apart the loops that the compiler writes at one place in the source.
     """
     hinted = cx.hints.loops.setdefault(cx.path(("loop", origin)), {})
@@ -126,9 +130,9 @@ def loop(
             # The hint may be from a copy of this loop that works on other types.
             foreign = t.find(wider, t.Opaque) or (t.find(wider, t.Union) and not t.find(hint, t.Union))
             carried[variable] = type_of(value) if foreign else wider
-    cx.ir.repeats += 1
-    rollback, repeats = cx.checkpoint(), cx.ir.repeats
+    rollback, outside = cx.checkpoint(), cx.ir.work
     while True:
+        cx.ir.work = 1
         head, before = _Meeting(cx, carried), dict(cx.env)
         head.arrive(cx.leave())
         before.update(head.values)
@@ -147,8 +151,11 @@ def loop(
         if settled:
             break
         rollback()
-    if polls == ALWAYS or (polls == IF_NESTED and cx.ir.repeats > repeats):
+    if polls and passes() * cx.ir.work > _MOST_UNPOLLED:
         back = follow(cx, back, lambda: poll(cx))
+    else:
+        cx.ir.work *= passes()
+    cx.ir.work += outside
     for edge in back:
         edge.env = before | edge.env
         head.arrive(edge, cx.ir.plain_loop() if plain else "")
@@ -161,22 +168,37 @@ def count(
     body: Callable[[str], object],
     changing: Iterable[Variable] = (),
     plain: bool = True,
-    polls: int = NEVER,
+    most: float | None = None,
 ) -> None:
-    """Run the body on 0, 1, ... while that is less than `stop()`."""
+    """Run the body on 0, 1, ... while that is less than `stop()`.
+
+    It may poll only if it is told the `most` passes to expect, should their number be unknown.
+    """
     counter: Variable = (Instance(None, cx.path("count")), "i")
     cx.env[counter] = Const(0)
     done: list[Edge] = []
+    passes = most or LONG
 
     def step() -> None:
+        nonlocal passes
         index = convert.index(cx, cx.env[counter])
-        more, finished = split(cx, Val(t.BOOL, (cx.ir.int_op("icmp slt", index, stop()),)))
+        if (end := str(stop())).isdigit():
+            passes = int(end)
+        more, finished = split(cx, Val(t.BOOL, (cx.ir.int_op("icmp slt", index, end),)))
         done.extend(finished)
         merge(cx, more)
         body(index)
         cx.env[counter] = Val(t.INT, (cx.ir.int_op("add nuw nsw", index, 1),))
 
-    loop(cx, step, [counter, *changing], plain, polls, getattr(body, "__code__", None))
+    loop(
+        cx,
+        step,
+        [counter, *changing],
+        plain,
+        lambda: passes,
+        most is not None,
+        getattr(body, "__code__", None),
+    )
     merge(cx, done)
     del cx.env[counter]
 

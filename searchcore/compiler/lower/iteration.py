@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Sequence
+from math import inf
 
 from searchcore.compiler import types as t
 from searchcore.compiler.lower import attributes, calls, containers, convert, flow, sequences, unions
@@ -25,7 +26,6 @@ from searchcore.compiler.lower.values import (
 from searchcore.compiler.types import classes, lattice
 
 Consume = Callable[[Value], None]
-_SHORT_RANGE = 100_000
 _MOST_UNROLLED = 8000
 """The instructions that the copies of a loop's body may add up to."""
 
@@ -67,7 +67,7 @@ def iterate(cx: Context, value: Value, consume: Consume, changing: Sequence[Vari
             lambda: array.parts[1],
             lambda i: consume(sequences.get_item(cx, array, integer(i))),
             changing,
-            polls=flow.IF_NESTED,
+            most=flow.LONG,
         )
     if family(value) == "dict":
         return iterate_items(
@@ -125,7 +125,7 @@ def iterate_items(cx: Context, value: Value, consume: Consume, changing: Sequenc
         lambda i: consume(now().get(cx, i)),
         changing,
         not isinstance(first.length, int),
-        flow.IF_NESTED,
+        flow.LONG,
     )
 
 
@@ -137,5 +137,4 @@ def _iterate_range(cx: Context, span: Pack, consume: Consume, changing: Sequence
         consume(integer(cx.ir.int_op("add nsw", start, cx.ir.int_op("mul nsw", i, step))))
 
     known = all(isinstance(x, Const) for x in span.items)
-    short = size.isdigit() and int(size) <= _SHORT_RANGE
-    flow.count(cx, lambda: size, each, changing, not known, flow.IF_NESTED if short else flow.ALWAYS)
+    flow.count(cx, lambda: size, each, changing, not known, inf)

@@ -318,7 +318,7 @@ def _call(cx: Context, sub: Subroutine, data: list[Value], homes: dict[int, Vari
         cx.guard(build.int_op("icmp sgt", depth, 0), _TOO_DEEP)
         cx.guard(build.op(f"icmp ugt ptr {build.call('ptr', 'llvm.stacksave.p0')}, %floor"), _TOO_DEEP)
         flow.poll(cx)
-    build.repeats += 1
+    build.work += flow.LONG
     free = build.op(f"load ptr, ptr {top}")
     context = f"ptr %inputs, ptr %reason, ptr {free}, ptr {limit}, i64 {depth}, ptr %floor"
     struct = f"{{{', '.join(sub.returned())}}}"
