@@ -10,6 +10,7 @@ from benchmarks.processes import best, python
 from searchcore import Limits
 from tests.cli.limit_probes import Tree
 from tests.data import ROOT
+from tests.runtime.test_stopping import Dearer
 
 EASY = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 
@@ -95,3 +96,29 @@ def test_how_soon_a_search_stops(figure, backend):
             assert status is searchcore.Status.CANCELLED
     wait, name = max(waits)
     figure(f"the longest wait after a cancel, {backend} (in {name})", wait, at_most=0.2)
+
+
+def test_how_soon_one_endless_call_stops(figure):
+    """Compiled loops and recursions of several kinds, none of which ends."""
+    waits = []
+    for way in range(5):
+        searchcore.bfs(Dearer(way, 2**60), backend="native", limits=Limits(nodes=1))
+        started = time.perf_counter()
+        searchcore.bfs(Dearer(way, 2**60), backend="native", limits=Limits(seconds=0.2))
+        waits.append(time.perf_counter() - started - 0.2)
+    figure("the longest wait after a time limit, within one compiled call", max(waits), at_most=0.2)
+
+
+@pytest.mark.parametrize("backend", ["auto", "native"])
+def test_how_soon_a_compile_stops(figure, backend, tmp_path, monkeypatch):
+    """A cancel at several points of a first compile."""
+    searchcore.bfs(Dearer(0, 1), backend="native", limits=Limits(nodes=1))
+    waits = []
+    for seconds in (0.1, 0.3, 0.5, 0.8):
+        monkeypatch.setenv("SEARCHCORE_CACHE_DIR", str(tmp_path / str(seconds)))
+        monkeypatch.setattr("searchcore.compiler.link.machine.functions", {})
+        cancel, due = threading.Event(), time.perf_counter() + seconds
+        threading.Timer(seconds, cancel.set).start()
+        searchcore.bfs(type("New", (Dearer,), {})(0, 1), backend=backend, limits=Limits(cancel=cancel))
+        waits.append(time.perf_counter() - due)
+    figure(f"the longest wait after a cancel during a compile, {backend}", max(waits), at_most=0.2)

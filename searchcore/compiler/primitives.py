@@ -30,7 +30,7 @@ from searchcore.compiler.types import equality, lattice
 
 _ADDRESS = t.Pointer(t.NONE)
 
-fault, refuse, bits = intrinsics.fault, intrinsics.refuse, intrinsics.bits
+fault, refuse, bits, libm = intrinsics.fault, intrinsics.refuse, intrinsics.bits, intrinsics.libm
 kind: Intrinsic[str] = Intrinsic(lambda cx, value: Const(t.kind_of(type_of(value))))
 """The name of a value's type, such as "int", "float", "tuple" or "optional". Tests on it cost nothing."""
 out_of_memory: Intrinsic[NoReturn] = Intrinsic(lambda cx: cx.fail(OUT_OF_MEMORY))
@@ -158,13 +158,6 @@ def call_python(cx: Context, function: str, args: tuple[Value, ...]) -> Value:
     result = cx.ir.op(f"call i64 @call_python(ptr %thread, ptr {function}, ptr {boxing.box(cx, Pack(args))})")
     cx.guard(cx.ir.op(f"icmp ne ptr {cx.ir.op('load ptr, ptr %thread')}, null"), PYTHON_ERROR)
     return integer(result)
-
-
-class Callback:
-    """A kernel argument that wraps a Python function for `call_back`. Another function needs no compile."""
-
-    def __init__(self, function: Any) -> None:
-        self.function = function
 
 
 @intrinsic(int)

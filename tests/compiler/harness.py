@@ -7,7 +7,8 @@ import warnings
 import numpy as np
 
 from searchcore import NotCompilable, Problem
-from searchcore.compiler.primitives import Callback, call_back
+from searchcore.compiler.link.calling import Callback
+from searchcore.compiler.primitives import call_back
 from searchcore.runtime.kernel import Kernel
 from searchcore.runtime.run import Run
 

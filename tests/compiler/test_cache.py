@@ -115,6 +115,12 @@ def test_processes_share_one_compile_until_the_source_changes(script, tmp_path):
     assert answer(script()) == (12, True)
 
 
+def test_a_stored_kernel_runs_without_the_translator(script, tmp_path):
+    with open(tmp_path / "walk.py", "a") as file:
+        file.write("    print('searchcore.compiler.lower.calls' in sys.modules)\n")
+    assert [script().communicate()[0].split()[2] for _ in range(2)] == ["True", "False"]
+
+
 def test_a_damaged_file_is_rebuilt(script, tmp_path):
     answer(script())
     (file,) = (tmp_path / "cache" / "kernels").iterdir()

@@ -58,3 +58,10 @@ class Refused(Exception):
 
     def __init__(self, error: NotCompilable, binders: list[Binder]) -> None:
         self.error, self.binders = error, binders
+
+
+class Callback:
+    """A kernel argument that wraps a Python function for `call_back`. Another function needs no compile."""
+
+    def __init__(self, function: Any) -> None:
+        self.function = function

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import array
-import collections
-import functools
 from collections.abc import Callable
-from types import MappingProxyType
-from typing import Any
 
 from searchcore.compiler import types as t
+from searchcore.compiler.link import support
 from searchcore.compiler.lower import containers, convert, flow, objects, unions
 from searchcore.compiler.lower.context import Context
 from searchcore.compiler.lower.values import (
@@ -29,50 +25,6 @@ BLOB = t.Seq("blob", t.NONE)
 """Raw memory, counted in bytes, that is boxed as `bytes`."""
 
 _POINTER = t.Pointer(t.NONE)
-
-
-def _text(codes: tuple[int, ...]) -> str:
-    return "".join(map(chr, codes))
-
-
-def _member_at(cls: Any) -> Callable[[int], Any]:
-    return list(cls).__getitem__
-
-
-def _counter(pairs: Any) -> Any:
-    return collections.Counter(dict(pairs))
-
-
-def _proxy(pairs: Any) -> Any:
-    return MappingProxyType(dict(pairs))
-
-
-def _defaults_by(factory: Any) -> Callable[[Any], Any]:
-    return functools.partial(collections.defaultdict, factory)
-
-
-def _numpy_class(dtype: str) -> Any:
-    import numpy as np
-
-    return np.dtype(dtype).type
-
-
-def _wide(words: tuple[int, ...]) -> int:
-    return int.from_bytes(array.array("q", words), "little", signed=True)
-
-
-_CONVERTERS: dict[str, Callable[[Any], Any]] = {
-    "str": _text,
-    "bytes": bytes,
-    "frozenset": frozenset,
-    "set": set,
-    "dict": dict,
-    "bytearray": bytearray,
-    "deque": collections.deque,
-    "Counter": _counter,
-    "OrderedDict": collections.OrderedDict,
-    "mappingproxy": _proxy,
-}
 
 
 def _converted(cx: Context, function: str, boxed: str) -> str:
@@ -124,11 +76,11 @@ def _box_value(cx: Context, value: Val) -> str:
     kind, first = t.kind_of(value.type), value.parts[0]
     if isinstance(value.type, t.Scalar) and value.type.dtype and not value.type.mixed:
         plain = box(cx, Val(t.Scalar(kind), value.parts))
-        return _converted(cx, cx.inputs.made(_numpy_class, value.type.dtype), plain)
+        return _converted(cx, cx.inputs.made(support.numpy_class, value.type.dtype), plain)
     if kind == "int":
         return _whole(cx, first)
     if kind == "wide":
-        return _converted(cx, cx.inputs.pin(_wide), box(cx, Pack(tuple(map(integer, value.parts)))))
+        return _converted(cx, cx.inputs.pin(support.wide), box(cx, Pack(tuple(map(integer, value.parts)))))
     if kind == "float":
         return cx.ir.call("ptr", "PyFloat_FromDouble", f"double {first}")
     if kind == "bool":
@@ -139,7 +91,7 @@ def _box_value(cx: Context, value: Val) -> str:
     if kind == "char":
         return _converted(cx, cx.inputs.pin(chr), _whole(cx, first))
     if isinstance(value.type, t.Enum):
-        return _converted(cx, cx.inputs.made(_member_at, value.type.cls), _whole(cx, first))
+        return _converted(cx, cx.inputs.made(support.member_at, value.type.cls), _whole(cx, first))
     if kind == "blob":
         return cx.ir.call("ptr", "PyBytes_FromStringAndSize", f"ptr {first}", f"i64 {value.parts[1]}")
     items, is_list = containers.view(cx, value), kind in ("list", "array")
@@ -156,5 +108,9 @@ def _box_value(cx: Context, value: Val) -> str:
         factory = getattr(value.type, "factory", None)
         if isinstance(factory, int | str):
             cx.refuse("a defaultdict with a lambda cannot be handed back to Python; use dict() on it")
-        return _converted(cx, cx.inputs.made(_defaults_by, factory), boxed)
-    return _converted(cx, cx.inputs.pin(_CONVERTERS[kind]), boxed) if kind in _CONVERTERS else boxed
+        return _converted(cx, cx.inputs.made(support.defaults_by, factory), boxed)
+    return (
+        _converted(cx, cx.inputs.pin(support.CONVERTERS[kind]), boxed)
+        if kind in support.CONVERTERS
+        else boxed
+    )

@@ -9,9 +9,10 @@ import importlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from types import FunctionType
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from searchcore.compiler import types as t
+from searchcore.compiler.link.intrinsic import Intrinsic as Intrinsic
 from searchcore.compiler.lower import (
     arguments,
     attributes,
@@ -48,17 +49,6 @@ Keywords = Mapping[str, Value]
 CACHED = type(functools.cache(id))
 _LARGE, _MOST_INLINED = 200, 30_000
 """A function of over `_LARGE` instructions becomes a subroutine once its copies pass `_MOST_INLINED`."""
-
-
-class Intrinsic(Generic[R]):
-    """A function that the compiler writes itself: `lower(cx, *values)` gives its result."""
-
-    def __init__(self, lower: Callable[..., Value | None]) -> None:
-        self.lower = lower
-        self.__doc__ = lower.__doc__
-
-    def __call__(self, *args: Any, **kwargs: Any) -> R:
-        raise RuntimeError(f"{self.lower.__name__} exists only in compiled code")
 
 
 def intrinsic(returns: type[R] | None = None) -> Callable[[Callable[..., Value | None]], Intrinsic[R]]:

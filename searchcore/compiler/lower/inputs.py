@@ -7,14 +7,13 @@ in on each call. Whatever was compiled in (code, classes, constants) is checked 
 from __future__ import annotations
 
 import enum
-import operator
 from collections.abc import Callable
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, MethodType, ModuleType, UnionType
 from typing import Any
 
 from searchcore.compiler import types as t
 from searchcore.compiler.ir import Builder
-from searchcore.compiler.link import marshal
+from searchcore.compiler.link import marshal, support
 from searchcore.compiler.link.binder import Binder, Origin
 from searchcore.compiler.lower.values import Const, Method, Pack, Ref, Value, assemble
 from searchcore.compiler.types import classes, infer, records
@@ -53,17 +52,8 @@ def is_inert(obj: Any) -> bool:
 def _parts(obj: Any) -> list[Any]:
     """The objects directly inside a constant."""
     if type(obj) in (tuple, frozenset, list, set, dict):
-        return _contents(obj)
+        return support.contents(obj)
     return [getattr(obj, name) for name in records.field_names(type(obj)) or ()]
-
-
-def _contents(obj: Any) -> list[Any]:
-    return [*obj, *obj.values()] if type(obj) is dict else list(obj)
-
-
-def _still(obj: Any, contents: list[Any]) -> bool:
-    now = _contents(obj)
-    return len(now) == len(contents) and all(map(operator.is_, now, contents))
 
 
 class Inputs:
@@ -178,7 +168,7 @@ class Inputs:
             function = self.reach(self.path(f"{path}.__func__"), obj.__func__)
             return Method(self.reach(self.path(f"{path}.__self__"), obj.__self__), function)
         if isinstance(obj, FunctionType):
-            self.require(f"type({path}) is {self.made(_function_class)}")
+            self.require(f"type({path}) is {self.made(support.function_class)}")
             return Ref(path, obj)
         if isinstance(obj, BuiltinFunctionType) and not isinstance(obj.__self__, ModuleType | type | None):
             return self.data(
@@ -192,9 +182,11 @@ class Inputs:
                 self._watch_inside(obj)
             return Const(obj)
         small = constant and type(obj) in (list, dict, set) and len(obj) <= _SMALL
-        if small and all(map(is_constant, _contents(obj))):
+        if small and all(map(is_constant, support.contents(obj))):
             pin = self.found(path, obj)
-            self.require(f"{path} is {pin} and {self.pin(_still)}({path}, {self.made(_contents, obj)})")
+            self.require(
+                f"{path} is {pin} and {self.pin(support.still)}({path}, {self.made(support.contents, obj)})"
+            )
             self._watch_inside(obj)
             return Const(obj)
         if type(obj) in (tuple, list) and 0 < len(obj) <= _SMALL and any(map(_holds_function, obj)):
@@ -226,10 +218,6 @@ class Inputs:
 
     def binder(self) -> Binder:
         return Binder(self.arguments, list(self._steps), list(self._words), self._objects)
-
-
-def _function_class() -> type:
-    return FunctionType
 
 
 def _holds_function(obj: Any) -> bool:

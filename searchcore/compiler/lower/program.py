@@ -13,7 +13,7 @@ from typing import Any
 from searchcore.compiler import ir
 from searchcore.compiler import types as t
 from searchcore.compiler.ir import Block
-from searchcore.compiler.link import scratch
+from searchcore.compiler.link import scratch, support
 from searchcore.compiler.link.calling import Fault, Guesses, Program, Refused
 from searchcore.compiler.lower import boxing, calls, containers, subroutines
 from searchcore.compiler.lower.context import Context, Dead, Hints, Retry, TooBig, describe
@@ -116,15 +116,12 @@ def _set_bounds(cx: Context) -> None:
             build.do(f"store ptr {build.offset('%lasting', size, 1)}, ptr %lasting")
         if cx.subroutines:
             depth = (
-                cx.inputs.words(f"{cx.inputs.pin(_frames_left)}()", ("i64",))[0] if cx.hints.recursive else 0
+                cx.inputs.words(f"{cx.inputs.pin(support.frames_left)}()", ("i64",))[0]
+                if cx.hints.recursive
+                else 0
             )
             build.do(f"%depth = add i64 {depth}, 0")
             build.do(f"%floor = getelementptr i8, ptr %reason, i64 -{subroutines.STACK_BYTES}")
-
-
-def _frames_left() -> int:
-    """About how much deeper Python's own calls could go."""
-    return sys.getrecursionlimit() - 100
 
 
 def _check_assumptions(cx: Context) -> None:

@@ -13,6 +13,7 @@ import attrs
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.lanes import lane_bits, load, splat, store, zero_lanes
+from searchcore.compiler.link.calling import Callback
 from searchcore.csp.kernel.network import LOOK, Array
 from searchcore.csp.kernel.search import EXPANDED, ROW, STOPPED
 from searchcore.csp.kernel.words import lowest_bit, popcount, zeros
@@ -139,7 +140,7 @@ def _choose(groups: Groups, domains: Array, ranks: Array, lane: int) -> tuple[in
     return best, domain & -domain
 
 
-def search(groups: Groups, sheet: Sheet, at_most: int, most_nodes: int, host: p.Callback) -> None:
+def search(groups: Groups, sheet: Sheet, at_most: int, most_nodes: int, host: Callback) -> None:
     """Count each row's solutions up to `at_most`, and write down the first."""
     n, domains, saved, tally = len(groups.start), sheet.domains, sheet.saved, sheet.tally
     rows, depths, ranks = zeros(LANES, 0), zeros(LANES, 0), zeros(n, 0)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from searchcore.compiler import primitives as p
+from searchcore.compiler.link.calling import Callback
 from searchcore.csp.kernel import different, relations, sums
 from searchcore.csp.kernel.network import (
     AGREE,
@@ -60,7 +61,7 @@ class Propagation:
         self.is_queued[c] = 0
         return c
 
-    def run(self, store: Store, chosen: int, host: p.Callback) -> bool:
+    def run(self, store: Store, chosen: int, host: Callback) -> bool:
         """Whether a solution may remain. Short of arc consistency, only the `chosen` variable is followed."""
         if self.high < UNBOUNDED or self.low > -UNBOUNDED:
             self.schedule(self.net.objective)
@@ -113,7 +114,7 @@ class Propagation:
                 self.weights[c] += 1
                 break
 
-    def _enforce(self, store: Store, c: int, host: p.Callback) -> None:
+    def _enforce(self, store: Store, c: int, host: Callback) -> None:
         net, kind = self.net, self.net.kind[c]
         if kind == DIFFERENT_WORD:
             different.hidden_singles_in_a_word(net, store, c)

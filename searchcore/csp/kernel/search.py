@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from searchcore.compiler.primitives import Callback
+from searchcore.compiler.link.calling import Callback
 from searchcore.csp.kernel import sums
 from searchcore.csp.kernel.network import ARC, FIRST, MINIMISE, Array, Job, Network
 from searchcore.csp.kernel.ordering import Ordering

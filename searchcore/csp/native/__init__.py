@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from searchcore.compiler.primitives import Callback
+from searchcore.compiler.link.calling import Callback
 from searchcore.core.errors import NotCompilable, SearchStopped
 from searchcore.core.result import Result
 from searchcore.csp import CSP, INFERENCES, VALUE_ORDERS, VARIABLE_ORDERS, Batch, ordering

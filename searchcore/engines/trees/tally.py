@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 from searchcore.compiler import primitives as p
+from searchcore.compiler.link.calling import Callback
 from searchcore.compiler.types.infer import States
 from searchcore.core.errors import NotCompilable
 from searchcore.core.problem import hook
@@ -42,7 +43,7 @@ def quick_count(run: Run, start: Start, wanted: int) -> Walked | None:
         return int(len({*above, *map(problem.propagate, placed)}) < len(above) + len(placed))
 
     with suppress(NotCompilable):
-        ending, counts, count, placed = _TALLY(run, problem, starts, wanted, p.Callback(repeats))
+        ending, counts, count, placed = _TALLY(run, problem, starts, wanted, Callback(repeats))
         if ending != _GAVE_UP:
             partial = [*above, *map(problem.propagate, placed)] if ending == STOPPED else None
             return Walked(counts, ending == STOPPED, count, None, partial)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from searchcore.compiler import primitives as p
+from searchcore.compiler.link.calling import Callback
 from searchcore.compiler.types.infer import States
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.queues import Heap
@@ -43,7 +44,7 @@ class Backlog(Space):
 
         for goal in goals[:1]:
             checked_key(problem, goal, keys)
-        return goals, table, settled, keys, drop_bits, p.Callback(reset), p.Callback(complain)
+        return goals, table, settled, keys, drop_bits, Callback(reset), Callback(complain)
 
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:

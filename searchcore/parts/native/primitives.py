@@ -1,67 +1,22 @@
-"""The intrinsics that know of search: a problem's hooks, blame for faults, and looks at the limits."""
+"""The names of the parts' own intrinsics. `intrinsics.py` has them, and only a translation imports that."""
 
 from __future__ import annotations
 
-from searchcore.compiler import types as t
-from searchcore.compiler.library.intrinsics import known, untyped
-from searchcore.compiler.link import scratch
-from searchcore.compiler.lower import convert
-from searchcore.compiler.lower.calls import Intrinsic, intrinsic
-from searchcore.compiler.lower.context import Context
-from searchcore.compiler.lower.values import Const, Generator, Ref, Val, Value, boolean, integer, type_of
-from searchcore.compiler.primitives import call_python
-from searchcore.core.problem import hook
+from functools import partial
 
-first_look: Intrinsic[int] = Intrinsic(lambda cx: integer("%first_look"))
-look: Intrinsic[int] = Intrinsic(lambda cx, expanded, wanted: call_python(cx, "%poll", (expanded, wanted)))
-"""A call of the `Lookout`."""
-keep_long: Intrinsic[int] = Intrinsic(lambda cx, *values: call_python(cx, "%poll", values))
-"""`Lookout.keep_long`."""
+from searchcore.compiler.link.intrinsic import Intrinsic, deferred
 
+_named = partial(deferred, "searchcore.parts.native.intrinsics")
 
-@untyped
-def words_at(cx: Context, like: Value, address: Value) -> Value:
-    """An address as a pointer of the same type as `like`."""
-    return Val(type_of(like), (cx.ir.op(f"inttoptr i64 {convert.index(cx, address)} to ptr"),))
-
-
-@intrinsic(bool)
-def timer_rang(cx: Context) -> Value:
-    flag = cx.ir.op(f"load volatile i64, ptr {cx.ir.offset('%scratch', scratch.NODE_FLAG)}")
-    return boolean(cx.ir.int_op("icmp ne", flag, 0))
-
-
-@intrinsic(bool)
-def defines(cx: Context, problem: Value, name: Value) -> Value:
-    """Whether the problem has its own version of a hook. This is decided when compiling."""
-    assert isinstance(problem, Ref)
-    found = hook(problem.obj, known(name)) is not None
-    cx.inputs.require(f"{cx.inputs.pin(hook)}({problem.path}, {known(name)!r}) is {'not ' * found}None")
-    return Const(found)
-
-
-@untyped
-def blame(cx: Context, name: Value, state: Value) -> None:
-    """Note that the hook `name` is about to run on a state, for Python to repeat after a fault."""
-    type_ = cx.hints.settled["state"]
-    if cx.blamed is None:
-        cx.blamed = type_, [cx.ir.at_entry("alloca i64") for _ in t.leaves(type_)]
-    if known(name) not in cx.hooks:
-        cx.hooks.append(known(name))
-    for leaf, part, slot in zip(t.leaves(type_), convert.parts(cx, state, type_), cx.blamed[1], strict=True):
-        cx.ir.do(f"{cx.blame_store} {leaf} {part}, ptr {slot}")
-    cx.ir.do(f"{cx.blame_store} i64 {cx.hooks.index(known(name)) + 1}, ptr %hook")
-
-
-@untyped
-def blame_in_registers(cx: Context) -> None:
-    """Before any `blame`: let its stores be put off until a fault. That pays in a small loop only."""
-    cx.blame_store = "store"
-
-
-@untyped
-def without_actions(cx: Context, steps: Value) -> Value:
-    """The same steps, with a promise not to look at their actions."""
-    if isinstance(steps, Generator):
-        steps.keeps_actions = False
-    return steps
+first_look: Intrinsic[int] = _named("first_look")
+look: Intrinsic[int] = _named("look")
+keep_long: Intrinsic[int] = _named("keep_long")
+timer_rang: Intrinsic[bool] = _named("timer_rang")
+defines: Intrinsic[bool] = _named("defines")
+blame = _named("blame")
+blame_in_registers = _named("blame_in_registers")
+without_actions = _named("without_actions")
+words_at = _named("words_at")
+compiled_type = _named("compiled_type")
+blank_of = _named("blank_of")
+content_as = _named("content_as")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler import primitives as p
-from searchcore.compiler.library import intrinsics
 from searchcore.parts.native.vec import Vec
 
 __unchecked__ = True
@@ -68,8 +67,7 @@ class Buckets:
     def push(self, priority: Any, node: int) -> None:
         self.below.reserve(node + 1)
         if not (
-            0 <= priority < _BUCKETS
-            and (p.kind(priority) == "int" or intrinsics.libm("floor", priority) == priority)
+            0 <= priority < _BUCKETS and (p.kind(priority) == "int" or p.libm("floor", priority) == priority)
         ):
             self.heap.push(priority, node)
             return

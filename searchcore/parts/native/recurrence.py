@@ -7,7 +7,7 @@ from math import inf
 from typing import Any
 
 from searchcore.compiler import primitives as p
-from searchcore.compiler.library import intrinsics
+from searchcore.compiler.link.calling import Callback
 from searchcore.compiler.types.infer import States
 from searchcore.parts.native import totals
 from searchcore.parts.native.primitives import blame, defines, without_actions
@@ -29,7 +29,7 @@ class Recurrence(Space):
 
     @staticmethod
     def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
-        complain = p.Callback(lambda state: object_to(problem, state, mode))
+        complain = Callback(lambda state: object_to(problem, state, mode))
         return States(problem.initial_states()), complain, key_range(problem), *given
 
     @staticmethod
@@ -106,7 +106,7 @@ class Recurrence(Space):
             return least - (least == self.top)
         if least == inf or least < -_ROOMY:
             return self.top if least > 0 else -self.top
-        return int(intrinsics.libm("floor", least if least < _ROOMY else _ROOMY))
+        return int(p.libm("floor", least if least < _ROOMY else _ROOMY))
 
     def stage_of(self, state: Any) -> int:
         blame("stage", state)

@@ -5,33 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.compiler import primitives as p
-from searchcore.compiler.library.intrinsics import known, untyped
 from searchcore.compiler.link.hashing import MULTIPLIER
-from searchcore.compiler.lower import convert
-from searchcore.compiler.lower.context import Context
-from searchcore.compiler.lower.values import Const, Ref, Value, assemble, type_of
 from searchcore.parts.native.packed import Codec, Rows
+from searchcore.parts.native.primitives import blank_of, compiled_type, content_as
 from searchcore.parts.native.vec import Vec
 
 __unchecked__ = True
-
-
-@untyped
-def compiled_type(cx: Context, value: Value) -> Value:
-    """The value's type, for a later kernel to take as a constant."""
-    return Const(type_of(value))
-
-
-@untyped
-def blank_of(cx: Context, type_: Value) -> Value:
-    return assemble(known(type_), convert.zeros(known(type_)))
-
-
-@untyped
-def content_as(cx: Context, holder: Value, type_: Value) -> Value:
-    """The `value` of a Python object, read in this type rather than in the one that it suggests."""
-    assert isinstance(holder, Ref)
-    return cx.inputs.data(cx.inputs.path(f"{holder.path}.value"), known(type_))
 
 
 def saved(rows: Rows, like: Any, count: int) -> Any:

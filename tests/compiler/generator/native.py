@@ -4,9 +4,10 @@ import traceback
 from pathlib import Path
 
 from searchcore import NotCompilable, Problem
+from searchcore.compiler.link.calling import Callback
 from searchcore.compiler.lower import calls
 from searchcore.compiler.lower.context import Dead, Retry
-from searchcore.compiler.primitives import Callback, call_back
+from searchcore.compiler.primitives import call_back
 from searchcore.runtime.kernel import Kernel
 from searchcore.runtime.run import Run
 
