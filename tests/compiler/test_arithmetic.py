@@ -99,6 +99,14 @@ def test_numpy_items_never_wrap_silently(tmp_path, dtype):
     assert not {label for label, _ in aside} & {"int(v[i]) * 300", "v.item(i) - v.item(j)", "v[i] < v[j]"}
 
 
+def test_sum_rounds_as_python_does_past_a_c_long(tmp_path):
+    """From Python 3.12, `sum` mends rounding errors until it meets an int that no C long holds."""
+    expressions = ["sum((n, 2.675, x, -2.675))", "sum((n - 1, 1, 2.675, x, -2.675))"]
+    expressions += ["sum((0.5, n, 2.675, x, -2.675, -float(n)))"]
+    rows = [(n, 0.1) for n in (2**31 - 1, 2**31, 2**40)]
+    assert compare_expressions(tmp_path, "n, x", expressions, rows) == []
+
+
 def generated(rng, depth):
     if depth == 0:
         return rng.choice(["a", "b", "c", "x", "a", "b", str(rng.randint(-9, 9)), "2.5", "(a < b)"])
