@@ -164,16 +164,20 @@ def sum_(items: Any, /, start: Any = 0) -> Any:
 
 def _mended_sum(items: Any, total: Any) -> Any:
     """Neumaier's sum, which Python gives up for good at the first number that is no float and no C long."""
-    lost, mending = 0.0, op.kind(total) != "bool" and not _outgrows_long(total)
+    unsure, lost, mending = False, 0.0, op.kind(total) != "bool" and not _outgrows_long(total)
     for item in items:
         if _is_float(total):
             if not _is_float(item) and not _is_plain_int(item):
                 total, lost, mending = _mended(total, lost), 0.0, False
             elif mending and (_SUM_MENDS_INTS or _is_float(item)):
+                if unsure:
+                    op.fault("floats are summed with ints that outgrow a C long; use float() on each")
                 part, new = float(item), total + item
                 lost += (total - new) + part if abs(total) >= abs(part) else (part - new) + total
-        elif _outgrows_long(item) or _outgrows_long(total):
+        elif _outgrows_long(item):
             mending = False
+        elif mending and _outgrows_long(total):
+            unsure = True  # releases differ in how large the total of ints may grow
         total = total + item
         _check_rounding(total, item)
     return _mended(total, lost)

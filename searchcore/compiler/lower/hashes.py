@@ -33,7 +33,7 @@ def why_not(type_: t.Type) -> str | None:
     for each in t.walk(type_):
         name, cls = t.kind_of(each), getattr(each, "cls", None)
         if t.family_of(each) not in _HASHABLE and name not in ("frozenset", "bytes", "opaque"):
-            return f"a {name} is not hashable; use a tuple or a frozenset"
+            return f"this {name} is not hashable; use a tuple or a frozenset"
         if isinstance(each, t.Enum):
             if any(classes.written_method(cls, method) for method in ("__eq__", "__hash__")):
                 return f"{each.cls.__name__} has its own __eq__ or __hash__; remove it"
