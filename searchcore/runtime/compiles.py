@@ -33,13 +33,14 @@ class Compile:
 
     variant: Variant | None = None
     error: NotCompilable | None = None
+    spent = 0.0
+    """The time that `advance` has given to translating."""
     wasted = 0.0
     """The time that went on an earlier translation which was abandoned."""
     trusted_for: float | None = None
     """If the error is a remembered one: how long Python should run before it is doubted."""
 
     _translating: Pausable | None = None
-    _spent = 0.0
     _file: str | None = None
 
     def __init__(self, family: Family, run: Run, args: tuple[Any, ...], guesses: Guesses) -> None:
@@ -86,7 +87,7 @@ class Compile:
                 self._translating = self._translating or Pausable(self._translate_safely)
                 started = time.perf_counter()
                 self._translating.run(seconds)
-                self._spent += time.perf_counter() - started
+                self.spent += time.perf_counter() - started
             if self.variant is not None:
                 self._build(run)
 
@@ -97,7 +98,7 @@ class Compile:
         if self._translating is not None and self.variant is None:
             self._translating.cancel()
             if not kill:
-                self._note(Setback(self._spent, self._guesses, None, []))
+                self._note(Setback(self.spent, self._guesses, None, []))
         elif kill and self.variant is not None:
             builds.kill(self.variant.code.name)
 

@@ -41,6 +41,8 @@ class History:
     """The Python work done since it last tried to go native, in units of what makes one search do so."""
     many = 4
     """Short searches try once they add up to this many units. It doubles each time."""
+    saved = 0.0
+    """Python's time in races that could not afford the translation. It counts towards the next one."""
     head_start: float | None = None
     """If it may have a kernel loaded: how long Python searches before that is tried."""
     pace = Pace()
@@ -119,7 +121,7 @@ class Race:
         self, run: Run, natively: Callable[[Run], Any], history: History, agree: bool | None
     ) -> None:
         self._run, self._natively, self._history, self._agree = run, natively, history, agree
-        self.compiling = Compiling(run, history.spent * SWITCH_SECONDS)
+        self.compiling = Compiling(run, history.saved + history.spent * SWITCH_SECONDS)
         self._is_pending = True
         self._node_bytes = run.grown() / max(1, run.expanded)
         self._lost = 0.0
@@ -152,10 +154,14 @@ class Race:
                 run.idle(_POLL_SECONDS)
 
     def close(self, kill: bool) -> None:
-        """A kernel that is being built may serve the next call."""
+        """The next call may have the kernel that is being built, or the time that this one did not use."""
+        run, history, job = self._run, self._history, self.compiling.job
         self.compiling.abandon(kill)
-        if self.compiling.job is not None and self.compiling.job.variant is not None:
-            self._history.head_start = 0.0
+        history.saved = 0.0
+        if job is not None and job.variant is not None:
+            history.head_start = 0.0
+        elif job is not None:
+            history.saved = max(0.0, self.compiling.credit + run.seconds() - job.spent / _SHARE)
 
     def _attempt(self, patience: float) -> None:
         """Start again natively. It returns only if Python is to go on."""

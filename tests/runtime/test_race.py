@@ -157,10 +157,16 @@ def test_a_build_that_was_killed_needs_no_second_translation(fresh, translations
 
 @pytest.mark.parametrize("stuck", ["translation"], indirect=True)
 def test_an_abandoned_translation_is_not_begun_on_every_run(fresh, stuck, translations, monkeypatch):
-    monkeypatch.setattr(race, "_SHARE", 0)
+    monkeypatch.setattr(race, "_SHARE", 1e-9)
     monkeypatch.setattr(race, "ADVANCE_SECONDS", 1.0)
     assert [bfs(fresh()(1000)).value for _ in range(3)] == [1000] * 3
     assert len(translations) == 1
+
+
+def test_repeated_calls_save_up_for_a_translation(fresh, monkeypatch):
+    monkeypatch.setattr(race, "ADVANCE_SECONDS", 0.0)
+    line = fresh()
+    assert any(bfs(line(10_000)).backend == "native" for _ in range(5000))
 
 
 @pytest.mark.parametrize("budget", ["_SECONDS", "_MEGABYTES"])
