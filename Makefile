@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# The tests and benchmarks start many processes, each of which would otherwise compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-arm test-windows lint bench fuzz
 
 demo: $(VENV)/.base
