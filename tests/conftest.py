@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -15,6 +16,8 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     """Keep compiled kernels and tables out of the user's cache. Workers and subprocesses share the folder."""
+    # A shell's background job starts with Ctrl-C ignored, and the tests that send it would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if "SEARCHCORE_CACHE_DIR" not in os.environ:
         folder = tempfile.TemporaryDirectory(prefix="searchcore-tests-")
         os.environ["SEARCHCORE_CACHE_DIR"] = folder.name
