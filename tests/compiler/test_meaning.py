@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from searchcore import NotCompilable, Problem, bfs, dijkstra, explore
-from tests.compiler.harness import Compiled, alike, compare
+from tests.compiler.harness import STEPPED_ASIDE, Compiled, alike, compare
 
 ROWS = [(i,) for i in range(4)]
 
@@ -225,6 +225,23 @@ def shared_list_changed(i):
 def test_what_is_not_modelled_is_refused(function):
     with pytest.raises(NotCompilable):
         Compiled([function])(0, 1)
+
+
+class Picky:
+    def __init__(self, x):
+        self.x = x
+
+    def __eq__(self, other):
+        return self.x > 1
+
+
+def test_a_container_finds_an_object_that_is_unequal_to_itself():
+    def found(i):
+        picky = Picky(i)
+        return picky in [Picky(0), picky]
+
+    assert found(1) is True
+    assert Compiled([found])(0, 1) is STEPPED_ASIDE
 
 
 def test_numpy_overflow_is_noticed_through_a_join():

@@ -88,6 +88,13 @@ def equal(a: Any, b: Any) -> bool:
     return True
 
 
+def same_object(a: Any, b: Any) -> bool:
+    """Equality by a written `__eq__` inside a container, where Python first asks if the two are one."""
+    if a == b:
+        return True
+    return False if a == a else op.fault("an object that is unequal to itself is compared inside a container")
+
+
 def compared(a: Any, b: Any, by_items: Any, by_lengths: Any) -> Any:
     for i in range(min(len(a), len(b))):
         x, y = memory.peek(a, i), memory.peek(b, i)

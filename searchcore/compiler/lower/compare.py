@@ -47,7 +47,7 @@ from searchcore.compiler.lower.values import (
     same,
     type_of,
 )
-from searchcore.compiler.types import records
+from searchcore.compiler.types import classes, records
 
 _ORDERS = {"<": ("lt", "gt"), "<=": ("le", "ge"), ">": ("gt", "lt"), ">=": ("ge", "le")}
 _COMPARED = {
@@ -192,6 +192,10 @@ def same_item(cx: Context, a: Value, b: Value) -> Value:
     if {kind(a), kind(b)} <= {"float", "number", "complex"}:
         either = _combine(cx, "or", [truth(cx, equal(cx, x, x)) for x in (a, b)])
         cx.guard(bit(either), "a NaN is compared inside a container")
+    cls = attributes.class_of(a)
+    written = cls and cls is attributes.class_of(b) and classes.written_method(cls, "__eq__")
+    if written and not records.compares_by_fields(cls):
+        return calls.library(cx, "sequences.same_object", a, b)
     return truth(cx, equal(cx, a, b))
 
 
