@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import TypeVar
 
 from searchcore.compiler.link.intrinsic import Intrinsic, deferred
 
+F = TypeVar("F")
 _named = partial(deferred, "searchcore.parts.native.intrinsics")
 
 first_look: Intrinsic[int] = _named("first_look")
@@ -20,3 +22,8 @@ words_at = _named("words_at")
 compiled_type = _named("compiled_type")
 blank_of = _named("blank_of")
 content_as = _named("content_as")
+
+
+def outlined(function: F) -> F:
+    """As `@primitives.outlined`, marks a function that is seldom called, and so is not inlined."""
+    return function
