@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, Self
 
 import attrs
@@ -63,12 +64,26 @@ class Result(Generic[S, A]):
         return self
 
 
-class Event(NamedTuple):
-    """One step of a search. `kind` is "expand", "generate", "prune", "backtrack" or "goal"."""
-
+class _Step(NamedTuple):
     kind: str
     state: Any
     depth: int
+
+
+class Event(_Step):
+    """One step of a search: the tuple `(kind, state, depth)`.
+
+    `kind` is "expand", "generate", "prune", "backtrack" or "goal". `details` holds whatever else the engine
+    knows of the step, such as its "action", "g" and "h". They take no part in unpacking or comparing.
+    """
+
+    details: Mapping[str, Any] = MappingProxyType({})
+
+    def with_details(self, **details: Any) -> Self:
+        """An equal event that also has these details."""
+        event = self._make(self)
+        event.details = {**self.details, **details}
+        return event
 
 
 Observer = Callable[[Event], object]

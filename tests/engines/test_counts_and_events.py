@@ -1,5 +1,6 @@
 """What the engines count and tell an observer, on graphs small enough to follow on paper."""
 
+import pickle
 from math import inf
 
 import pytest
@@ -61,3 +62,23 @@ def test_a_cycle_met_after_a_goal_is_named(backend):
     graph = {0: {1: 1}, 1: {3: 1, 2: 0}, 2: {3: 0, 2: 0}}
     with pytest.raises(InputError, match="the cycle 2 -> 2"):
         dp(Problem.from_graph(graph, 0, 3), backend=backend)
+
+
+def test_an_event_with_details_is_still_a_triple():
+    event = searchcore.Event("expand", "s", 0).with_details(g=3)
+    kind, state, depth = event
+    assert event == (kind, state, depth) == searchcore.Event("expand", "s", 0)
+    assert hash(event) == hash(("expand", "s", 0))
+    assert repr(event) == "Event(kind='expand', state='s', depth=0)"
+    assert pickle.loads(pickle.dumps(event)).details == {"g": 3}
+    assert searchcore.Event("expand", "s", 0).details == {}
+
+
+def test_a_child_is_told_with_its_action_and_costs():
+    told = []
+    problem = Problem.from_graph(
+        {"s": {"a": 2}, "a": {"t": 3}}, "s", "t", heuristic={"s": 4, "a": 1, "t": 0}.get
+    )
+    searchcore.astar(problem, weight=2, observer=told.append)
+    assert told[2] == ("generate", "a", 1)
+    assert told[2].details == {"action": "a", "g": 2, "h": 1, "f": 4}
