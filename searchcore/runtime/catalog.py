@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, NamedTuple, TypeVar
 
 from searchcore.core.errors import InputError
-from searchcore.core.problem import hook
+from searchcore.core.problem import Problem, hook
 from searchcore.core.result import Result
 
 F = TypeVar("F", bound=Callable[..., Result[Any, Any]])
@@ -85,4 +85,12 @@ def applicable(
 
 def default_for(problem: object) -> str:
     """The engine for a problem that comes with no advice: one that propagates is for backtracking."""
+    if default := getattr(problem, "_default_engine", None):
+        return str(default)
     return "backtrack" if hook(problem, "propagate") else "astar"
+
+
+def kind_of(problem: object) -> type | None:
+    """The interface that it implements: `Problem`, or another class that names its `_default_engine`."""
+    bases = reversed(type(problem).__mro__)
+    return next((cls for cls in bases if cls is Problem or "_default_engine" in vars(cls)), None)

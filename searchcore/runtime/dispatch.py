@@ -11,7 +11,7 @@ from searchcore.core.errors import InputError, NotCompilable, ProblemError, Sear
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Observer, Result
-from searchcore.runtime import race
+from searchcore.runtime import catalog, race
 from searchcore.runtime.race import Answered, Compiling, History, Race, has_time_to_switch, on_trial
 from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, Run
 from searchcore.runtime.trial import GivenUp, Trial
@@ -39,12 +39,18 @@ def begin(
     if backend not in ("auto", "python", "native"):
         raise InputError(f'backend must be "auto", "python" or "native", not {backend!r}')
     if takes not in type(problem).__mro__:
-        wanted = f"an instance of a searchcore.{takes.__name__} subclass"
-        raise ProblemError(f"expected {wanted}, got {problem!r:.80}")
+        raise _wrong_kind(problem, takes)
     run = Run(problem, limits, observer)
     if observer is not None and backend != "python":
         run.reason, backend = "an observer selects the Python back end", "python"
     return run, backend
+
+
+def _wrong_kind(problem: Any, takes: type) -> ProblemError:
+    message = f"expected an instance of a searchcore.{takes.__name__} subclass, got {problem!r:.80}"
+    if not isinstance(problem, type) and (kind := catalog.kind_of(problem)):
+        message += f", which is a {kind.__name__}: use {', '.join(catalog.applicable(problem))}"
+    return ProblemError(message)
 
 
 def stream(
@@ -233,7 +239,7 @@ class Runner(Generic[R]):
         if contest is None and isinstance(answer, Result) and (stats := answer.stats).expanded >= FEW_NODES:
             history.spent += stats.expanded / nodes if nodes else stats.seconds / race.SWITCH_SECONDS
             if len(history.samples) < _SAMPLES and (shape := _shape(run.problem)) not in history.samples:
-                history.samples[shape] = next(iter(run.problem.initial_states()), None) if shape else None
+                history.samples[shape] = _first_state(run.problem) if shape else None
         return answer
 
     def _hand_over(self, run: Run, args: tuple[Any, ...], history: History) -> None:
@@ -269,7 +275,12 @@ def _shape(problem: Any) -> Any:
     """The lengths in the first start state, which a kernel has compiled in. A model's kernel has none."""
     if hasattr(problem, "_search_tree"):
         return None
-    return _lengths(next(iter(problem.initial_states()), None))
+    return _lengths(_first_state(problem))
+
+
+def _first_state(problem: Any) -> Any:
+    """None for a kind of problem that has no `initial_states`."""
+    return next(iter(getattr(problem, "initial_states", tuple)()), None)
 
 
 def _lengths(state: Any) -> Any:
