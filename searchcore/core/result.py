@@ -14,6 +14,9 @@ from searchcore.core.problem import A, S
 
 Backend = Literal["auto", "python", "native"]
 
+Improvement = tuple[float, Any, Any]
+"""`(seconds, value, bound)`: when a better answer was found, and what had been proved by then."""
+
 PARTIAL_STATES = 10_000
 """`Result.partial` is cut to this many states, so that building it cannot delay a stop."""
 
@@ -56,6 +59,7 @@ class Result(Generic[S, A]):
     stats: Stats = Stats()
     backend: str = "python"
     reason: str | None = None
+    history: tuple[Improvement, ...] = attrs.field(default=(), eq=False, repr=False)
 
     def raise_if_stopped(self) -> Self:
         """This result if the search finished; `SearchStopped` after a limit or a cancel."""
@@ -87,3 +91,4 @@ class Event(_Step):
 
 
 Observer = Callable[[Event], object]
+OnImprove = Callable[[Result[Any, Any]], object]

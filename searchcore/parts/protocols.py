@@ -32,6 +32,7 @@ class Call(Protocol):
     problem: Any
     observer: Any
     due: int
+    best: Any
 
     def stopped(self, expanded: int, wanted: int = 0) -> bool:
         """Whether a limit has been reached. Ask once `expanded` is `due`."""

@@ -9,12 +9,15 @@ from contextlib import contextmanager
 from importlib import import_module
 from math import inf
 from time import perf_counter, sleep
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from searchcore.core.limits import Limits
 from searchcore.core.problem import decoded
-from searchcore.core.result import PARTIAL_STATES, Observer, Result, Stats, Status
+from searchcore.core.result import PARTIAL_STATES, Improvement, Observer, Result, Stats, Status
 from searchcore.runtime import memory
+
+if TYPE_CHECKING:
+    from searchcore.runtime.incumbent import Answer, Incumbent
 
 FEW_NODES = 64
 """A search without limits is not looked at before it has expanded this many nodes."""
@@ -82,6 +85,8 @@ class Run:
     """Called at each look at the limits, with the nodes expanded: "auto" changes back end here."""
     look_at = 0
     """A number of nodes at which to look, whatever the clock says."""
+    best: Incumbent | None = None
+    """For an engine that improves its answer: the best so far. Copies of the run share it."""
 
     _looked = 0.0
     _weighed = 0.0
@@ -217,12 +222,24 @@ class Run:
         optimal: bool = False,
         bound: Any = None,
         partial: Sequence[Any] | None = None,
+        solution: Any = None,
     ) -> Result[Any, Any]:
         """The result of this run. `counts` are the leading fields of `Stats`, in order.
 
-        After a stop, pass `run.stop_status` as the status.
+        After a stop, pass `run.stop_status` as the status. An answer that is no path has only a `solution`.
+        With a `best`, the answer and the bound are the best that any start of the search has had.
         """
-        solution = None if states is None else decoded(self.problem, states, actions)
+        history: tuple[Improvement, ...] = ()
+        if (best := self.best) is not None:
+            best.prove(bound)
+            value, states, actions, *rest = best.settle(
+                self, counts, (value, states, actions, solution), optimal
+            )
+            solution, history = rest[0] if rest else None, tuple(best.history)
+            if not optimal and status is not Status.UNSOLVABLE:
+                bound = best.bound_beside(value)
+        if solution is None and states is not None:
+            solution = decoded(self.problem, states, actions)
         compiling = self.compile_seconds
         seconds = perf_counter() - self.started - compiling
         stats = Stats(*counts, *_NO_COUNTS[len(counts)], seconds, compiling)  # type: ignore[call-arg]
@@ -231,5 +248,28 @@ class Run:
             reason = self.stop_reason if reason is None else f"{self.stop_reason}; in Python: {reason}"
         path = None if partial is None else tuple(partial[:PARTIAL_STATES])
         return Result(
-            status, value, states, actions, solution, optimal, bound, path, stats, self.backend, reason
+            status,
+            value,
+            states,
+            actions,
+            solution,
+            optimal,
+            bound,
+            path,
+            stats,
+            self.backend,
+            reason,
+            history,
         )
+
+    def interim(
+        self, counts: Sequence[int], answer: Answer, bound: Any, history: tuple[Improvement, ...]
+    ) -> Result[Any, Any]:
+        """What `on_improve` gets. It is `optimal` only if it meets the bound."""
+        value, states, actions, *rest = answer
+        solution = rest[0] if rest else None
+        if solution is None and states is not None:
+            solution = decoded(self.problem, states, actions)
+        stats = Stats(*counts, *_NO_COUNTS[len(counts)], history[-1][0], self.compile_seconds)  # type: ignore[call-arg]
+        found = value, states, actions, solution, bound == value, bound
+        return Result(Status.SOLVED, *found, None, stats, self.backend, self.reason, history)
