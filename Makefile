@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # The tests and benchmarks start many processes, each of which would otherwise compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-arm test-windows lint bench fuzz
+.PHONY: demo test test-arm test-windows lint bench docs fuzz
 
 demo: $(VENV)/.base
 	@for puzzle in word_ladder maze sliding sudoku queens crossword knapsack intervals triangle monopoly poker; do \
@@ -28,6 +28,12 @@ bench: $(VENV)/.peers
 	mkdir -p .benchmarks
 	$(BIN)/pytest benchmarks --benchmark-json=.benchmarks/latest.json $(ARGS)
 
+# Every warning is an error, so a broken link, anchor or picture fails the build.
+docs: $(VENV)/.docs
+	rm -rf build/site
+	$(BIN)/sphinx-build --quiet --fail-on-warning --keep-going --conf-dir docs . build/site
+	@echo "Open build/site/index.html"
+
 FUNCTIONS ?= 2000
 SEED ?= 0
 JOBS ?= 1
@@ -44,6 +50,10 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e '.[dev]'
+	touch $@
+
+$(VENV)/.docs: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[docs]'
 	touch $@
 
 $(VENV)/.peers: pyproject.toml | $(BIN)/python
