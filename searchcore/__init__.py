@@ -18,6 +18,7 @@ _LAZY = {
     "dijkstra": "engines.paths.best_first",
     "greedy": "engines.paths.best_first",
     "bfs": "engines.paths.bfs",
+    "bidirectional_astar": "engines.paths.bidirectional_astar",
     "bidirectional_bfs": "engines.paths.bidirectional",
     "dfs": "engines.paths.dfs",
     "explore": "engines.paths.explore",
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from searchcore.engines.paths.best_first import astar, dijkstra, greedy
     from searchcore.engines.paths.bfs import bfs
     from searchcore.engines.paths.bidirectional import bidirectional_bfs
+    from searchcore.engines.paths.bidirectional_astar import bidirectional_astar
     from searchcore.engines.paths.dfs import dfs
     from searchcore.engines.paths.explore import explore
     from searchcore.engines.paths.ida_star import ida_star
@@ -93,6 +95,7 @@ __all__ = [
     "backtrack",
     "beam",
     "bfs",
+    "bidirectional_astar",
     "bidirectional_bfs",
     "check",
     "compare",

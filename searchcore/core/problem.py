@@ -7,6 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, runtime_checkable
 
+if TYPE_CHECKING:
+    from searchcore.core.graph import Graph
+
 
 @runtime_checkable
 class State(Protocol):
@@ -63,12 +66,21 @@ class Problem(ABC, Generic[S, A]):
 
     @staticmethod
     def from_graph(
-        graph: Any, source: Any, target: Any, *, weight: Any = "weight", heuristic: Any = None
-    ) -> Problem[Any, Any]:
-        """The problem of getting from one node to another in anything shaped like a networkx graph."""
-        from searchcore.core import functional
+        graph: Any,
+        source: Any,
+        target: Any,
+        *,
+        weight: Any = "weight",
+        heuristic: Any = None,
+        reverse_heuristic: Any = None,
+    ) -> Graph[Any]:
+        """The problem of getting from one node to another in anything shaped like a networkx graph.
 
-        return functional.from_graph(graph, source, target, weight=weight, heuristic=heuristic)
+        Its `between(source, target)` is the same graph with other ends, and copies nothing.
+        """
+        from searchcore.core.graph import from_graph
+
+        return from_graph(graph, source, target, weight, heuristic, reverse_heuristic)
 
     @staticmethod
     def from_aima(problem: Any) -> Problem[Any, Any]:
@@ -109,6 +121,9 @@ class Problem(ABC, Generic[S, A]):
 
         def predecessors(self, state: S) -> Iterable[tuple[A, S, float]]:
             """The `(action, previous state, weight)` steps into a state, for bidirectional search."""
+
+        def reverse_heuristic(self, state: S) -> float:
+            """A lower bound on the weight from a start to this state, for `bidirectional_astar`."""
 
         def stage(self, state: S) -> int:
             """A number that every step raises. `dp` then works stage by stage and forgets finished ones."""

@@ -272,8 +272,8 @@ def _head_start(run: Run, answer: Any, history: History, seconds: float) -> floa
 
 
 def _shape(problem: Any) -> Any:
-    """The lengths in the first start state, which a kernel has compiled in. A model's kernel has none."""
-    if hasattr(problem, "_search_tree"):
+    """The lengths in the first start state, which a kernel has compiled in. A model or a graph has none."""
+    if hasattr(problem, "_search_tree") or hasattr(problem, "_numbered"):
         return None
     return _lengths(_first_state(problem))
 

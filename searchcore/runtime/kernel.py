@@ -12,6 +12,7 @@ from searchcore.compiler.link import calling, scratch
 from searchcore.compiler.link.calling import Fault, Guesses, Program
 from searchcore.core.costs import checked_estimate, checked_weight
 from searchcore.core.errors import NotCompilable
+from searchcore.core.numbered import Numbered
 from searchcore.runtime.compiles import Compile
 from searchcore.runtime.lookout import Lookout
 from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, OutOfMemory, Run
@@ -85,6 +86,8 @@ class Kernel:
                 variant, words = _obtain(family, None, run, keep, args, remedy)
                 layouts = variant.layouts
             else:
+                if outcome.hook and type(args[0]) is Numbered:
+                    outcome = outcome._replace(state=args[0].nodes[outcome.state])
                 _explain(outcome, variant.program, run, self._signed)
 
     def _new_family(self, key: Any, constants: dict[str, Any]) -> Family:
@@ -147,6 +150,6 @@ def _explain(fault: Fault, program: Program, run: Run, signed: bool) -> NoReturn
         if name in ("successors", "predecessors"):
             for _, _, weight in answer:
                 checked_weight(abs(weight) if signed else weight, fault.state)
-        elif name == "heuristic":
-            checked_estimate(answer, fault.state)
+        elif name in ("heuristic", "reverse_heuristic"):
+            checked_estimate(answer, fault.state, name)
     raise located(NotCompilable(*program.faults[fault.reason]), run)

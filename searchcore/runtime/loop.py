@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, Concatenate, Generic, TypeVar
 
 from searchcore.core.costs import checked_weight
+from searchcore.parts.protocols import SOLVED, Route
 from searchcore.runtime.run import Run
 
 P = TypeVar("P")
@@ -16,13 +17,18 @@ class Loop(Generic[P]):
 
     `part` is a class of `parts.python`. Its twin has the same module and name in `parts.native`. A `mode` is
     a constant that is compiled in: the part gets it, and so does the function, before its arguments. What
-    is `given` goes to the part alone. A `signed` loop accepts negative weights.
+    is `given` goes to the part alone. A `signed` loop accepts negative weights. A loop that reports only
+    one `path` runs natively on the numbers of a graph's nodes, whatever the nodes are.
     """
 
     def __init__(
-        self, function: Callable[Concatenate[P, ...], Any], part: Callable[..., P], signed: bool = False
+        self,
+        function: Callable[Concatenate[P, ...], Any],
+        part: Callable[..., P],
+        signed: bool = False,
+        path: bool = False,
     ) -> None:
-        self._function, self._signed = function, signed
+        self._function, self._signed, self._path = function, signed, path
         self._part: Any = part
         self._twin: Any = None
 
@@ -30,13 +36,15 @@ class Loop(Generic[P]):
         problem = run.problem
         if run.backend == "native":
             twin = self._twin or self._load_twin(run)
-            inputs = twin.inputs(problem, mode, *given)
+            posed = (self._path and hasattr(problem, "_numbered") and problem._numbered()) or problem
+            inputs = twin.inputs(posed, mode, *given)
             if inputs[0]:  # with no state to take types from, there is nothing to compile, or to search
                 self._check(problem)
                 report = self._kernel(
-                    run, problem, *inputs, *args, loop=self._function, part=twin, mode=mode, count=len(inputs)
+                    run, posed, *inputs, *args, loop=self._function, part=twin, mode=mode, count=len(inputs)
                 )
-                return twin.finish(problem, mode, inputs, report)
+                report = twin.finish(posed, mode, inputs, report)
+                return report if posed is problem else _by_name(posed.nodes, *report)
         if run.observer is None and not given and getattr(problem, "_bad_step", None) is None:
             part = self._part(run, mode)  # the usual case, by a shorter way: a tiny search notices
         else:
@@ -62,6 +70,18 @@ class Loop(Generic[P]):
         module = run.imported(self._part.__module__.replace(".python.", ".native."))
         self._twin = getattr(module, self._part.__name__)
         return self._twin
+
+
+def _by_name(nodes: tuple[Any, ...], counts: Any, outcome: Any) -> Any:
+    """The report of a path, with a graph's nodes in place of their numbers."""
+    ending, path, optimal, bound = outcome
+    states = tuple(map(nodes.__getitem__, path.states if ending == SOLVED else path))
+    return counts, (
+        ending,
+        Route(path.cost, states, states[1:]) if ending == SOLVED else states,
+        optimal,
+        bound,
+    )
 
 
 def _kernel(problem: Any, *values: Any, loop: Any, part: Any, mode: Any, count: int) -> Any:

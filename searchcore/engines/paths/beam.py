@@ -78,5 +78,5 @@ def _solve(run: Run, width: int, cap: Any) -> Result[Any, Any]:
     return path_result(run, cap, counts, outcome)
 
 
-_LOOP = Loop(beam_search, Beam)
+_LOOP = Loop(beam_search, Beam, path=True)
 _RUNNER = Runner(_solve)

@@ -101,5 +101,5 @@ def _solve(run: Run, greed: float, cap: Any) -> Result[Any, Any]:
 
 
 _ORDERS = {0: ("cost", None), 1: ("sum", None), inf: ("estimate", None)}
-_LOOP = Loop(best_first, Frontier)
+_LOOP = Loop(best_first, Frontier, path=True)
 _RUNNER = Runner(_solve)

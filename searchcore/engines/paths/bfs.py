@@ -58,5 +58,5 @@ def solve(run: Run, cap: Any) -> Result[Any, Any]:
     return path_result(run, cap, *_LOOP(run, fitted(run, cap)))
 
 
-_LOOP = Loop(breadth_first, Queue)
+_LOOP = Loop(breadth_first, Queue, path=True)
 _RUNNER = Runner(solve)

@@ -36,9 +36,7 @@ def bidirectional_bfs(
     The problem needs `goals` and `predecessors`; its `key` is ignored. `value` and `optimal` are as in
     `bfs`, which takes over under a `max_cost` if the weights turn out to differ.
     """
-    if not (callable(getattr(problem, "goals", None)) and callable(getattr(problem, "predecessors", None))):
-        name = type(problem).__name__
-        raise ProblemError(f"bidirectional_bfs needs {name} to define goals() and predecessors(state)")
+    check_reversible("bidirectional_bfs", problem)
     return _RUNNER(problem, backend, limits, observer, cost_cap(max_cost))
 
 
@@ -63,6 +61,13 @@ def from_both_ends(sides: Sides, cap: Any) -> Outcome:
     return Outcome(SOLVED if sides.met and _fits(sides, steps, cap) else EXHAUSTED, optimal=sides.is_even())
 
 
+def check_reversible(engine: str, problem: object) -> None:
+    if not (callable(getattr(problem, "goals", None)) and callable(getattr(problem, "predecessors", None))):
+        raise ProblemError(
+            f"{engine} needs {type(problem).__name__} to define goals() and predecessors(state)"
+        )
+
+
 def _fits(sides: Sides, steps: int, cap: Any) -> bool:
     """Whether a path of so many steps is known to be within the cap."""
     return cap is None or (sides.is_even() and not exceeds(steps * sides.step_weight(), cap))
@@ -75,5 +80,5 @@ def _solve(run: Run, cap: Any) -> Result[Any, Any]:
     return path_result(run, cap, counts, (ending, path, even, None))
 
 
-_LOOP = Loop(from_both_ends, Sides)
+_LOOP = Loop(from_both_ends, Sides, path=True)
 _RUNNER = Runner(_solve)

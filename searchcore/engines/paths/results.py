@@ -15,7 +15,7 @@ from searchcore.runtime.run import Run
 
 def path_runner(function: Callable[..., Outcome], part: Callable[..., Any]) -> Runner[Result[Any, Any]]:
     """The runner of a loop `function(part, cap)` whose outcome needs nothing added."""
-    loop = Loop(function, part)
+    loop = Loop(function, part, path=True)
     return Runner(lambda run, cap: path_result(run, cap, *loop(run, fitted(run, cap))))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from math import isclose
-from operator import add
+from operator import add, lt
 from typing import Any
 
 from searchcore.core.costs import ROUNDING, plain
@@ -80,6 +80,13 @@ def walk(
         actions.append(best[0])
         weights.append(best[2])
     return states, actions, weights
+
+
+def joined(predecessors: Steps, head: Route, tail: Sequence[Any]) -> Route:
+    """A path from a start, and on along `tail`: the states of a backward search, from a goal to its end."""
+    states, actions, weights = walk(predecessors, tail[0], tail[1:], lt)
+    cost = reduce(add, reversed(weights), head.cost)
+    return Route(cost, (*head.states, *states[-2::-1]), (*head.actions, *reversed(actions)))
 
 
 def route_of(states: list[Any], actions: list[Any], weights: list[Any]) -> Route:

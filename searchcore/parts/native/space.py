@@ -61,7 +61,10 @@ class Space:
         if not defines(self.problem, "heuristic"):
             return 0
         blame("heuristic", state)
-        estimate = p.amount("estimate", self.problem.heuristic(state))
+        return self.checked(self.problem.heuristic(state))
+
+    def checked(self, estimate: Any) -> Any:
+        estimate = p.amount("estimate", estimate)
         if estimate != estimate:
             p.fault("the heuristic is NaN")
         return estimate

@@ -28,6 +28,9 @@ class Tree(Space):
     the one last looked up, and `known` its state's node, or -1.
     """
 
+    backward = False
+    """Whether it grows by `predecessors`."""
+
     def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any, use_key: bool = True) -> None:
         Space.__init__(self, problem, starts, use_key)
         self.table = StateTable(self.key_like, key_range)
@@ -111,18 +114,18 @@ class Frontier(Tree):
 
     def expand(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
         """Steps are looked up as they come if no slot needs fetching early, and few places yield them."""
-        table, state = self.table, self.state
-        if not table.dense or self.keyed or p.yield_count(self.steps_from(state)) > _MOST_YIELDS:
-            self.fill_steps(False)
+        table, state, backward = self.table, self.state, self.backward
+        if not table.dense or self.keyed or p.yield_count(self.steps_from(state, backward)) > _MOST_YIELDS:
+            self.fill_steps(backward)
             return
         self.steps.clear()
-        for child, weight in self.steps_from(state):
+        for child, weight in self.steps_from(state, backward):
             self.generated += 1
             table.unstage()
             table.stage(child)
             table.make_room()
             yield from self.if_new(0, child, weight, reopening)
-            blame("successors", state)
+            blame("predecessors" if backward else "successors", state)
 
     def push(self, state: Any, cost: Any, priority: Any) -> Any:
         if self.known >= 0:
