@@ -85,6 +85,7 @@ def _inspect(space: Space, max_states: int, seconds: float, objective: str | Non
     futures = Futures(space)
     rules.hashes(space)
     rules.heuristic(space, futures)
+    rules.reverse_heuristic(space)
     rules.upper_bound(space, futures)
     rules.keys(space, futures)
     rules.goals(space)

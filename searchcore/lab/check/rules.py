@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from heapq import heappop, heappush
 from itertools import combinations, islice, pairwise
 from math import inf
 from numbers import Integral
+from time import perf_counter
 from typing import Any
 
 from searchcore.core.problem import hook
@@ -66,6 +68,25 @@ def heuristic(space: Space, futures: Futures) -> None:
 
 def _claim(space: Space, at: int) -> str:
     return f"heuristic({space.show(at)}) is {number(space.nodes[at].estimate)}"
+
+
+def reverse_heuristic(space: Space) -> None:
+    """No explored path from a start to a state is lighter than that state's bound."""
+    if not hook(space.problem, "reverse_heuristic") or any(edge.weight < 0 for _, edge in space.edges()):
+        return
+    frontier: list[tuple[Any, int]] = [(0, at) for at in space.where(lambda node: node.parent is None)]
+    done = set()
+    while frontier and perf_counter() <= space.deadline:
+        cost, at = heappop(frontier)
+        if at in done:
+            continue
+        done.add(at)
+        for edge in space.nodes[at].edges or ():
+            heappush(frontier, (cost + edge.weight, edge.target))
+        with space.looking_at(at):
+            if exceeds(bound := space.calls.number("reverse_heuristic", space.nodes[at].state), cost):
+                claim = f"reverse_heuristic({space.show(at)}) is {number(bound)}"
+                space.note("heuristic-overestimates", f"{claim}, but a start reaches it for {number(cost)}")
 
 
 def upper_bound(space: Space, futures: Futures) -> None:

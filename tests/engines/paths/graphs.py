@@ -19,7 +19,7 @@ ENGINES = [
     searchcore.dfs,
     searchcore.iterative_deepening,
 ]
-OPTIMAL = [searchcore.astar, searchcore.bidirectional_astar, searchcore.dijkstra, searchcore.ida_star]
+OPTIMAL = [searchcore.astar, searchcore.dijkstra, searchcore.ida_star]
 
 
 class Graph(Problem):

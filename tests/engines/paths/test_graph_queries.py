@@ -9,6 +9,7 @@ from itertools import pairwise, product
 import networkx as nx
 import pytest
 
+import searchcore
 from searchcore import (
     InputError,
     Limits,
@@ -192,3 +193,14 @@ def test_an_observer_hears_both_sides():
     expanded = [(event.state, "backward" in event.details) for event in told if event.kind == "expand"]
     assert expanded == [(0, False), (4, True), (1, False), (3, True)]
     assert (result.stats.expanded, told[-1]) == (4, ("goal", 4, 4))
+
+
+def test_check_finds_a_reverse_heuristic_that_overestimates():
+    def report(bound):
+        return searchcore.check(
+            Problem.from_graph(nx.path_graph(4), 0, 3, reverse_heuristic=bound), native=False
+        )
+
+    assert report(lambda node: node).ok
+    (finding,) = report(lambda node: 2 * node).findings
+    assert finding.message == "reverse_heuristic(1) is 2, but a start reaches it for 1"

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from searchcore import Limits, Status, astar, beam, bfs, bidirectional_bfs
+from searchcore import Limits, Status, astar, beam, bfs, bidirectional_astar, bidirectional_bfs
 from tests.engines.paths.graphs import ENGINES, OPTIMAL, check_path, distance, graphs
 
 
@@ -28,7 +28,7 @@ def test_agrees_with_networkx(engine, floats, data):
         return
     assert result.status is Status.SOLVED
     check_path(problem, result)
-    assert result.optimal or engine not in OPTIMAL
+    assert result.optimal or engine not in (*OPTIMAL, bidirectional_astar)
     assert result.value == least or not result.optimal
     if engine in (bfs, bidirectional_bfs):
         assert len(result.actions) == distance(problem, weight=None)
