@@ -29,7 +29,7 @@ def test_random_pairs(race, engine):
     """Each side has built its graph before. We give each path, and its cost.
 
     rustworkx has no bidirectional search, so only `dijkstra` compares one algorithm with itself. It calls
-    Python for each edge's weight, and `float` is the quickest such function. It is quicker for the cost alone.
+    Python for each edge's weight, and `float` is the quickest such function. The cost alone takes it less.
     """
     rx = pytest.importorskip("rustworkx")
     (name, graph), rng, search = road_map(), random.Random(1), getattr(searchcore, engine)
