@@ -40,7 +40,7 @@ def construct(cx: Context, cls: Any, args: Sequence[Value], kwargs: Keywords) ->
     abstract = getattr(cls, "__abstractmethods__", None)
     if not classes.is_plain(cls) or classes.owner_of(cls, "__new__") is not object or abstract:
         cx.refuse(f"{cls.__name__}() does not compile; work it out before the search, or use a plain class")
-    instance = _allocate(cx, cls) if cls in cx.hints.fields else Instance(cls, cx.path("instance"))
+    instance = allocate(cx, cls) if cls in cx.hints.fields else Instance(cls, cx.path("instance"))
     if init := attributes.special(cx, instance, "__init__"):
         calls.call(cx, init, args, kwargs)
     elif args or kwargs or classes.owner_of(cls, "__init__") is not object:
@@ -85,7 +85,7 @@ def from_fields(cx: Context, fields: Pack) -> Value:
     """A new record with these fields, which is in memory if its class's are."""
     if fields.cls not in cx.hints.fields:
         return fields
-    record = _allocate(cx, fields.cls)
+    record = allocate(cx, fields.cls)
     for name, value in zip(records.field_names(fields.cls) or (), fields.items, strict=True):
         _store(cx, record, name, value)
     return record
@@ -142,7 +142,7 @@ def field(cx: Context, holder: Val, name: str, otherwise: flow.Step) -> Value | 
     cx.reads([t.OBJECTS])
     if name not in cx.hints.fields[holder.type.cls]:
         return otherwise()
-    flag, cell = _cells(cx, holder, name)
+    flag, cell = cells(cx, holder, name)
     is_set = boolean(cx.ir.load("i1", flag, "items"))
     return flow.choose(cx, is_set, lambda: cell.get(cx, 0), otherwise)
 
@@ -188,16 +188,16 @@ def set_field(cx: Context, holder: Value, name: str, value: Value) -> None:
     cx.env[holder, name] = value
 
 
-def _allocate(cx: Context, cls: Any) -> Val:
+def allocate(cx: Context, cls: Any) -> Val:
     """An object with no field set. Each field is a flag that says so, and then its leaves."""
     words = sum(1 + len(t.leaves(type_)) for type_ in cx.hints.fields[cls].values())
     made = Val(t.Object(cls), (containers.scratch(cx, 8 * max(words, 1)),))
     for name in cx.hints.fields[cls]:
-        cx.ir.store("i64", 0, _cells(cx, made, name)[0], "items")
+        cx.ir.store("i64", 0, cells(cx, made, name)[0], "items")
     return made
 
 
-def _cells(cx: Context, holder: Val, name: str) -> tuple[str, containers.View]:
+def cells(cx: Context, holder: Val, name: str) -> tuple[str, containers.View]:
     assert isinstance(holder.type, t.Object)
     fields = cx.hints.fields[holder.type.cls]
     before = list(fields.values())[: list(fields).index(name)]
@@ -215,6 +215,6 @@ def _store(cx: Context, holder: Val, name: str, value: Value) -> None:
         fields[name] = wider
         raise Retry(0)
     cx.writes([t.OBJECTS])
-    flag, cell = _cells(cx, holder, name)
+    flag, cell = cells(cx, holder, name)
     cell.put(cx, 0, value)
     cx.ir.store("i64", 1, flag, "items")

@@ -1,0 +1,1 @@
+"""Local search: engines that improve one whole answer by small moves."""

@@ -1,0 +1,106 @@
+"""Simulated annealing."""
+
+from __future__ import annotations
+
+from math import exp, inf, log
+from numbers import Real
+from typing import Any
+
+from searchcore.core.errors import InputError
+from searchcore.core.limits import Limits
+from searchcore.core.local import LocalProblem
+from searchcore.core.result import Backend, Observer, OnImprove, Result
+from searchcore.engines.local.host import local_runner, request
+from searchcore.parts.python.local import Walker
+from searchcore.runtime.catalog import declare
+
+_NEVER = 16.0
+"""A rise of this many temperatures is never accepted."""
+_FIRST_RATE, _LAST_RATE, _LAST_MOVES = 0.3, 0.003, 1000.0
+_CORRECTIONS = 300.0
+_QUENCH = 0.98
+
+
+@declare("local", rank=200)
+def anneal(
+    problem: LocalProblem[Any, Any],
+    *,
+    seed: int = 0,
+    steps: int | None = None,
+    seconds: float | None = None,
+    target: float | None = None,
+    temperature: float | tuple[float, float] | None = None,
+    on_improve: OnImprove | None = None,
+    backend: Backend = "auto",
+    limits: Limits | None = None,
+    observer: Observer | None = None,
+) -> Result[Any, Any]:
+    """The best state of a random walk that accepts a rise in cost with the chance `exp(-rise / T)`.
+
+    The temperature `T` falls over the budget of `steps` or `seconds`. The engine finds it, unless
+    `temperature` gives the first and the last, or one for the whole walk. It stops early at `target`.
+    """
+    asked = request(seed, steps, seconds, target, on_improve)
+    return _RUNNER(problem, backend, limits, observer, asked, *_checked(temperature))
+
+
+def annealing(walker: Walker, first: float, last: float) -> None:
+    schedule = Schedule(walker, first, last)
+    while not walker.stopped():
+        move = walker.propose()
+        if move is None:
+            continue
+        cost = walker.cost_after(move)
+        if cost <= walker.cost or walker.rng.random() < schedule.chance(float(cost - walker.cost)):
+            walker.make(move, cost)
+
+
+class Schedule:
+    """Sets `walker.temperature`, which falls geometrically from `first` to `last`.
+
+    If those are zero, it is the *rate* at which rises are accepted that falls geometrically, and each rise
+    nudges the temperature towards the one that gives that rate. So the scale of the costs plays no part.
+    """
+
+    def __init__(self, walker: Walker, first: float, last: float) -> None:
+        self.walker, self.first, self.last = walker, first, last
+        self.progress, self.rate, self.gain = -1.0, 0.0, 0.0
+
+    def chance(self, rise: float) -> float:
+        walker = self.walker
+        if rise == inf or not walker.is_real(rise):
+            return float(rise < inf)
+        if walker.progress != self.progress:
+            self._advance(rise)
+        chance = exp(-rise / walker.temperature) if rise < _NEVER * walker.temperature else 0.0
+        walker.temperature *= 1.0 + self.gain * (self.rate - chance)
+        return chance
+
+    def _advance(self, rise: float) -> None:
+        walker = self.walker
+        self.progress = walker.progress
+        if self.first:
+            walker.temperature = _between(self.first, self.last, self.progress)
+        elif self.progress > _QUENCH:
+            walker.temperature, self.gain = 0.0, 0.0
+        else:
+            walker.temperature = walker.temperature or rise
+            self.rate = _between(_FIRST_RATE, min(_LAST_RATE, _LAST_MOVES / walker.expected), self.progress)
+            self.gain = min(0.5, _CORRECTIONS / (self.rate * walker.expected))
+
+
+def _between(first: float, last: float, share: float) -> float:
+    return first * exp(share * log(last / first))
+
+
+def _checked(temperature: Any) -> tuple[float, float]:
+    if temperature is None:
+        return 0.0, 0.0
+    pair = tuple(temperature) if isinstance(temperature, tuple | list) else (temperature, temperature)
+    if len(pair) != 2 or not all(isinstance(each, Real) and 0 < float(each) < inf for each in pair):
+        wanted = "a number above 0, or the first and the last as a pair"
+        raise InputError(f"temperature must be {wanted}, not {temperature!r}")
+    return float(pair[0]), float(pair[1])
+
+
+_RUNNER = local_runner(annealing)
