@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from searchcore.core.errors import InputError, NotCompilable, SearchStopped
 from searchcore.core.limits import Limits
+from searchcore.core.local import LocalProblem
 from searchcore.core.problem import Problem, State
 from searchcore.core.result import Backend, Event, Result, Stats, Status
 from searchcore.runtime import catalog as _catalog
@@ -12,6 +13,9 @@ from searchcore.runtime import catalog as _catalog
 # These load on first use, to keep `import searchcore` and the command line quick to start.
 _LAZY = {
     "dp": "engines.dp",
+    "anneal": "engines.local.anneal",
+    "hill_climb": "engines.local.hill_climb",
+    "tabu": "engines.local.tabu",
     "all_shortest": "engines.paths.all_shortest",
     "beam": "engines.paths.beam",
     "astar": "engines.paths.best_first",
@@ -42,6 +46,9 @@ _catalog.MODULES += (f"searchcore.{module}" for module in _LAZY.values() if modu
 if TYPE_CHECKING:
     from searchcore.core.storage import write_whole
     from searchcore.engines.dp import dp
+    from searchcore.engines.local.anneal import anneal
+    from searchcore.engines.local.hill_climb import hill_climb
+    from searchcore.engines.local.tabu import tabu
     from searchcore.engines.paths.all_shortest import all_shortest
     from searchcore.engines.paths.beam import beam
     from searchcore.engines.paths.best_first import astar, dijkstra, greedy
@@ -79,6 +86,7 @@ __all__ = [
     "Event",
     "InputError",
     "Limits",
+    "LocalProblem",
     "NotCompilable",
     "Option",
     "PatternDatabase",
@@ -91,6 +99,7 @@ __all__ = [
     "Stats",
     "Status",
     "all_shortest",
+    "anneal",
     "astar",
     "backtrack",
     "beam",
@@ -105,10 +114,12 @@ __all__ = [
     "dp",
     "explore",
     "greedy",
+    "hill_climb",
     "ida_star",
     "iter_solutions",
     "iterative_deepening",
     "solve_all",
+    "tabu",
     "trace",
     "write_whole",
 ]

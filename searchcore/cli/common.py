@@ -118,6 +118,8 @@ def parse_with_puzzle(
     args = parser.parse_intermixed_args(argv)
     given = {option.name: vars(args).pop(f"puzzle.{option.name}") for option in options}
     job = Job(puzzle, {name: value for name, value in given.items() if value is not None})
+    if named := getattr(args, "engine", None) or next(iter(getattr(args, "engines", None) or ()), None):
+        job.engine = named.partition(",")[0].partition(":")[0]
     source = None if args.file is None else Source(args.file)
     if sum(isinstance(value, Source) and value.path == "-" for value in (source, *given.values())) > 1:
         parser.error("only one file can come from standard input")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import attrs
 
@@ -15,7 +15,7 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Result, Status
 from searchcore.puzzles import registry
-from searchcore.puzzles.job import Item, Job, has_answer
+from searchcore.puzzles.job import Item, Job, has_answer, is_chunk
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -34,7 +34,7 @@ class Task(NamedTuple):
 
 def size(item: Item) -> int:
     """How many instances an item holds."""
-    return 1 if isinstance(item, Problem | InputError) else len(item)
+    return len(item) if is_chunk(item) else 1
 
 
 @attrs.define
@@ -67,8 +67,8 @@ class Solver:
         item, number, skip = task
         if isinstance(item, InputError):
             return [self._failed(item, number)]
-        if isinstance(item, Problem):
-            return [self._one(item, number)]
+        if not is_chunk(item):
+            return [self._one(cast(Any, item), number)]
         if outcome := self._together(item, number, skip):
             return [outcome]
         return [self._one(problem, at) for at, problem in enumerate(item, number) if at >= number + skip]

@@ -39,9 +39,9 @@ def measure(state: Any, skip: object = None) -> tuple[int, bool]:
         value = waiting.pop()
         if type(value) in _ATOMS or isinstance(value, enum.Enum) or value is skip:
             continue
-        inside = value if isinstance(value, _CONTAINERS) else _fields(value)
+        inside: Any = value if isinstance(value, _CONTAINERS) else _fields(value)
         if id(value) in seen and not isinstance(value, tuple | frozenset):
-            twice = twice or type(value).__hash__ in (None, object.__hash__)
+            twice = True
             continue
         seen.add(id(value))
         size += len(inside) or (value.size if hasattr(value, "dtype") else 0)

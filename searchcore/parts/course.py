@@ -130,7 +130,7 @@ class Course:
             self.mark = min(self.tried + stride + 1, plan.steps)
         look = -1 if self.done or self.progress >= 1 else self.next_look()
         self.done, self.due = look < 0, min(self.mark, look)
-        return self.done
+        return look < 0
 
     def counts(self) -> tuple[int, ...]:
         """The leading fields of `Stats`."""

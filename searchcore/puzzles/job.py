@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard, cast
 
 import attrs
 
@@ -25,7 +25,9 @@ Item = Problem[Any, Any] | Sequence[Problem[Any, Any]] | InputError
 
 
 class Job:
-    """`options` may leave out those that keep their defaults."""
+    """`options` may leave out those that keep their defaults. `engine` is the user's choice, if any."""
+
+    engine: str | None = None
 
     def __init__(self, puzzle: Puzzle, options: Mapping[str, Any] | None = None) -> None:
         self.puzzle = puzzle
@@ -49,10 +51,10 @@ class Job:
             source.is_example = True
         if puzzle.read is None:
             raise InputError(f"{puzzle.name} reads no files; give it a reader with searchcore.Puzzle")
-        empty = True
+        empty, asks = True, self.engine and "engine" in (_keywords(puzzle.read, 1) or ())
         try:
-            found = self.call(puzzle.read, source)
-            for item in [found] if isinstance(found, Problem) else found:
+            found = self.call(puzzle.read, source, **({"engine": self.engine} if asks else {}))
+            for item in [found] if catalog.is_problem(found) else found:
                 empty = False
                 yield _checked(item, source)
         except InputError as error:
@@ -64,10 +66,7 @@ class Job:
         """The instances one at a time. An error that ends the file comes last."""
         try:
             for item in self.items(source):
-                if isinstance(item, Problem | InputError):
-                    yield item
-                else:
-                    yield from item
+                yield from item if is_chunk(item) else [cast(Any, item)]
         except InputError as error:
             yield error
 
@@ -147,6 +146,10 @@ class Job:
         return value, solution, bound[0] if bound else result.bound if value == result.value else None
 
 
+def is_chunk(item: Item) -> TypeGuard[Sequence[Problem[Any, Any]]]:
+    return not (catalog.is_problem(item) or isinstance(item, InputError))
+
+
 def has_answer(result: Result[Any, Any]) -> bool:
     """Whether there is something to show: a solution, or the best one found before a stop."""
     return result.value is not None and result.status is not Status.UNSOLVABLE
@@ -183,6 +186,6 @@ def _keywords(function: Callable[..., Any], positional: int) -> frozenset[str] |
 def _checked(item: Any, source: Source) -> Item:
     if isinstance(item, InputError):
         return source._placed(item)
-    if not isinstance(item, Problem) and (isinstance(item, str) or not hasattr(item, "__len__")):
+    if not catalog.is_problem(item) and (isinstance(item, str) or not hasattr(item, "__len__")):
         raise InputError(f"the reader must yield problems, not {type(item).__name__}")
-    return item
+    return cast(Item, item)

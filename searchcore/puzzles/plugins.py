@@ -20,8 +20,6 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 if TYPE_CHECKING:
-    from searchcore.core.errors import InputError
-    from searchcore.core.problem import Problem
     from searchcore.core.result import Result
 
 __all__ = ["Option", "Puzzle"]
@@ -59,7 +57,9 @@ class Puzzle:
 
     Attributes:
         read: `read(source)` lazily yields a `Problem` for each instance in a `Source`, or an `InputError`
-            in place of one that is malformed. Raising an `InputError` ends the file.
+            in place of one that is malformed. Raising an `InputError` ends the file. It may yield a
+            `LocalProblem` instead. To choose by the engine, `read(source, engine=None)` is given the name of
+            the first one that the user asked for.
         example: The text of a small file, read when the user names none (`source.is_example` is then
             true), or a `Problem`. A puzzle driven by options alone, such as `--n 8`, can leave it empty
             and ignore the source.
@@ -91,8 +91,8 @@ class Puzzle:
     """
 
     name: str
-    read: Callable[..., Iterable[Problem[Any, Any] | Sequence[Problem[Any, Any]] | InputError]] | None = None
-    example: str | Problem[Any, Any] = ""
+    read: Callable[..., Iterable[Any]] | None = None
+    example: Any = ""
     summary: str = attrs.field(default="", kw_only=True)
     options: Sequence[Option] = attrs.field(default=(), kw_only=True)
     engine: str | tuple[str, Mapping[str, Any]] | Callable[..., Any] = attrs.field(

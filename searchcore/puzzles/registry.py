@@ -16,7 +16,6 @@ from typing import Any
 
 from searchcore.core import foreign
 from searchcore.core.errors import InputError
-from searchcore.core.problem import Problem
 from searchcore.puzzles.plugins import Puzzle
 from searchcore.runtime import catalog
 from searchcore.runtime.workers.modules import import_code
@@ -116,7 +115,7 @@ def _find(place: str, name: str) -> Any:
         return attrgetter(name)(module)
     except AttributeError:
         held = vars(module).items()
-        names = [key for key, v in held if isinstance(v, Puzzle | Problem) or foreign.is_foreign(v)]
+        names = [key for key, v in held if _is_ready(v) or foreign.is_foreign(v)]
         hint = f"it has {', '.join(names)}" if names else "name a Puzzle or a Problem, as file.py:name"
         raise InputError(f"it has nothing named {name!r}; {hint}") from None
 
@@ -148,16 +147,20 @@ def _is_free(name: str, path: str) -> bool:
     return spec is None or spec.origin == path
 
 
+def _is_ready(found: Any) -> bool:
+    return isinstance(found, Puzzle) or catalog.is_problem(found)
+
+
 def _as_puzzle(found: Any, name: str) -> Puzzle:
     """A puzzle, a bare problem, or a class or function that makes either from no arguments."""
-    if callable(found) and not isinstance(found, Puzzle | Problem):
+    if callable(found) and not _is_ready(found):
         try:
             inspect.signature(found).bind()
         except TypeError:
             raise InputError(f"{name} needs arguments; add `example = {name}(...)` and name that") from None
         found = found()
     found = foreign.adopt(found)
-    if isinstance(found, Problem):
+    if catalog.is_problem(found):
         return Puzzle(name, example=found, engine=catalog.default_for(found))
     if not isinstance(found, Puzzle):
         raise InputError(f"expected a Puzzle or a Problem, found {type(found).__name__}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from searchcore.core.errors import InputError
 from searchcore.core.problem import Problem, hook
@@ -94,3 +94,8 @@ def kind_of(problem: object) -> type | None:
     """The interface that it implements: `Problem`, or another class that names its `_default_engine`."""
     bases = reversed(type(problem).__mro__)
     return next((cls for cls in bases if cls is Problem or "_default_engine" in vars(cls)), None)
+
+
+def is_problem(thing: object) -> TypeGuard[Any]:
+    """Whether it is a problem of any kind."""
+    return isinstance(thing, Problem) or hasattr(type(thing), "_default_engine")

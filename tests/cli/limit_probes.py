@@ -49,8 +49,9 @@ class Tree(Problem):
             yield "up", (level - 1, place // 2), self.weight
 
 
+_FOR_PROBLEMS = [n for n in catalog.ENGINES if catalog._declared()[n].question not in ("local", "game")]
 ENGINES = {
-    **{name: getattr(searchcore, name) for name in (*catalog.ENGINES, "explore", "all_shortest")},
+    **{name: getattr(searchcore, name) for name in (*_FOR_PROBLEMS, "explore", "all_shortest")},
     "backtrack memo": partial(searchcore.backtrack, memo=True),
     "dp count": partial(searchcore.dp, objective="count"),
 }

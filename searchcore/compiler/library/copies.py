@@ -147,7 +147,9 @@ def _clone_items(cx: Context, source: containers.View, room: str | int, seen: Va
     if "ptr" not in t.leaves(source.item):
         containers.transfer(cx, source, target)
     else:
-        flow.count(cx, lambda: source.length, lambda i: target.put(cx, i, _clone(cx, source.get(cx, i), seen)))
+        flow.count(
+            cx, lambda: source.length, lambda i: target.put(cx, i, _clone(cx, source.get(cx, i), seen))
+        )
     return target.start
 
 

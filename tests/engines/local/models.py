@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter, deque
 from dataclasses import dataclass
-from itertools import pairwise, permutations
+from itertools import permutations
 from typing import NamedTuple
 
 import attrs
@@ -131,35 +131,58 @@ class Clutter:
 
 
 class Cluttered(LocalProblem):
-    """Every kind of container, with much garbage, and a `delta` that changes the state and changes it back."""
+    """Every kind of container, and much garbage. Each move gains, so the answer is the last state."""
 
     def initial(self, rng):
-        where = {i: [i] for i in range(20)}
-        return Clutter(deque(range(12)), set(range(0, 40, 2)), where, Counter("ab"), "start", (), None, ([0], 1))
+        queue, chosen, where = deque(range(12)), set(range(0, 40, 2)), {i: [i] for i in range(20)}
+        return Clutter(queue, chosen, where, Counter("ab"), "start", (), None, ([0], 1))
 
     def cost(self, state):
-        order = sum(abs(a - b) for a, b in pairwise(state.queue))
-        held = sum(key * sum(items) for key, items in state.where.items()) % 17
-        return order + sum(state.chosen) % 13 + held + len(state.name) + sum(state.trail) + state.pair[0][0] % 3
+        return -state.pair[0][0]
 
     def propose(self, state, rng):
         return [rng.randrange(40) for _ in range(rng.randint(2, 4))]
 
     def delta(self, state, move):
-        before, item = self.cost(state), state.queue.popleft()
-        state.queue.appendleft(item)
-        return self.guess(state, move) - before
-
-    def guess(self, state, move):
-        return self.cost(state) + sum(move) % 5 - 3
+        state.queue.append(state.queue.popleft())  # this may move the items to new memory
+        state.queue.appendleft(state.queue.pop())
+        return -1
 
     def apply(self, state, move):
-        state.queue.rotate(move[0] % 5)
+        state.queue.append(state.queue.popleft() + move[0])
         state.chosen ^= {move[0]}
         state.where.pop(move[0], None)
-        state.where[move[1]] = move[:]
+        state.where[move[1]] = move
         state.counts["abc"[move[0] % 3]] += 1
         state.name = f"n{move[0]}"
         state.trail = (*state.trail[-3:], move[1] % 3)
         state.last = move[-1]
         state.pair[0][0] += 1
+
+
+class Valley(LocalProblem):
+    """One float. Data chooses its mistake, so that one kernel serves every test of errors."""
+
+    def __init__(self, start=5.0, nan_below=-math.inf, wall=math.inf, marks=1000, stuck=False):
+        self.start, self.nan_below, self.wall, self.stuck = start, nan_below, wall, stuck
+        self.marks = [0.0] * marks
+
+    def initial(self, rng):
+        return [self.start]
+
+    def height(self, x):
+        if x < self.nan_below:
+            return math.nan
+        return math.inf if x > self.wall else abs(x) + self.marks[int(abs(x - self.start))]
+
+    def cost(self, state):
+        return self.height(state[0])
+
+    def propose(self, state, rng):
+        return None if self.stuck else rng.uniform(-1, 1)
+
+    def delta(self, state, move):
+        return self.height(state[0] + move) - self.height(state[0])
+
+    def apply(self, state, move):
+        state[0] += move
