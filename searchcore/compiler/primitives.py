@@ -18,6 +18,7 @@ from searchcore.compiler.lower import (
     containers,
     convert,
     hashes,
+    narrow,
     numbers,
     objects,
     packing,
@@ -35,6 +36,8 @@ kind: Intrinsic[str] = Intrinsic(lambda cx, value: Const(t.kind_of(type_of(value
 """The name of a value's type, such as "int", "float", "tuple" or "optional". Tests on it cost nothing."""
 out_of_memory: Intrinsic[NoReturn] = Intrinsic(lambda cx: cx.fail(OUT_OF_MEMORY))
 hash_of: Intrinsic[int] = Intrinsic(lambda cx, value: integer(hashes.hash_of(cx, value)))
+hash_in_type: Intrinsic[int] = Intrinsic(lambda cx, value: integer(hashes.hash_in_type(cx, value)))
+"""A quicker hash, for a table whose keys are all of one type."""
 add: Intrinsic[Any] = Intrinsic(lambda cx, a, b: numbers.binary(cx, "+", a, b, checked=True))
 """`a + b`, stepping aside on overflow as a user's code does."""
 multiply: Intrinsic[Any] = Intrinsic(lambda cx, a, b: numbers.binary(cx, "*", a, b, checked=True))
@@ -85,6 +88,8 @@ def _settled(cx: Context, name: str, type_: t.Type) -> t.Type:
     if t.nesting(new) > 10:
         cx.refuse(f"the {name} is nested deeper at each step; use a flat tuple")
     if old is not None and new != old:
+        if t.has_bytes(old):
+            cx.hints.narrow = {site: False for site, is_narrow in cx.hints.narrow.items() if not is_narrow}
         raise Retry(0)
     return new
 
@@ -92,7 +97,7 @@ def _settled(cx: Context, name: str, type_: t.Type) -> t.Type:
 @untyped
 def settle(cx: Context, name: Value, value: Value) -> Value:
     """The value in the one type that everything settled under this name has, such as "state" or "key"."""
-    value = objects.as_values(cx, value)
+    value = narrow.like(cx, objects.as_values(cx, value), cx.hints.settled.get(known(name)))
     return convert.to(cx, value, _settled(cx, known(name), _hashable(type_of(value))))
 
 
@@ -105,7 +110,7 @@ def _hashable(type_: t.Type) -> t.Type:
     if isinstance(type_, t.Union):
         return lattice.union(map(_hashable, type_.members))
     if isinstance(type_, t.Seq):
-        return t.Seq(type_.kind, _hashable(type_.item), type_.length)
+        return t.Seq(type_.kind, _hashable(type_.item), type_.length, t.BYTES * (type_.dtype == t.BYTES))
     is_set = isinstance(type_, t.Table) and type_.kind == "frozenset"
     return t.Seq("frozenset", _hashable(t.parts_of(type_)[0])) if is_set else type_
 
@@ -288,6 +293,10 @@ def from_scalars(cx: Context, like: Value, read: Value) -> Value:
     )
 
 
+lanes_of: Intrinsic[int] = Intrinsic(
+    lambda cx, like, field: Const(all_fields(type_of(like))[known(field)].lanes)
+)
+"""How many items of a row of bytes make up a scalar of this field."""
 field_count: Intrinsic[int] = Intrinsic(lambda cx, like: Const(len(all_fields(type_of(like)))))
 varies: Intrinsic[bool] = Intrinsic(lambda cx, like: Const(varies_in_length(type_of(like))))
 has_spellings: Intrinsic[bool] = Intrinsic(lambda cx, like: Const(equality.has_spellings(type_of(like))))

@@ -6,6 +6,8 @@ import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from searchcore.compiler.ir.ranges import WORD, Range
+
 _REGIONS = ("items", "header", "array", "i1", "i2", "i4", "words")
 _FIRST_REGION = 10
 _COPY_STEPS = 1000
@@ -68,6 +70,11 @@ class Builder:
         self.functions: dict[str, str] = {}
         self._declarations: dict[str, str] = {}
         self._globals: dict[tuple[int, ...], str] = {}
+        self._contents: dict[str, tuple[int, ...]] = {}
+        self._ranges: dict[str, Range] = {}
+        self.byte_rows: dict[str, int] = {}
+        """The length of each short row of bytes that has been read, by its address."""
+        self.byte_reads = 0
         self._loops = 0
 
     @contextmanager
@@ -128,6 +135,38 @@ class Builder:
     def int_op(self, operation: str, a: object, b: object) -> str:
         return self.op(f"{operation} i64 {a}, {b}")
 
+    def range_of(self, operand: str | int) -> Range:
+        """The least and the most that an `i64` can be."""
+        if isinstance(operand, str) and operand[0] not in "-0123456789":
+            return self._ranges.get(operand, WORD)
+        return int(operand), int(operand)
+
+    def ranged(self, name: str, span: Range) -> str:
+        """Record the range of a new value. It must hold wherever the value is defined, whatever its type."""
+        self._ranges[name] = span
+        return name
+
+    def range_at(self, address: str) -> Range:
+        """The range of the words at an address, which is known if they are a constant."""
+        words = self._contents.get(address)
+        return (min(words), max(words)) if words else WORD
+
+    def words_at(self, address: str) -> tuple[int, ...] | None:
+        return self._contents.get(address)
+
+    def splat(self, count: int, leaf: str, operand: str) -> str:
+        """A vector that has the operand in every lane."""
+        vector = f"<{count} x {leaf}>"
+        first = self.op(f"insertelement {vector} poison, {leaf} {operand}, i64 0")
+        return self.op(f"shufflevector {vector} {first}, {vector} poison, <{count} x i32> zeroinitializer")
+
+    def load_bytes(self, count: int, pointer: str) -> str:
+        """Read items that are bytes, as a vector."""
+        return self.op(f"load <{count} x i8>, ptr {pointer}, align 1, {self._access('i8', 'items')}")
+
+    def store_bytes(self, count: int, vector: str, pointer: str) -> None:
+        self.do(f"store <{count} x i8> {vector}, ptr {pointer}, align 1, {self._access('i8', 'items')}")
+
     def select(self, condition: str, leaf: str, a: object, b: object) -> str:
         return self.op(f"select i1 {condition}, {leaf} {a}, {leaf} {b}")
 
@@ -169,7 +208,9 @@ class Builder:
 
     def constant(self, words: Sequence[int]) -> str:
         """The address of a constant array."""
-        return self._globals.setdefault(tuple(words), f"@words{len(self._globals)}")
+        name = self._globals.setdefault(contents := tuple(words), f"@words{len(self._globals)}")
+        self._contents[name] = contents
+        return name
 
     def jump(self, target: Block, note: str = "") -> None:
         self.do(f"br label %{target.name}{note}")

@@ -95,7 +95,7 @@ def abs_(value: Any) -> Any:
         return op.libm("fabs", value)
     if op.kind(value) == "int" and not op.is_numpy(value):
         negated = -value  # checked before the choice, which then needs no branch
-        return negated if value < 0 else value
+        return op.magnitude(value) if op.width(negated) == 64 else negated if value < 0 else value
     return -value if value < 0 else value + 0
 
 

@@ -179,6 +179,7 @@ as_int: Intrinsic[int] = Intrinsic(
 whole: Intrinsic[int] = Intrinsic(lambda cx, x: unions.cases(cx, x, lambda one: integers.plain(cx, one)))
 """An int of any width."""
 width: Intrinsic[int] = Intrinsic(lambda cx, x: Const(64 * integers.words_of(x)))
+magnitude: Intrinsic[int] = Intrinsic(integers.magnitude)
 make_complex: Intrinsic[complex] = Intrinsic(
     lambda cx, *parts: Pack(tuple(Val(t.FLOAT, (convert.real(cx, x),)) for x in parts), complex)
 )

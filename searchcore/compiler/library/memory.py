@@ -13,6 +13,7 @@ from searchcore.compiler.lower import (
     convert,
     hashes,
     iteration,
+    revising,
     sequences,
 )
 from searchcore.compiler.lower.calls import Intrinsic, intrinsic
@@ -62,7 +63,7 @@ remove_at: Intrinsic[None] = Intrinsic(
 
 @untyped
 def truncate(cx: Context, items: Value, size: Value) -> None:
-    target, _ = containers.mutable(cx, items)
+    target, _ = containers.mutable(cx, items, resized=True)
     containers.set_header(cx, target, containers.LENGTH, convert.index(cx, size))
     containers.note_change(cx, target)
 
@@ -76,7 +77,7 @@ def writable(cx: Context, items: Value) -> None:
 @untyped
 def admit(cx: Context, items: Value, item: Value) -> None:
     """Say early that the container will hold this, which saves writing code for a type that is too narrow."""
-    containers.widen(cx, containers.mutable(cx, items)[1], type_of(item))
+    revising.widen(cx, containers.mutable(cx, items)[1], type_of(item))
 
 
 @untyped
@@ -165,7 +166,7 @@ def move(cx: Context, items: Value, spare: Value, capacity: Value, fresh: Value)
 def push_front(cx: Context, items: Value, item: Value) -> None:
     """Add an item in a deque's spare room."""
     target, type_ = containers.mutable(cx, items)
-    containers.widen(cx, type_, type_of(item))
+    revising.widen(cx, type_, type_of(item))
     containers.advance(cx, target, -1)
     containers.note_change(cx, target)
     containers.put(cx, target, "0", item)

@@ -30,7 +30,7 @@ def tuple_(items: Any = ()) -> Any:
 
 def byte(item: Any) -> int:
     number = op.as_index(item)
-    return number if 0 <= number < 256 else op.throw(ValueError, "a byte is out of range")
+    return number & 255 if 0 <= number < 256 else op.throw(ValueError, "a byte is out of range")
 
 
 def bytearray_(items: Any = ()) -> Any:

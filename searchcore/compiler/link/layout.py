@@ -20,6 +20,8 @@ NO_ROOM = -1
 class Field(NamedTuple):
     bits: int
     grows: bool
+    lanes: int = 1
+    """A row of bytes is taken eight items at a time. Each of those has `bits` bits."""
 
 
 @functools.lru_cache(maxsize=1024)
@@ -41,6 +43,8 @@ def fields(type_: t.Type) -> tuple[Field, ...]:
             return (Field(1, False), *inner)
         case t.Seq(_, _, None):
             return (Field(6, False), *inner)
+        case t.Seq(_, _, int(length), t.BYTES):
+            return tuple(inner[0]._replace(lanes=lanes) for lanes in (8 * (length >= 8), length % 8) if lanes)
     return inner
 
 
@@ -64,6 +68,8 @@ def _order(type_: t.Type, first: int) -> list[int]:
             return order
         case t.Optional(inner):
             return [first, *_order(inner, first + 1)]
+        case t.Seq(_, _, int(length), t.BYTES):
+            return [first] * (length // 8) + [first + (length >= 8)] * (length % 8 > 0)
         case t.Seq(_, item, length) if length is not None:
             return _order(item, first) * length
         case t.Scalar():
@@ -88,32 +94,34 @@ class Layout:
     def __init__(self, type_: t.Type, needs: list[tuple[int, bool]] | None = None, words: int = 1) -> None:
         self._type, self._order, self._varies = type_, _order(type_, 0), varies_in_length(type_)
         self._needs = needs or [(field.bits, False) for field in all_fields(type_)]
+        self._lanes = [field.lanes for field in all_fields(type_)]
         widths = [bits for bits, _ in self._needs]
         self._words = max(words, self._words_for(widths))
         if not self._varies:
             self._share_spare_bits(widths)
         self.table = array("q", [self._words])
-        for width, (_, signed) in zip(widths, self._needs, strict=True):
-            whole = width == 64
-            self.table.extend(
-                (width, -1 if whole else 2**width - 1, 2 ** (width - 1) if signed and not whole else 0)
-            )
+        for width, lanes, (_, signed) in zip(widths, self._lanes, self._needs, strict=True):
+            mask = sum(2**width - 1 << 8 * lane for lane in range(lanes))
+            bias = 2 ** (width - 1) if signed and width < 64 else 0
+            self.table.extend((width * lanes, mask - (mask >> 63 << 64), bias))
         self.table.extend((64, -1, 0) * len(widths))
 
     def _words_for(self, widths: list[int]) -> int:
         words, used = 1, int(self._varies)
         for field in self._order:
-            used += widths[field]
-            if used > 64:
-                words, used = words + 1, widths[field]
+            width = widths[field] * self._lanes[field]
+            words, used = (words + 1, width) if used + width > 64 else (words, used + width)
         return words
+
+    def _most_bits(self, field: int) -> int:
+        return 64 if self._lanes[field] == 1 else 8
 
     def _share_spare_bits(self, widths: list[int]) -> None:
         growing = [i for i, field in enumerate(fields(self._type)) if field.grows]
         while growing:
             for i in list(growing):
                 widths[i] += 1
-                if widths[i] > 64 or self._words_for(widths) > self._words:
+                if widths[i] > self._most_bits(i) or self._words_for(widths) > self._words:
                     widths[i] -= 1
                     growing.remove(i)
 
@@ -124,8 +132,10 @@ class Layout:
                 self._type, self._needs, max(number, self._words + 1 + self._words // (2 if late else 4))
             )
         bits, signed = self._needs[field]
+        if self._lanes[field] > 1:
+            number = max(number.to_bytes(8, "little", signed=True))
         now_signed = signed or number < 0
         bits = max(bits + (now_signed and not signed), max(number, ~number).bit_length() + now_signed)
         needs = list(self._needs)
-        needs[field] = (min(64, bits + (2 + bits // 2 if late else 0)), now_signed)
+        needs[field] = (min(self._most_bits(field), bits + (2 + bits // 2 if late else 0)), now_signed)
         return Layout(self._type, needs, self._words)

@@ -114,17 +114,15 @@ class Heap:
         lengths = list(map(len, values))
         _require(type_.length is None or set(lengths) == {type_.length})
         if type_.dtype:
-            text = type_.kind == "str"
-            data = "".join(values).encode(_UTF32, "surrogatepass") if text else b"".join(values)
-            self.blocks.append(data)
+            self.blocks.append(data := _narrow(values, type_))
             address = ctypes.cast(data, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
-            return [_starts(address, lengths, int(type_.dtype[1])), lengths]
-        if type_.kind == "str":
-            block = array("q", map(ord, "".join(values)))
+            starts = _starts(address, lengths, int(type_.dtype[1]))
+        elif type_.kind == "str":
+            starts = _starts(self.keep(array("q", map(ord, "".join(values)))), lengths, 8)
         else:
             ordered = [_sorted(value) for value in values] if type_.kind in t.SETS else values
             block = self.rows(list(chain.from_iterable(ordered)), type_.item)
-        starts = _starts(self.keep(block), lengths, 8 * len(t.leaves(type_.item)))
+            starts = _starts(self.keep(block), lengths, 8 * len(t.leaves(type_.item)))
         return [starts, lengths] if type_.length is None else [starts]
 
     def _tables(self, values: Sequence[Any], found: set[Any], type_: t.Table) -> list[Column]:
@@ -153,6 +151,19 @@ class Heap:
             _starts(self.keep(buckets), [1 << n for n in bits], 8),
             [64 - n for n in bits],
         ]
+
+
+def _narrow(values: Sequence[Any], type_: t.Seq) -> bytes:
+    """The items of these strings, bytes or tuples, each in less than a word."""
+    try:
+        if type_.kind == "str":
+            return "".join(values).encode("latin-1" if type_.dtype == t.BYTES else _UTF32, "surrogatepass")
+        if type_.kind != "tuple":
+            return b"".join(values)
+        _require(_INTEGERS.issuperset(map(type, items := list(chain.from_iterable(values)))))
+        return bytes(items)
+    except ValueError:
+        raise Mismatch from None
 
 
 def _interleaved(columns: list[Column], rows: int) -> array[int]:

@@ -89,11 +89,11 @@ def _kept_sequence(cx: Context, value: Val, type_: t.Seq) -> Value:
         if t.sites_in(item):
             item = type_of(kept(cx, source.get(cx, 0)))
             rollback()
-        target = containers.allocate(cx, item, source.length)
+        target = containers.allocate(cx, item, source.length, source.dtype)
         flow.count(cx, lambda: source.length, lambda i: target.put(cx, i, kept(cx, source.get(cx, i))))
         return target.frozen(type_.kind)
 
-    if type_.item == t.NEVER or type_.dtype:  # only Python's own strings and bytes are narrow
+    if type_.item == t.NEVER or type_.dtype not in ("", t.BYTES):  # the strings that Python holds
         return value
     above = cx.ir.op(f"icmp uge ptr {source.start}, %scratch")
     fleeting = boolean(cx.ir.op(f"and i1 {above}, {cx.ir.op(f'icmp ule ptr {source.start}, %lasting')}"))

@@ -17,6 +17,7 @@ from searchcore.compiler.lower import (
     flow,
     hashes,
     integers,
+    narrow,
     numbers,
     objects,
     operators,
@@ -239,8 +240,10 @@ def _equal(cx: Context, a: Value, b: Value) -> Value:
         a, b = b, a
     if isinstance(b, Pack) or type_of(b) == t.CHAR:
         return _equal_items(cx, containers.view(cx, a), b.items if isinstance(b, Pack) else (b,))
-    p, q = (containers.view(cx, v).frozen("sequence") for v in (a, b))
-    return calls.library(cx, "sequences.equal", p, q)
+    p, q = containers.view(cx, a), containers.view(cx, b)
+    return narrow.equal(cx, p, q) or calls.library(
+        cx, "sequences.equal", p.frozen("sequence"), q.frozen("sequence")
+    )
 
 
 def _by_fields(value: Value) -> bool:

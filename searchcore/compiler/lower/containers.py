@@ -8,9 +8,11 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from searchcore.compiler import types as t
+from searchcore.compiler.ir import ranges
 from searchcore.compiler.link.calling import SCRATCH_FULL
-from searchcore.compiler.lower import calls, convert, flow
-from searchcore.compiler.lower.context import Context, Retry
+from searchcore.compiler.lower import calls, convert, flow, narrow
+from searchcore.compiler.lower.context import Context
+from searchcore.compiler.lower.revising import loosen, widen
 from searchcore.compiler.lower.values import Const, Pack, Val, Value, assemble, type_of
 from searchcore.compiler.types import Type, infer, lattice
 
@@ -51,7 +53,13 @@ class View(NamedTuple):
             cx.fail("the container is empty")
         address = self.address(cx, index)
         if self.dtype:
+            if size := narrow.vector_size(self):
+                cx.ir.byte_rows[self.start] = size
+                cx.ir.byte_reads += 1
             return Val(self.item, (self._load_narrow(cx, address),))
+        if self.start[0] == "@" and self.item in (t.INT, t.CHAR):
+            word = cx.ir.load("i64", address, self.region)
+            return Val(self.item, (cx.ir.ranged(word, cx.ir.range_at(self.start)),))
         leaves = enumerate(t.leaves(self.item))
         return assemble(self.item, [cx.ir.load(x, cx.ir.offset(address, i), self.region) for i, x in leaves])
 
@@ -76,7 +84,10 @@ class View(NamedTuple):
         if self.size == 8:
             return word
         cast = {"f": "fpext", "i": "sext", "u": "zext"}[self.dtype[0]]
-        return cx.ir.op(f"{cast} {leaf} {word} to {t.leaves(self.item)[0]}")
+        word, bits = cx.ir.op(f"{cast} {leaf} {word} to {t.leaves(self.item)[0]}"), 8 * self.size
+        if cast == "fpext":
+            return word
+        return cx.ir.ranged(word, ranges.signed(bits) if cast == "sext" else (0, 2**bits - 1))
 
     def frozen(self, kind: str) -> Val:
         """These items as a read-only sequence."""
@@ -94,7 +105,16 @@ def scratch(cx: Context, size: object) -> str:
     return start
 
 
-def allocate(cx: Context, item: Type, length: str | int) -> View:
+def allocate(cx: Context, item: Type, length: str | int, dtype: str = "") -> View:
+    """Room for so many items, each of a word or more unless the `dtype` is that of bytes."""
+    if dtype:
+        build = cx.ir
+        padded = (
+            length + 7 & -8
+            if isinstance(length, int)
+            else build.int_op("and", build.int_op("add", length, 7), -8)
+        )
+        return View(scratch(cx, padded), length, item, dtype)
     size = 8 * len(t.leaves(item))
     total = length * size if isinstance(length, int) else cx.ir.int_op("mul", length, size)
     return View(scratch(cx, total), length, item)
@@ -104,7 +124,10 @@ def transfer(cx: Context, source: View, target: View) -> None:
     """Copy all of `source` to the start of `target`."""
     if source.item == t.NEVER:
         return
-    if source.item == target.item and not source.dtype:
+    alike = (source.item, source.dtype) == (target.item, target.dtype)
+    if alike and (size := narrow.vector_size(source)):
+        cx.ir.store_bytes(size, cx.ir.load_bytes(size, source.start), target.start)
+    elif alike:
         cx.ir.copy(target.start, source.start, cx.ir.int_op("mul", source.length, source.size))
     else:
         flow.count(cx, lambda: source.length, lambda i: target.put(cx, i, source.get(cx, i)))
@@ -144,9 +167,11 @@ def raw_view(cx: Context, value: Value, item: Type | None = None) -> View:
         case t.Table(_, held):
             cx.inspected.add(type_)
             return View(parts[0], parts[1], held)
-        case t.Mutable(_, held):
-            cx.reads(type_.sites)
-            return View(header(cx, value, ITEMS), header(cx, value, LENGTH), held)
+        case t.Mutable(_, held, sites, _, dtype, length):
+            cx.reads(sites)
+            if length is not None:
+                return View(parts[0], length, held, dtype)
+            return View(header(cx, value, ITEMS), header(cx, value, LENGTH), held, dtype)
         case t.Array(dtype, 1, numpy):
             return View(parts[0], parts[1], infer.item_type(dtype, numpy and cx.checked), dtype, "array")
         case t.Pointer(held, dtype):
@@ -175,37 +200,40 @@ def add_to_header(cx: Context, container: Val, field: int, amount: object) -> No
 
 
 def new(
-    cx: Context, kind: str, item: Type = t.NEVER, length: str | int | None = None, factory: Any = None
+    cx: Context,
+    kind: str,
+    item: Type = t.NEVER,
+    length: str | int | None = None,
+    factory: Any = None,
+    small: bool = False,
 ) -> Val:
-    """A new mutable container: empty, or of `length` items that the caller must fill in."""
+    """A new mutable container: empty, or of `length` items for the caller to fill, with bytes if `small`."""
     site = (cx.frame.path, cx.path(kind))
     for effects in cx.recorders:
         effects.made.add(site)
-    item = cx.hints.items[site] = lattice.join(cx.hints.items.get(site, t.NEVER), item)
+    hints, sites = cx.hints, frozenset([site])
+    item = hints.items[site] = lattice.join(hints.items.get(site, t.NEVER), item)
+    is_narrow = hints.narrow.get(site, False) if length is None else small and hints.narrow.get(site, True)
+    dtype = t.BYTES if is_narrow and kind in _LISTS and item in (t.INT, t.CHAR) else ""
+    if dtype and isinstance(length, int) and length and site not in hints.resized:
+        return Val(
+            t.Mutable(kind, item, sites, None, dtype, length), (allocate(cx, item, length, dtype).start,)
+        )
     rest = () if kind in _LISTS else (0, 0, "null")
-    container = Val(t.Mutable(kind, item, frozenset([site]), factory), (scratch(cx, 24 + 8 * len(rest)),))
+    container = Val(t.Mutable(kind, item, sites, factory, dtype), (scratch(cx, 24 + 8 * len(rest)),))
     capacity = _FIRST_CAPACITY if length is None else cx.ir.int_op("add", length, 2)
-    for field, value in enumerate((allocate(cx, item, capacity).start, length or 0, capacity, *rest)):
+    for field, value in enumerate((allocate(cx, item, capacity, dtype).start, length or 0, capacity, *rest)):
         set_header(cx, container, field, value)
     return container
 
 
-def widen(cx: Context, type_: t.Mutable, item: Type) -> None:
-    """Make sure that the container can hold `item`s. If not, its creation is compiled again."""
-    wider = lattice.join(type_.item, item)
-    if wider != type_.item:
-        if t.nesting(wider) > 12:
-            cx.refuse("this container is nested in itself; use a flat one")
-        for site in type_.sites:
-            cx.hints.items[site] = lattice.join(cx.hints.items[site], wider)
-        raise Retry(*(path for path, _ in type_.sites))
-
-
-def mutable(cx: Context, value: Value) -> tuple[Val, t.Mutable]:
-    """A container that is about to be changed."""
+def mutable(cx: Context, value: Value, resized: bool = False) -> tuple[Val, t.Mutable]:
+    """A container that is about to be changed, and perhaps `resized`."""
     value = convert.runtime(cx, value)
     if not (isinstance(value, Val) and isinstance(value.type, t.Mutable)):
         cx.refuse("only a list, set or dict made in this call can be changed; change a copy")
+    if resized:
+        loosen(cx, value.type, value.type.dtype, None)
     cx.writes(value.type.sites)
     if not cx.sealing:
         cx.changed.update(dict.fromkeys(value.type.sites, cx.place()))
@@ -216,8 +244,17 @@ def _admitted(cx: Context, type_: t.Mutable, value: Value) -> Value:
     """The value as the container will hold it."""
     if type_.kind == "bytearray":
         value = calls.library(cx, "sequences.byte", value)
+    if type_.item == t.NEVER and narrow.fits(cx, value) and _is_among_bytes(cx):
+        cx.hints.narrow.update({site: cx.hints.narrow.get(site, True) for site in type_.sites})
     widen(cx, type_, type_of(value))
+    if type_.dtype and not narrow.fits(cx, value):
+        loosen(cx, type_, "", None)
     return value
+
+
+def _is_among_bytes(cx: Context) -> bool:
+    """Whether a new list may become part of a state that holds rows of bytes."""
+    return cx.place()[0] is not None and any(map(t.has_bytes, cx.hints.settled.values()))
 
 
 def note_change(cx: Context, container: Val) -> None:
@@ -229,12 +266,15 @@ def put(cx: Context, container: Value, index: str, value: Value) -> None:
     """Replace an item, unchecked."""
     target, type_ = mutable(cx, container)
     value = _admitted(cx, type_, value)
-    raw_view(cx, target).put(cx, index, value)
+    if narrow.vector_size(row := raw_view(cx, target)):
+        narrow.put(cx, row, index, value)
+    else:
+        row.put(cx, index, value)
 
 
 def insert(cx: Context, container: Value, index: str | None, value: Value) -> None:
     """Insert an item at an unchecked index, or at the end."""
-    target, type_ = mutable(cx, container)
+    target, type_ = mutable(cx, container, resized=True)
     value = _admitted(cx, type_, value)
     before = raw_view(cx, target)
     fits = cx.ir.int_op("icmp slt", before.length, header(cx, target, CAPACITY))
@@ -259,7 +299,7 @@ def move(cx: Context, target: Val, spare: str, capacity: str, fresh: bool) -> No
     """Put the items `spare` places into a `fresh` block, or into a deque's own, with this capacity."""
     items, is_deque = raw_view(cx, target), t.kind_of(target.type) == "deque"
     if fresh:
-        block = allocate(cx, items.item, cx.ir.int_op("add", spare, capacity)).start
+        block = allocate(cx, items.item, cx.ir.int_op("add", spare, capacity), items.dtype).start
     else:
         block = items.address(cx, cx.ir.int_op("sub", 0, header(cx, target, SPARE)))
     start = cx.ir.offset(block, spare, items.size)
@@ -281,7 +321,7 @@ def advance(cx: Context, target: Val, steps: int) -> None:
 
 def remove(cx: Context, container: Value, index: str) -> None:
     """Remove the item at an unchecked index."""
-    target, _ = mutable(cx, container)
+    target, _ = mutable(cx, container, resized=True)
     items = raw_view(cx, target)
 
     def close_up() -> None:

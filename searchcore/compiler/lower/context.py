@@ -100,6 +100,10 @@ class Hints:
         self.parents = [0]
         self.loops: dict[Any, dict[tuple[int, str], Type]] = {}
         self.items: dict[Any, Type] = {}
+        self.narrow: dict[Any, bool] = {}
+        """For the site of a list, whether it is a row of bytes."""
+        self.resized: set[Any] = set()
+        """The sites of such rows whose length changes."""
         self.settled: dict[str, Type] = {}
         self.maybe_unbound: dict[int, list[str]] = {}
         self.uncounted: set[int] = set()

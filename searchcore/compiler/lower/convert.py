@@ -9,7 +9,16 @@ from typing import Any, cast
 from searchcore.compiler import ir
 from searchcore.compiler import types as t
 from searchcore.compiler.link import marshal
-from searchcore.compiler.lower import attributes, calls, containers, flow, objects, sequences, unions
+from searchcore.compiler.lower import (
+    attributes,
+    calls,
+    containers,
+    flow,
+    objects,
+    revising,
+    sequences,
+    unions,
+)
 from searchcore.compiler.lower.context import Context
 from searchcore.compiler.lower.values import (
     NONE,
@@ -113,7 +122,9 @@ def index(cx: Context, value: Value) -> str:
         return cx.ir.op(f"fptosi double {value.parts[0]} to i64")
     for word in value.parts[1:]:
         cx.guard(cx.ir.int_op("icmp eq", word, cx.ir.int_op("ashr", value.parts[0], 63)), infer.TOO_BIG)
-    return cx.ir.op(f"zext i1 {value.parts[0]} to i64") if kind == "bool" else value.parts[0]
+    if kind == "bool":
+        return cx.ir.ranged(cx.ir.op(f"zext i1 {value.parts[0]} to i64"), (0, 1))
+    return value.parts[0]
 
 
 def real(cx: Context, value: Value, exact: bool = False) -> str:
@@ -184,7 +195,8 @@ def parts(cx: Context, value: Value, type_: Type) -> tuple[str, ...]:
         return _sequence(cx, value, type_)
     if isinstance(value, Val) and isinstance(value.type, t.Mutable):
         if isinstance(type_, t.Mutable):
-            containers.widen(cx, value.type, type_.item)
+            revising.widen(cx, value.type, type_.item)
+            revising.loosen(cx, value.type, type_.dtype, type_.length)
             if not _laid_out_alike(value.type.item, type_.item):
                 cx.refuse("these containers hold items of unlike types; give them one type")
             return value.parts
@@ -199,9 +211,13 @@ def zeros(type_: Type) -> tuple[str, ...]:
 
 
 def _laid_out_alike(a: Type, b: Type) -> bool:
-    return [(t.kind_of(x), t.leaves(x)) for x in t.walk(a)] == [
-        (t.kind_of(x), t.leaves(x)) for x in t.walk(b)
-    ]
+    def layout(type_: Type) -> list[Any]:
+        forms = (
+            (x, (x.dtype, x.length) if isinstance(x, t.Seq | t.Mutable) else None) for x in t.walk(type_)
+        )
+        return [(t.kind_of(x), t.leaves(x), form) for x, form in forms]
+
+    return layout(a) == layout(b)
 
 
 def _check_length(cx: Context, length: str | int, hoped: int) -> None:
@@ -283,12 +299,17 @@ def _constant(cx: Context, value: Const, type_: Type) -> tuple[str, ...]:
 def _sequence(cx: Context, value: Value, type_: t.Seq) -> tuple[str, ...]:
     if type_.kind in t.SETS and isinstance(type_of(value), t.Table):
         value = calls.library(cx, "sets.make_frozen", value)
+    if type_.dtype == t.BYTES and isinstance(value, Pack) and len(value.items) == type_.length:
+        row = containers.allocate(cx, type_.item, type_.length, t.BYTES)
+        for i, item in enumerate(value.items):
+            row.put(cx, i, item)
+        return (row.start,)
     source = containers.view(cx, value, type_.item)
     if type_.length is not None and source.length != type_.length:
         _check_length(cx, source.length, type_.length)
         source = source._replace(length=type_.length)
     if source.item not in (type_.item, t.NEVER) or source.dtype != type_.dtype:
-        target = containers.allocate(cx, type_.item, source.length)
+        target = containers.allocate(cx, type_.item, source.length, type_.dtype)
         containers.transfer(cx, source, target)
         source = target
     return (source.start,) if type_.length is not None else (source.start, str(source.length))

@@ -7,6 +7,7 @@ from contextlib import suppress
 from math import inf
 
 from searchcore.compiler import types as t
+from searchcore.compiler.ir import ranges, vectors
 from searchcore.compiler.link import scratch
 from searchcore.compiler.link.calling import PYTHON_ERROR
 from searchcore.compiler.lower import convert
@@ -77,6 +78,9 @@ def merge(cx: Context, edges: Iterable[Edge]) -> Value:
         meeting.arrive(edge)
     cx.ir.block, cx.env = meeting.block, env | meeting.values
     meeting.close()
+    for name, leaf, sources in meeting.phis:
+        if leaf == "i64" and sources:
+            cx.ir.ranged(name, ranges.hull(*(cx.ir.range_of(part) for part, _ in sources)))
     return cx.env.pop(result)
 
 
@@ -86,10 +90,10 @@ class _Meeting:
     def __init__(self, cx: Context, types: dict[Variable, t.Type]) -> None:
         self.cx, self.types = cx, types
         self.block = cx.ir.new_block()
-        self.phis: list[tuple[str, str, list[str]]] = []
+        self.phis: list[vectors.Phi] = []
         self.values: dict[Variable, Value] = {}
         for variable, type_ in types.items():
-            phis: list[tuple[str, str, list[str]]] = [(cx.ir.name(), leaf, []) for leaf in t.leaves(type_)]
+            phis: list[vectors.Phi] = [(cx.ir.name(), leaf, []) for leaf in t.leaves(type_)]
             self.values[variable] = assemble(type_, [name for name, _, _ in phis])
             self.phis += phis
 
@@ -100,11 +104,14 @@ class _Meeting:
             values = [(edge.env[variable], type_) for variable, type_ in self.types.items()]
             parts = [part for value, type_ in values for part in convert.parts(cx, value, type_)]
             for (_, _, sources), part in zip(self.phis, parts, strict=True):
-                sources.append(f"[{part}, %{cx.ir.block.name}]")
+                sources.append((part, cx.ir.block.name))
             cx.ir.jump(self.block, note)
 
     def close(self) -> None:
-        self.block.lines[:0] = [f"{name} = phi {leaf} {', '.join(ways)}" for name, leaf, ways in self.phis]
+        self.block.lines[:0] = [
+            f"{name} = phi {leaf} {', '.join([f'[{part}, %{block}]' for part, block in sources])}"
+            for name, leaf, sources in self.phis
+        ]
 
 
 def loop(
@@ -135,6 +142,7 @@ def loop(
         cx.ir.work = 1
         head, before = _Meeting(cx, carried), dict(cx.env)
         head.arrive(cx.leave())
+        entry, first_block, reads = cx.ir.block, len(cx.ir.body.blocks), cx.ir.byte_reads
         before.update(head.values)
         cx.ir.block, cx.env = head.block, dict(before)
         back = follow(cx, [cx.leave()], body)
@@ -159,6 +167,11 @@ def loop(
     for edge in back:
         edge.env = before | edge.env
         head.arrive(edge, cx.ir.plain_loop() if plain else "")
+    short = vectors.FEWEST_PASSES <= passes() <= vectors.MOST_PASSES
+    if short and cx.ir.byte_reads > reads and head.phis and len(head.phis[0][2]) == 2:
+        blocks, last = [head.block, *cx.ir.body.blocks[first_block:]], cx.ir.block
+        if vectors.skip_ahead(cx.ir, entry, blocks, head.phis, int(passes())) and not plain:
+            last.lines[-1] += cx.ir.plain_loop()
     head.close()
 
 
@@ -187,7 +200,7 @@ def count(
         more, finished = split(cx, Val(t.BOOL, (cx.ir.int_op("icmp slt", index, end),)))
         done.extend(finished)
         merge(cx, more)
-        body(index)
+        body(cx.ir.ranged(cx.ir.int_op("add nsw", index, 0), (0, max(0, cx.ir.range_of(end)[1] - 1))))
         cx.env[counter] = Val(t.INT, (cx.ir.int_op("add nuw nsw", index, 1),))
 
     loop(

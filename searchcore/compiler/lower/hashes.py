@@ -7,7 +7,17 @@ from functools import reduce
 from searchcore.compiler import ir
 from searchcore.compiler import types as t
 from searchcore.compiler.link import hashing
-from searchcore.compiler.lower import calls, compare, containers, convert, flow, numbers, objects, unions
+from searchcore.compiler.lower import (
+    calls,
+    compare,
+    containers,
+    convert,
+    flow,
+    narrow,
+    numbers,
+    objects,
+    unions,
+)
 from searchcore.compiler.lower.context import Context
 from searchcore.compiler.lower.values import (
     FALSE,
@@ -117,6 +127,24 @@ def hash_of(cx: Context, value: Value) -> str:
     cx.env[total] = Const(0)
     flow.count(cx, lambda: items.length, add, [total])
     return convert.index(cx, cx.env.pop(total))
+
+
+def hash_in_type(cx: Context, value: Value) -> str:
+    """A hash that equal values share only if they are held in one type. It takes eight bytes at a time."""
+    if isinstance(value, Pack) and t.has_bytes(type_of(value)):
+        words = [hash_in_type(cx, item) for item in value.items]
+    elif (
+        isinstance(value, Val)
+        and isinstance(value.type, t.Seq)
+        and narrow.vector_size(row := containers.view(cx, value))
+    ):
+        words = [
+            narrow.read_chunk(cx, row, at, min(8, int(row.length) - at))
+            for at in range(0, int(row.length), 8)
+        ]
+    else:
+        return hash_of(cx, value)
+    return reduce(lambda hashed, word: cx.ir.int_op("add", _mixed(cx, hashed, -1), word), words)
 
 
 def _hash_of_float(cx: Context, number: str) -> str:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from functools import reduce
 
 from searchcore.compiler import types as t
-from searchcore.compiler.ir import division
+from searchcore.compiler.ir import division, ranges
 from searchcore.compiler.link.calling import EVERYWHERE, Guesses
 from searchcore.compiler.lower import calls, convert, flow
 from searchcore.compiler.lower.context import Context
@@ -16,6 +16,11 @@ from searchcore.compiler.types import infer
 BITWISE = {"&": "and", "|": "or", "^": "xor"}
 BY_ZERO = "division by zero"
 _CHECKED = {"+": "add", "-": "sub", "*": "mul"}
+_INSTRUCTIONS = {
+    **{symbol: f"{name} nsw" for symbol, name in _CHECKED.items()},
+    **{"//": "udiv", "%": "urem", "<<": "shl", ">>": "ashr"},
+    **BITWISE,
+}
 _MOST_SITES = 2
 
 
@@ -28,6 +33,10 @@ def binary(cx: Context, symbol: str, a: Value, b: Value, checked: bool, numpy: b
         return integer(convert.index(cx, power)) if numpy else power
     guesses, may_grow = cx.hints.guesses, cx.checked and not numpy
     words = 1 if numpy else max(words_of(a), 1 if symbol in ("<<", ">>") else words_of(b))
+    if words == words_of(b) == 1:
+        a, b = (v if isinstance(v, Const) else integer(convert.index(cx, v)) for v in (a, b))
+        if (proved := _unchecked(cx, symbol, convert.index(cx, a), convert.index(cx, b))) is not None:
+            return integer(proved)
     grows = symbol in _CHECKED or symbol == "<<"
     if may_grow and grows and (words > 1 or {site(cx, symbol), EVERYWHERE} & {*guesses.wide}):
         words = max(words, guesses.words)
@@ -44,7 +53,18 @@ def binary(cx: Context, symbol: str, a: Value, b: Value, checked: bool, numpy: b
     if symbol not in ("//", "%"):
         cx.fail(f"integers have no {symbol}")
     result = operation.division(symbol, x, y, int(b.obj) if isinstance(b, Const) else 0, numpy)
+    if words == 1 and (span := ranges.of(symbol, cx.ir.range_of(x), cx.ir.range_of(y))):
+        cx.ir.ranged(result, span)
     return operation.value(result, narrow=symbol == "%" and words_of(b) == 1)
+
+
+def _unchecked(cx: Context, symbol: str, x: str, y: str) -> str | None:
+    """The operation as one instruction, if ranges prove that it needs no check and no correction."""
+    a, b = cx.ir.range_of(x), cx.ir.range_of(y)
+    span = ranges.of(symbol, a, b) if symbol in _INSTRUCTIONS else None
+    if span is None or not ranges.within(span, ranges.WORD) or (symbol in ("//", "%") and a[0] < 0):
+        return None
+    return cx.ir.ranged(cx.ir.int_op(_INSTRUCTIONS[symbol], x, y), span)
 
 
 def compare(cx: Context, test: str, a: Value, b: Value) -> str:
@@ -60,7 +80,16 @@ def plain(cx: Context, value: Value) -> Value:
 def count_bits(cx: Context, name: str, value: Value) -> Value:
     """ "ctpop", "ctlz" or "cttz" of an int: its set bits, or its leading or trailing zeros."""
     operation = _Operation(cx, words_of(value))
-    return operation.value(operation.count(name, operation.operand(value)), narrow=True)
+    counted = operation.value(operation.count(name, operation.operand(value)), narrow=True)
+    cx.ir.ranged(counted.parts[0], (0, operation.bits))
+    return counted
+
+
+def magnitude(cx: Context, value: Value) -> Value:
+    """`abs` of an int whose negative is known to fit 64 bits."""
+    least, most = cx.ir.range_of(word := convert.index(cx, value))
+    size = cx.ir.call("i64", "llvm.abs.i64", f"i64 {word}", "i1 false")
+    return integer(cx.ir.ranged(size, (0, min(max(-least, most), ranges.WORD[1]))))
 
 
 def words_of(value: Value) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from math import inf
 
 from searchcore.compiler import types as t
+from searchcore.compiler.ir import ranges
 from searchcore.compiler.lower import attributes, calls, containers, convert, flow, sequences, unions
 from searchcore.compiler.lower.context import Context, Variable
 from searchcore.compiler.lower.values import (
@@ -134,7 +135,11 @@ def _iterate_range(cx: Context, span: Pack, consume: Consume, changing: Sequence
     size = stop if (start, step) == ("0", "1") else convert.index(cx, sequences.length(cx, span))
 
     def each(i: str) -> None:
-        consume(integer(cx.ir.int_op("add nsw", start, cx.ir.int_op("mul nsw", i, step))))
+        if (start, step) != ("0", "1"):
+            between = ranges.hull(cx.ir.range_of(start), cx.ir.range_of(stop))
+            between = (between[0], max(between[0], between[1] - 1)) if step.isdigit() else between
+            i = cx.ir.ranged(cx.ir.int_op("add nsw", start, cx.ir.int_op("mul nsw", i, step)), between)
+        consume(integer(i))
 
     known = all(isinstance(x, Const) for x in span.items)
     flow.count(cx, lambda: size, each, changing, not known, inf)

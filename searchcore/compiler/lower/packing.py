@@ -13,7 +13,7 @@ from itertools import accumulate
 
 from searchcore.compiler import types as t
 from searchcore.compiler.link.layout import NUMBER, RANK, REAL, fields
-from searchcore.compiler.lower import compare, containers, convert, flow, hashes, unions
+from searchcore.compiler.lower import compare, containers, convert, flow, hashes, narrow, unions
 from searchcore.compiler.lower.context import Context
 from searchcore.compiler.lower.values import (
     NONE,
@@ -65,6 +65,14 @@ def take_apart(
                 Val(type_, parts),
                 lambda one: take_apart(cx, one, type_of(one), starts[type_of(one)], emit),
             )
+        case t.Seq(_, _, int(length), t.BYTES):
+            row = containers.view(cx, Val(type_, parts))
+            _each_chunk(
+                cx,
+                length,
+                field,
+                lambda number, at, count: emit(number, narrow.read_chunk(cx, row, at, count)),
+            )
         case t.Seq(_, held, length):
             row, first = containers.view(cx, Val(type_, parts)), field + (length is None)
             if length is None:
@@ -86,6 +94,15 @@ def take_apart(
         case _:
             for i, word in enumerate(parts):
                 emit(field + i, word)
+
+
+def _each_chunk(cx: Context, length: int, field: int, visit: Callable[[int, object, int], None]) -> None:
+    """Call `visit(field, first item, items)` for each eight bytes of a row, and for those left over."""
+    whole, rest = divmod(length, 8)
+    if whole:
+        flow.count(cx, lambda: whole, lambda i: visit(field, cx.ir.int_op("shl", i, 3), 8), plain=False)
+    if rest:
+        visit(field + (whole > 0), 8 * whole, rest)
 
 
 def _starts(field: int, types: Sequence[t.Type]) -> list[int]:
@@ -187,8 +204,17 @@ def put_together(cx: Context, type_: t.Type, field: int, read: Callable[[int], s
                 if no:
                     flow.merge(cx, no)
             return flow.merge(cx, done)
-        case t.Seq(name, held, length):
-            row = containers.allocate(cx, held, read(field) if length is None else length)
+        case t.Seq(name, held, int(length), t.BYTES):
+            row = containers.allocate(cx, held, length, t.BYTES)
+            _each_chunk(
+                cx,
+                length,
+                field,
+                lambda number, at, count: narrow.write_chunk(cx, row, at, count, read(number)),
+            )
+            return row.frozen(name)
+        case t.Seq(name, held, length, dtype):
+            row = containers.allocate(cx, held, read(field) if length is None else length, dtype)
             first = field + (length is None)
             if fields(held):
                 flow.count(

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Any
 
 from searchcore.compiler import types as t
+from searchcore.compiler.ir import ranges
 from searchcore.compiler.lower import (
     attributes,
     calls,
@@ -15,6 +16,7 @@ from searchcore.compiler.lower import (
     containers,
     convert,
     flow,
+    narrow,
     operators,
     unions,
 )
@@ -75,7 +77,11 @@ def length(cx: Context, value: Value) -> Value:
     size = containers.raw_view(cx, value).length
     if isinstance(value.type, t.Mutable) and family(value) == "dict":
         size = cx.ir.int_op("sub", size, containers.header(cx, value, containers.SPARE))
-    return convert.count_value(size)
+    return (
+        Const(size)
+        if isinstance(size, int)
+        else integer(cx.ir.ranged(cx.ir.int_op("add", size, 0), ranges.LENGTH))
+    )
 
 
 def position(cx: Context, index: Value, size: str | int) -> str:
@@ -85,6 +91,11 @@ def position(cx: Context, index: Value, size: str | int) -> str:
     i = convert.index(cx, index)
     if not cx.checked:
         return cx.ir.int_op("add", i, size) if isinstance(index, Const) and index.obj < 0 else i
+    least, most = cx.ir.range_of(i)
+    if least >= 0:
+        if most >= cx.ir.range_of(size)[0]:
+            cx.guard(cx.ir.int_op("icmp ult", i, size), _OUT_OF_RANGE, IndexError)
+        return i
     inside, outside = flow.split(cx, Val(t.BOOL, (cx.ir.int_op("icmp ult", i, size),)), likely=True)
 
     def from_end() -> Value:
@@ -203,6 +214,8 @@ def _pick(cx: Context, items: tuple[Value, ...], index: Value) -> Value:
         hit = cx.ir.int_op("icmp eq", i, k)
         leaves = zip(t.leaves(type_), convert.parts(cx, item, type_), chosen, strict=True)
         chosen = tuple(cx.ir.select(hit, *each) for each in leaves)
+    if len(items) > 1 and type_ in (t.INT, t.CHAR):
+        cx.ir.ranged(chosen[0], ranges.hull(*(cx.ir.range_of(convert.parts(cx, x, type_)[0]) for x in items)))
     return assemble(type_, chosen)
 
 
@@ -294,10 +307,12 @@ def copied(cx: Context, name: str, pieces: Sequence[containers.View | Pack], fac
     total: str | int = sum(n for n in lengths if isinstance(n, int))
     for n in lengths:
         total = cx.ir.int_op("add", total, n) if isinstance(n, str) else total
+    small = any(not isinstance(p, Pack) and (p.dtype, p.region) == (t.BYTES, "items") for p in pieces)
+    small = small and item in (t.INT, t.CHAR) and all(narrow.all_fit(cx, p) for p in pieces)
     if name in ("tuple", "str", "bytes"):
-        result = containers.allocate(cx, item, total).frozen(name)
+        result = containers.allocate(cx, item, total, t.BYTES if small else "").frozen(name)
     else:
-        result = containers.new(cx, name, item, total, factory)
+        result = containers.new(cx, name, item, total, factory, small)
     target = containers.raw_view(cx, result)
     for piece, n in zip(pieces, lengths, strict=True):
         if isinstance(piece, Pack):

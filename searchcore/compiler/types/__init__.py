@@ -64,7 +64,7 @@ class Tuple(Type):
 class Seq(Type):
     """Read-only items in memory. A "set" or "frozenset" is kept sorted. A "sequence" is the library's own.
 
-    Strings and bytes that come from Python have a `dtype`: their items are narrower than a word.
+    With a `dtype`, its items are narrower than a word: strings and bytes from Python, and rows of `BYTES`.
     """
 
     kind: str
@@ -77,13 +77,16 @@ class Seq(Type):
 class Mutable(Type):
     """A container that compiled code made, at one of the `sites`. A dict's items are pairs.
 
-    `factory` is the class that a defaultdict calls for a missing key, or the number of its lambda.
+    `factory` is the class that a defaultdict calls for a missing key, or the number of its lambda. A list may
+    be a row of `BYTES`. If its `length` never changes either, it is just those bytes, with no header.
     """
 
     kind: str
     item: Type
     sites: frozenset[Any]
     factory: Any = None
+    dtype: str = ""
+    length: int | None = None
 
 
 @frozen
@@ -142,6 +145,8 @@ class Lanes(Type):
     count: int
 
 
+BYTES = "u1"
+"""The `dtype` of a row of ints or characters that are all from 0 to 255."""
 STR = Seq("str", CHAR)
 COMPLEX = Tuple((FLOAT, FLOAT), complex)
 WIDTHS = (2, 4, 10)
@@ -258,6 +263,10 @@ def walk(type_: Type) -> Iterator[Type]:
 def find(type_: Type, *classes: type) -> Any:
     """The first type of one of these classes in or at `type_`, or None."""
     return next((each for each in walk(type_) if isinstance(each, classes)), None)
+
+
+def has_bytes(type_: Type) -> bool:
+    return any(isinstance(each, Seq) and each.dtype == BYTES for each in walk(type_))
 
 
 def nesting(type_: Type) -> int:

@@ -45,7 +45,7 @@ TOO_WIDE = f"an integer outgrows {64 * t.WIDTHS[-1]} bits; split it over a tuple
 def type_of(value: Any, exact: bool = False) -> Type:
     """The type of one value. With `exact`, the lengths of tuples and strings are part of it."""
     if type(value) is States:
-        return t.Seq("list", _column(value, True, 1))
+        return t.Seq("list", _narrowed(_column(value, True, 1), value))
     return _column([value], exact, 0)
 
 
@@ -105,6 +105,21 @@ def dict_kind(value: Any) -> tuple[str, Any] | None:
     if cls is MappingProxyType and type(gc.get_referents(value)[0]) is not dict:
         return None
     return cls.__name__, factory if factory is None or factory in _FACTORIES else OTHER_FACTORY
+
+
+def _narrowed(type_: Type, states: Sequence[Any]) -> Type:
+    """The type of some states, with a row of bytes for each tuple or string in them whose items fit."""
+    if isinstance(type_, t.Tuple) and states:
+        fields = zip(type_.items, field_getters(type_.cls, len(type_.items)), strict=True)
+        return t.Tuple(tuple(_narrowed(item, list(map(get, states))) for item, get in fields), type_.cls)
+    if not isinstance(type_, t.Seq) or type_.kind not in ("tuple", "str", "bytes"):
+        return type_
+    items = list(chain.from_iterable(states))
+    if type_.item not in (t.INT, t.CHAR):
+        return t.Seq(type_.kind, _narrowed(type_.item, items), type_.length)
+    codes = list(map(ord, items)) if type_.item == t.CHAR else items
+    small = codes and min(codes) >= 0 and max(codes) < 256
+    return t.Seq(type_.kind, type_.item, type_.length, t.BYTES) if small else type_
 
 
 def _column(values: Sequence[Any], exact: bool, depth: int) -> Type:

@@ -98,8 +98,7 @@ def _merged(a: Type, b: Type, hopeful: bool) -> Type | None:
         case t.Tuple(), t.Tuple() if a.cls is b.cls and len(a.items) == len(b.items):
             return t.Tuple(tuple(join(x, y, hopeful) for x, y in zip(a.items, b.items, strict=True)), a.cls)
         case t.Mutable(), t.Mutable():
-            alike = (a.kind, a.factory) == (b.kind, b.factory)
-            return t.Mutable(a.kind, join(a.item, b.item), a.sites | b.sites, a.factory) if alike else None
+            return _merged_containers(a, b) if (a.kind, a.factory) == (b.kind, b.factory) else None
         case t.Table(), t.Table() if (a.kind, a.factory) == (b.kind, b.factory) and t.NEVER in (
             a.item,
             b.item,
@@ -115,8 +114,17 @@ def _merged(a: Type, b: Type, hopeful: bool) -> Type | None:
     if x is None or y is None or x.kind != y.kind:
         return None
     keep = x.length == y.length or (hopeful and y.length is None and x.length != 0)
-    dtype = x.dtype if x.dtype == y.dtype else ""
-    return t.Seq(x.kind, join(x.item, y.item, hopeful), x.length if keep else None, dtype)
+    return t.Seq(x.kind, join(x.item, y.item, hopeful), x.length if keep else None, _shared_dtype(x, y))
+
+
+def _shared_dtype(a: t.Seq | t.Mutable, b: t.Seq | t.Mutable) -> str:
+    return a.dtype if (a.dtype, a.item) == (b.dtype, b.item) else ""
+
+
+def _merged_containers(a: t.Mutable, b: t.Mutable) -> t.Mutable:
+    dtype = _shared_dtype(a, b)
+    length = a.length if dtype and a.length == b.length else None
+    return t.Mutable(a.kind, join(a.item, b.item), a.sites | b.sites, a.factory, dtype, length)
 
 
 def _merged_numbers(a: t.Scalar, b: t.Scalar) -> Type | None:

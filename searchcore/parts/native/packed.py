@@ -59,7 +59,7 @@ class Codec:
                     break
                 out[at] = word
                 at, word, used = at + 1, 0, 0
-            word |= stored << used
+            word |= _squeezed(stored, width, p.lanes_of(self.like, field)) << used
             used += width
         else:
             return self._end(word, out, at, last)
@@ -106,11 +106,41 @@ class Codec:
             if used + width > 64:
                 at += 1
                 word, used = source[at], 0
-            stored = p.shift_right(word, used) & table[3 * field + 2]
+            stored = (
+                _spread(p.shift_right(word, used), width, p.lanes_of(self.like, field)) & table[3 * field + 2]
+            )
             used += width
             return stored - table[3 * field + 3]
 
         return p.from_scalars(self.like, read)
+
+
+_PAIRS, _QUADS, _HALVES = 0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0xFFFFFFFF
+
+
+def _squeezed(word: int, width: int, lanes: int) -> int:
+    """So many bytes, with the unused bits between them taken out: first in pairs, then fours, then eights."""
+    if lanes == 1:
+        return word
+    bits = (width & 127) // lanes
+    word = word & _PAIRS | (word >> 8 & _PAIRS) << bits
+    word = word & _QUADS | (word >> 16 & _QUADS) << 2 * bits
+    return word & _HALVES | p.shift_right(word, 32) << 4 * bits
+
+
+def _spread(word: int, width: int, lanes: int) -> int:
+    """The reverse, but that the bits beyond the last of the bytes are left for the caller to clear."""
+    if lanes == 1:
+        return word
+    bits = min((width & 127) // lanes, 8)
+    four, two, one = (
+        (1 << 4 * bits) - 1,
+        ((1 << 2 * bits) - 1) * 0x100000001,
+        ((1 << bits) - 1) * 0x1000100010001,
+    )
+    word = word & four | (p.shift_right(word, 4 * bits) & four) << 32
+    word = word & two | (p.shift_right(word, 2 * bits) & two) << 16
+    return word & one | (p.shift_right(word, bits) & one) << 8
 
 
 class Rows:

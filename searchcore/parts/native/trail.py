@@ -30,7 +30,7 @@ class Trail:
 
     def push(self, key: Any) -> bool:
         """Add the key, unless it is there already: then False."""
-        hashed = (key if p.kind(key) == "int" else p.hash_of(key)) * MULTIPLIER
+        hashed = (key if p.kind(key) == "int" else p.hash_in_type(key)) * MULTIPLIER
         bucket = p.shift_right(hashed, self.shift)
         link = newest = self.buckets[bucket]
         while p.unlikely(link):

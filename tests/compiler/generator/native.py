@@ -7,7 +7,8 @@ from searchcore import NotCompilable, Problem
 from searchcore.compiler.link.calling import Callback
 from searchcore.compiler.lower import calls
 from searchcore.compiler.lower.context import Dead, Retry
-from searchcore.compiler.primitives import call_back
+from searchcore.compiler.primitives import call_back, settle
+from searchcore.compiler.types.infer import States
 from searchcore.runtime.kernel import Kernel
 from searchcore.runtime.run import Run
 
@@ -73,6 +74,8 @@ class _Idle(Problem):
 class _Job:
     def __init__(self, module):
         self.f, self.p, self.a, self.b = module.f, module.p, module.a, module.b
+        # Beside a state that is a row of bytes, new lists are held as bytes too, where they can be.
+        self.state = States([bytes(8)]) if hasattr(module, "States") else None
 
 
 @calls.Intrinsic
@@ -94,6 +97,8 @@ def _attempt(cx, function, *args):
 
 
 def _call(job, sink, i, j, x):
+    if job.state is not None:
+        settle("state", job.state[0])
     call_back(sink, job.f(i, j, x, job.p, job.a, job.b))
 
 

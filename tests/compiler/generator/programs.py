@@ -16,6 +16,7 @@ _IMPORTS = {
     **{name: f"import {name}" for name in ("heapq", "itertools", "math", "operator", "types", "typing")},
     "nx": "import networkx as nx",
     "np": "import numpy as np",
+    "States": "from tests.compiler.generator.native import States",
     "Problem": "from searchcore import Problem",
 }
 _HOLDER = "class Holder:\n    pass\np, a, b = Holder(), None, None"
