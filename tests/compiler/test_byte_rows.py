@@ -14,6 +14,7 @@ from searchcore.compiler.types.infer import States, type_of
 from tests.compiler.harness import compare, compare_expressions
 
 BOARDS = [(3, 0, 7, 1, 255, 1, 128, 2, 6, 0, 9), tuple(range(11)), (255,) * 11]
+MARKS = tuple("xo.x.o..")
 OPERATORS = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv, "%": operator.mod},
     **{
@@ -105,12 +106,12 @@ class Turning(Problem):
         return False
 
     def successors(self, state):
-        row, word, moves = state
+        row, word, marks, moves = state
         if moves < 4:
             cells = list(row)
             cells[0] = (cells[0] + 100) % 256
-            yield "add", (tuple(cells), word, moves + 1), 1
-            yield "turn", (row[-1:] + row[:-1], word[1:] + word[0], moves + 1), 1
+            yield "add", (tuple(cells), word, marks[::-1], moves + 1), 1
+            yield "turn", (row[-1:] + row[:-1], word[1:] + word[0], marks, moves + 1), 1
 
 
 @pytest.mark.parametrize(
@@ -118,9 +119,9 @@ class Turning(Problem):
     [((0, 1) * 9 + (0,), True), (tuple(range(255, 236, -1)), True), ((256,) * 19, False)],
 )
 def test_states_are_packed_and_unpacked_whole(row, held_as_bytes):
-    problem = Turning((row, "abÿ", 0))
+    problem = Turning((row, "abÿ", MARKS, 0))
     native, python = (explore(problem, backend=backend) for backend in ("native", "python"))
     assert dict(native) == dict(python)
     assert all(state in native for state in python)
-    assert ((300,) * 19, "abÿ", 0) not in native and (row, "ab€", 0) not in native
+    assert ((300,) * 19, "abÿ", MARKS, 0) not in native and (row, "ab€", MARKS, 0) not in native
     assert (type_of(States([problem.start])).item.items[0].dtype == t.BYTES) == held_as_bytes

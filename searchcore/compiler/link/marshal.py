@@ -156,12 +156,13 @@ class Heap:
 def _narrow(values: Sequence[Any], type_: t.Seq) -> bytes:
     """The items of these strings, bytes or tuples, each in less than a word."""
     try:
+        if type_.kind == "tuple":
+            assert isinstance(type_.item, t.Scalar)
+            items = list(chain.from_iterable(values))
+            return bytes(iter(_scalars(items, set(map(type, items)), type_.item)[0])) if items else b""
         if type_.kind == "str":
             return "".join(values).encode("latin-1" if type_.dtype == t.BYTES else _UTF32, "surrogatepass")
-        if type_.kind != "tuple":
-            return b"".join(values)
-        _require(_INTEGERS.issuperset(map(type, items := list(chain.from_iterable(values)))))
-        return bytes(items)
+        return b"".join(values)
     except ValueError:
         raise Mismatch from None
 
