@@ -32,7 +32,7 @@ class _Side(Frontier):
         return self.touched
 
     def cost_through(self, state: Any, cost: Any) -> Any:
-        self.touched = self.table.look_up(state)
+        self.touched = self.table.number_of(state) if self.direct else self.table.look_up(state)
         return None if self.touched < 0 else self.add(cost, self.costs[self.touched])
 
 

@@ -35,6 +35,17 @@ def words_at(cx: Context, like: Value, address: Value) -> Value:
     return Val(type_of(like), (cx.ir.op(f"inttoptr i64 {convert.index(cx, address)} to ptr"),))
 
 
+@intrinsic(int)
+def float_bits(cx: Context, number: Value) -> Value:
+    """Floats from 0.0 up are in the same order as their bits."""
+    return integer(cx.ir.op(f"bitcast double {convert.real(cx, number)} to i64"))
+
+
+@intrinsic(float)
+def float_of(cx: Context, bits: Value) -> Value:
+    return Val(t.FLOAT, (cx.ir.op(f"bitcast i64 {convert.index(cx, bits)} to double"),))
+
+
 @intrinsic(bool)
 def timer_rang(cx: Context) -> Value:
     flag = cx.ir.op(f"load volatile i64, ptr {cx.ir.offset('%scratch', scratch.NODE_FLAG)}")

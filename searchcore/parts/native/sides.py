@@ -50,7 +50,7 @@ class Sides(Queue):
         self.ahead = self.behind = self.newest = -1
         self.stage()
         for step in range(len(ends)):
-            self.step, self.backward, known = step, step >= start_count, self.table.find(step)
+            self.backward, known = step >= start_count, self.look_up(step)
             if known < 0:
                 self.push(self.like)
             elif self.is_back[known] != self.backward and (not self.met or known < self.ahead):
@@ -80,14 +80,16 @@ class Sides(Queue):
     def children(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
         self.watch.expanded += 1
         if self.backward:
-            self.fill_steps(True)
+            self.fill_steps(True, False)
         else:
-            self.fill_steps(False)
+            self.fill_steps(False, False)
         self.stage()
         for step in range(len(self.steps)):
-            self.step, self.known = step, self.table.find(step)
-            if self.known < 0 or p.unlikely(self.is_back[self.known] != self.backward):
+            if self.look_up(step) < 0 or p.unlikely(self.is_back[self.known] != self.backward):
                 yield self.steps[step]
+
+    def may_matter(self, known: int, weight: Any, reopening: bool) -> Any:
+        return (known < 0) | (self.is_back[max(known, 0)] != self.backward)
 
     def push(self, state: Any) -> bool:  # type: ignore[override]
         if self.known >= 0:

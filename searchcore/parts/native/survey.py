@@ -8,9 +8,9 @@ from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
-from searchcore.core.costs import exceeds
+from searchcore.core.costs import ROUNDING, exceeds
 from searchcore.parts.native.saved import saved
-from searchcore.parts.native.space import key_range
+from searchcore.parts.native.space import is_infinite, key_range
 from searchcore.parts.native.tree import Frontier
 from searchcore.parts.native.vec import Vec
 from searchcore.parts.protocols import STOPPED
@@ -57,12 +57,17 @@ class Ties(Frontier):
         Frontier.__init__(self, problem, mode, starts, key_range, False)
         self.arrivals, self.latest, self.goals = Vec((0, 0, self.zero)), Vec(0), Vec(0)
 
-    def if_new(self, step: int, child: Any, weight: Any, reopening: bool) -> Iterator[tuple[Any, Any]]:
-        self.step, self.known, total = step, self.table.find(step), self.add(self.cost, weight)
-        if self.known < 0 or total < self.costs[self.known]:
+    def may_matter(self, known: int, weight: Any, reopening: bool) -> Any:
+        total = self.add(self.cost, weight)
+        least = total - total * ROUNDING if p.kind(total) == "float" else total
+        return (known < 0) | (least <= self.costs[max(known, 0)]) | is_infinite(total)
+
+    def if_new(self, known: int, child: Any, weight: Any, reopening: bool) -> Iterator[tuple[Any, Any]]:
+        total = self.add(self.cost, weight)
+        if known < 0 or total < self.costs[known]:
             yield child, total
-        elif not exceeds(total, self.costs[self.known]):
-            self._arrive(self.known, total)
+        elif not exceeds(total, self.costs[known]):
+            self._arrive(known, total)
 
     def push(self, state: Any, cost: Any, priority: Any) -> Any:
         self.latest.append(self.latest[self.known] if self.known >= 0 else -1)

@@ -16,6 +16,8 @@ _FIRST_BITS = 10
 _MOST = 2**31 - 2
 _BETWEEN_LOOKS = 1 << 19
 _AHEAD = 16
+_PAGE_BITS = 8
+_PAGE = 1 << _PAGE_BITS
 
 
 def _hash(rows: Rows, row: int) -> int:
@@ -34,8 +36,8 @@ class StateTable:
 
     It is an open-addressed hash table, about half full at most. The top `bits` of a hash choose a slot, which
     holds the rest of the hash above the key's number plus one. With a `key_range`, each key has a slot of
-    its own instead; those are never cleared, as a slot counts only if the key that it points to points
-    back. So a short search of a large space stays cheap.
+    its own instead, and the table is `dense`. Those slots are cleared a page at a time, when first used, so a
+    short search of a large space stays cheap.
     """
 
     def __init__(self, like: Any, key_range: int | None = None) -> None:
@@ -47,8 +49,10 @@ class StateTable:
         self.bits = _FIRST_BITS
         self.place = 0
         if key_range is not None and self.dense:
-            self.slots.reserve(key_range)
+            self.slots.reserve(key_range + _PAGE)
             self.slots.size = key_range
+            self.cleared = Vec(0, "u1")
+            self.cleared.resize((key_range >> _PAGE_BITS) + 1)
         else:
             self.slots.resize(1 << _FIRST_BITS)
 
@@ -64,13 +68,25 @@ class StateTable:
     def stage(self, key: Any) -> None:
         self.staged.append(key)
         if self.dense:
-            if not p.is_below(key, self.slots.size):
-                p.fault("a key lies outside range(key_range()); correct key_range")
+            self._open(key)
             p.prefetch(self.slots.items, key)
             return
         hashed = _hash(self.staged, self.staged.size - 1)
         self.hashes.append(hashed)
         p.prefetch(self.slots.items, self._home(hashed))
+
+    def _open(self, key: int) -> None:
+        if not p.is_below(key, self.slots.size):
+            p.fault("a key lies outside range(key_range()); correct key_range")
+        if p.unlikely(not self.cleared[key >> _PAGE_BITS]):
+            self.cleared[key >> _PAGE_BITS] = 1
+            p.zero_fill(self.slots.items, key & -_PAGE, _PAGE)
+
+    def number_of(self, key: int) -> int:
+        """`find` in a dense table, which needs no staging, and no room to be made."""
+        self._open(key)
+        self.place = key
+        return self.slots[key] - 1
 
     def unstage(self) -> None:
         self.staged.clear()
@@ -115,8 +131,7 @@ class StateTable:
         """The number of staged key `i`, or -1 if it is new."""
         if self.dense:
             self.place = self.staged.words[i]
-            number = self.slots[self.place]
-            return number if number < self.keys.size and self.keys.words[number] == self.place else -1
+            return self.slots[self.place] - 1
         self.place, tag = self._home(self.hashes[i]), self._tag(self.hashes[i])
         while slot := self.slots[self.place]:
             if slot ^ tag < self.slots.size and self._is_staged(i, (slot ^ tag) - 1):
@@ -140,13 +155,22 @@ class StateTable:
     def add(self, i: int) -> int:
         """Give staged key `i`, the last one looked for, the next number: even if it had one already."""
         number = self.keys.size
-        self.keys.append_row(self.staged, i)
-        self.slots[self.place] = number if self.dense else self._tag(self.hashes[i]) | number + 1
+        if self.dense:
+            if p.unlikely(number == _MOST):
+                p.out_of_memory()
+            self.keys.append(self.place)
+            self.slots[self.place] = number + 1
+        else:
+            self.keys.append_row(self.staged, i)
+            self.slots[self.place] = self._tag(self.hashes[i]) | number + 1
         return number
 
     def clear(self) -> None:
         """Empty it. It keeps its size if it had use for that."""
-        if not self.dense:
+        if self.dense:
+            for number in range(self.keys.size):
+                self.slots[self.keys.words[number]] = 0
+        else:
             self.bits = self.bits if 8 * self.keys.size > self.slots.size else _FIRST_BITS
             self.slots.clear()
             self.slots.resize(1 << self.bits)

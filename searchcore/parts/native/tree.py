@@ -8,8 +8,7 @@ from typing import Any
 from searchcore.compiler import primitives as p
 from searchcore.parts.native.history import path_to
 from searchcore.parts.native.packed import Rows
-from searchcore.parts.native.primitives import blame
-from searchcore.parts.native.queues import Buckets, Heap
+from searchcore.parts.native.queues import Heap, queue_for
 from searchcore.parts.native.space import Space
 from searchcore.parts.native.table import StateTable
 from searchcore.parts.native.vec import Vec
@@ -17,7 +16,6 @@ from searchcore.parts.protocols import SOLVED, STOPPED
 
 __unchecked__ = True
 
-_MOST_YIELDS = 4
 _BETWEEN_LOOKS = 1 << 14
 
 
@@ -25,7 +23,8 @@ class Tree(Space):
     """A node never changes: a better path to a state makes a new node, so paths stay made of real moves.
 
     `steps` holds the `(state, weight)` pairs waiting to be looked up; at first, the start states. `step` is
-    the one last looked up, and `known` its state's node, or -1.
+    the one last looked up, and `known` its state's node, or -1. In a `direct` tree, a state is its own slot in
+    the table. There, the steps that lead nowhere new never enter `steps`, and that takes no branch.
     """
 
     backward = False
@@ -34,43 +33,56 @@ class Tree(Space):
     def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any, use_key: bool = True) -> None:
         Space.__init__(self, problem, starts, use_key)
         self.table = StateTable(self.key_like, key_range)
+        self.direct = self.table.dense and not self.keyed
         self.states = Rows(self.like) if self.keyed else self.table.keys
         self.parents, self.costs = Vec(0, "i4"), Vec(self.zero)
         self.steps = Vec((self.like, self.zero))
         for start in starts:
             self.steps.append((p.settle("state", start), self.zero))
-        self.mark = p.scratch_mark()
+        self.mark, self.generated = p.scratch_mark(), len(starts)
         self.node: Any = -1
         self.state, self.cost, self.step, self.known = self.like, self.zero, 0, -1
 
     def children(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
         if self.node >= 0:
             self.watch.expanded += 1
-            yield from self.expand(reopening)
+            self.fill_steps(self.backward, reopening)
         self.stage()
         for step in range(len(self.steps)):
-            yield from self.if_new(step, *self.steps[step], reopening)
+            yield from self.if_new(self.look_up(step), *self.steps[step], reopening)
 
-    def expand(self, reopening: bool) -> Any:
-        """Fill `steps`. It gives any children that it has dealt with on the way."""
-        self.fill_steps(False)
-        return ()
-
-    def fill_steps(self, backward: bool) -> None:
+    def fill_steps(self, backward: bool, reopening: bool) -> None:
         self.steps.clear()
-        for step in self.steps_from(self.state, backward):
-            self.steps.append(step)
+        for child, weight in self.steps_from(self.state, backward):
+            self.note(weight)
+            wanted = self.may_matter(self.table.number_of(child), weight, reopening) if self.direct else True
+            self.steps.append_if((child, weight), wanted)
+
+    def note(self, weight: Any) -> None:
+        self.generated += 1
+
+    def may_matter(self, known: int, weight: Any, reopening: bool) -> Any:
+        """Whether a step to this node, or to a new state if that is -1, deserves a closer look."""
+        return (known < 0) | (reopening and self.add(self.cost, weight) < self.costs[max(known, 0)])
 
     def stage(self) -> None:
-        self.generated += len(self.steps)
-        self.table.unstage()
-        for child, _ in self.steps:
-            self.table.stage(self.key(child))
-        self.table.make_room()
+        if not self.direct:
+            self.table.unstage()
+            for child, _ in self.steps:
+                self.table.stage(self.key(child))
+            self.table.make_room()
 
-    def if_new(self, step: int, child: Any, weight: Any, reopening: bool) -> Iterator[tuple[Any, Any]]:
-        self.step, self.known = step, self.table.find(step)
-        if self.known < 0 or (reopening and self.add(self.cost, weight) < self.costs[self.known]):
+    def look_up(self, step: int) -> int:
+        self.step = step
+        self.known = self.table.number_of(self.steps[step][0]) if self.direct else self.table.find(step)
+        return self.known
+
+    def if_new(self, known: int, child: Any, weight: Any, reopening: bool) -> Iterator[tuple[Any, Any]]:
+        if self.direct and self.node >= 0:
+            is_new = self.may_matter(known, weight, reopening)
+        else:
+            is_new = known < 0 or (reopening and self.add(self.cost, weight) < self.costs[known])
+        if is_new:
             yield child, self.add(self.cost, weight)
 
     def new_node(self, state: Any, parent: int, cost: Any) -> int:
@@ -110,28 +122,18 @@ class Frontier(Tree):
     def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any, use_key: bool = True) -> None:
         Tree.__init__(self, problem, mode, starts, key_range, use_key)
         self.priority, self.reopened = p.amount("priority", 0), 0
-        self.waiting = Buckets(self.priority)
-
-    def expand(self, reopening: bool) -> Iterator[tuple[Any, Any]]:
-        """Steps are looked up as they come if no slot needs fetching early, and few places yield them."""
-        table, state, backward = self.table, self.state, self.backward
-        if not table.dense or self.keyed or p.yield_count(self.steps_from(state, backward)) > _MOST_YIELDS:
-            self.fill_steps(backward)
-            return
-        self.steps.clear()
-        for child, weight in self.steps_from(state, backward):
-            self.generated += 1
-            table.unstage()
-            table.stage(child)
-            table.make_room()
-            yield from self.if_new(0, child, weight, reopening)
-            blame("predecessors" if backward else "successors", state)
+        self.waiting = queue_for(self.priority)
 
     def push(self, state: Any, cost: Any, priority: Any) -> Any:
-        if self.known >= 0:
+        node = self.new_node(state, self.node, cost)
+        if self.direct:  # with no branch: a new state's own cost is written again
+            bettered = self.known >= 0
+            old = self.known if bettered else node
+            self.reopened += bettered
+            self.costs[old] *= 1 - 2 * bettered
+        elif self.known >= 0:
             self.reopened += 1
             self.costs[self.known] = -self.costs[self.known]
-        node = self.new_node(state, self.node, cost)
         self.waiting.push(self.as_priority(priority), node)
         return node
 
@@ -166,14 +168,14 @@ class Queue(Tree):
         Tree.__init__(self, problem, mode, starts, key_range, use_key)
         self.weights, self.layer_end, self.closed = Weights(self.zero), 0, False
 
-    def fill_steps(self, backward: bool) -> None:
-        self.steps.clear()
-        for step in self.steps_from(self.state, backward):
-            self.weights.note(step[1])
-            self.steps.append(step)
+    def fill_steps(self, backward: bool, reopening: bool) -> None:
+        Tree.fill_steps(self, backward, reopening)
         if p.unlikely(self.closed):
-            self.generated += len(self.steps)
             self.steps.clear()
+
+    def note(self, weight: Any) -> None:
+        self.generated += 1
+        self.weights.note(weight)
 
     def push(self, state: Any, cost: Any) -> Any:
         return self.new_node(state, self.node, cost)
@@ -211,21 +213,21 @@ class Beam(Tree):
         while self.ranking and self.table.make_room(self.watch):
             if len(self.ranking) % _BETWEEN_LOOKS == 0 and not self.watch.allows(0):
                 break
-            self._look_up(-self.ranking.pop()[1])
+            self._stage_candidate(-self.ranking.pop()[1])
             if self.known < 0 or (reopening and self.origins[self.staged][1] < self.costs[self.known]):
                 yield self.staged
         self.staged = -1
         self.candidates.clear()
         self.origins.clear()
 
-    def _look_up(self, candidate: int) -> None:
+    def _stage_candidate(self, candidate: int) -> None:
         p.scratch_rewind(self.mark)
         self.state, self.staged, self.step = self.candidates[candidate], candidate, 0
         self.known = self.table.look_up(self.key(self.state))
 
     def keep(self, candidate: Any) -> Any:
         if candidate != self.staged:
-            self._look_up(candidate)
+            self._stage_candidate(candidate)
         return self.new_node(self.state, *self.origins[candidate])
 
     def drop(self, candidate: Any) -> None:

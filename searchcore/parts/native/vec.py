@@ -50,6 +50,12 @@ class Vec(Generic[T]):
         self.items[self.size] = item
         self.size += 1
 
+    def append_if(self, item: T, wanted: bool) -> None:
+        """With no branch, for a condition that cannot be predicted."""
+        self.reserve(self.size + 1)
+        self.items[self.size] = item
+        self.size += wanted
+
     def pop(self) -> T:
         self.size -= 1
         return self[self.size]
