@@ -70,7 +70,7 @@ def best_first(tree: Frontier, order: str, cap: Any, greed: Any) -> Outcome:
     """Expand states in `order` of their "cost", "estimate" or "sum", where `greed` weights the estimate."""
     guided, by_estimate = order != "cost", order == "estimate"
     reopening = cap is not None or not by_estimate
-    closest, least = tree.node, None
+    closest, least, is_goal = tree.node, None, tree.is_goal
     while True:
         for state, cost in tree.children(reopening):
             estimate = tree.heuristic(state) if guided else 0
@@ -83,7 +83,7 @@ def best_first(tree: Frontier, order: str, cap: Any, greed: Any) -> Outcome:
                 closest, least = node, estimate
         if not tree.pop():
             return Outcome(EXHAUSTED)
-        if tree.is_goal(tree.state):
+        if is_goal(tree.state):
             return Outcome(SOLVED, tree.node)
         if tree.stopped():
             return Outcome(STOPPED, closest, bound=tree.priority)

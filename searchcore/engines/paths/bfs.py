@@ -35,7 +35,7 @@ def bfs(
 
 
 def breadth_first(queue: Queue, cap: Any) -> Outcome:
-    newest, goal = queue.node, None
+    newest, goal, is_goal = queue.node, None, queue.is_goal
     while True:
         # Under a cap, a longer but lighter path to a state may be the only one that fits.
         for state, cost in queue.children(cap is not None):
@@ -45,7 +45,7 @@ def breadth_first(queue: Queue, cap: Any) -> Outcome:
                 queue.prune(state)
                 continue
             newest = queue.push(state, cost)
-            if queue.is_goal(state):
+            if is_goal(state):
                 goal = newest
                 queue.close()  # the rest of the layer is expanded only to see its weights
         if not queue.pop():

@@ -23,8 +23,8 @@ class Tree(Space):
     """A node never changes: a better path to a state makes a new node, so paths stay made of real moves.
 
     `steps` holds the `(state, weight)` pairs waiting to be looked up; at first, the start states. `step` is
-    the one last looked up, and `known` its state's node, or -1. In a `direct` tree, a state is its own slot in
-    the table. There, the steps that lead nowhere new never enter `steps`, and that takes no branch.
+    the one last looked up, and `known` its state's node, or -1. In a `direct` tree, a state is its own slot
+    in the table. There, the steps that lead nowhere new never enter `steps`, and that takes no branch.
     """
 
     backward = False

@@ -68,13 +68,18 @@ def route_to(node: Any) -> Route:
     return Route(cost, tuple(states[::-1]), tuple(actions[-2::-1]))
 
 
-def discard(table: dict[Any, Any], *lists: list[Any]) -> None:
-    """Free a large table in the background: doing so at once would hold up a stop for seconds."""
+def discard(table: dict[Any, Any], *others: list[Any] | dict[Any, list[Any]]) -> None:
+    """Free a large table in the background: doing so at once would hold up a stop for seconds.
+
+    The `others` hold its items too. Each is a list, or a dict of lists.
+    """
 
     def drain() -> None:
-        for items in lists:
-            while items:
-                del items[-1000:]
+        for other in others:
+            while other:
+                items = other if isinstance(other, list) else other.popitem()[1]
+                while items:
+                    del items[-1000:]
         while table:
             table.popitem()
 

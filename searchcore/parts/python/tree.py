@@ -19,18 +19,17 @@ _NO_WEIGHT = object()
 class Tree(Space):
     """The states reached so far. `node`, `state` and `cost` are those of the node last popped.
 
-    `child` and `name` are the node that `children` last gave, and its key.
+    `child` is the node that `children` last gave. A node's key follows the fields of a `Node`.
     """
 
     def __init__(self, call: Call, mode: Any = None) -> None:
         Space.__init__(self, call)
-        self.best: dict[Any, Node] = {}
+        self.best: dict[Any, Any] = {}
         self.waiting: Any = []
         self.node: Any = None
         self.state: Any = None
         self.cost: Any = 0
         self.child: Any = None
-        self.name: Any = None
         self.usual: Any = _NO_WEIGHT
         self.changes = 0
         """How often, up to twice, a step's weight has differed from `usual`."""
@@ -41,14 +40,14 @@ class Tree(Space):
 
         If `reopening`, a state that is now reached more cheaply counts as new.
         """
-        node, cost, generated = self.node, self.cost, self.generated
-        key, best = self.key, self.best
+        node, cost, key = self.node, self.cost, self.key
+        best, generated = self.best, self.generated
         if node is None:
             steps, depth, usual = self.starts(), 0, 0
         else:
             self.expanded += 1
             successors = self.successors  # CPython is slow to call a field directly
-            steps, depth, usual = successors(self.state), node[2] + 1, self.usual
+            steps, depth, usual = successors(node[0]), node[2] + 1, self.usual
         for action, child, weight in steps:
             generated += 1
             if weight is not usual:
@@ -69,8 +68,7 @@ class Tree(Space):
                     if total == known[1] or (type(total) is float and not exceeds(total, known[1])):
                         self.ties[name].append((node, total))
                 continue
-            self.name = name
-            self.child = child, (total := cost + weight), depth, action, node
+            self.child = child, (total := cost + weight), depth, action, node, name
             yield child, total
         self.generated = generated
 
@@ -81,7 +79,7 @@ class Tree(Space):
     def report(self, outcome: Any) -> Any:
         report = Space.report(self, outcome)
         if outcome.ending == STOPPED:
-            discard(self.best, self.waiting if type(self.waiting) is list else [])
+            discard(self.best, [] if type(self.waiting) is deque else self.waiting)
         return report
 
 
@@ -90,18 +88,33 @@ class Frontier(Tree):
 
     priority: Any
 
+    def __init__(self, call: Call, mode: Any = None) -> None:
+        Tree.__init__(self, call)
+        self.waiting = {}
+        """A stack of nodes for each priority. Most searches have few priorities, and many ties."""
+        self.priorities: list[Any] = []
+
     def push(self, state: Any, cost: Any, priority: Any) -> Any:
         """Make a node of the child just given."""
-        self.best[self.name] = node = self.child
+        node = self.child
+        self.best[node[5]] = node
         self.stored += 1
-        heappush(self.waiting, (priority, -self.stored, self.name, node))
+        if priority in self.waiting:
+            self.waiting[priority].append(node)
+        else:
+            self.waiting[priority] = [node]
+            heappush(self.priorities, priority)
         return node
 
     def pop(self) -> bool:
         """Go to the next node that waits. False if there is none."""
-        while self.waiting:
-            self.priority, _, name, node = heappop(self.waiting)
-            if self.best[name] is node:
+        while self.priorities:
+            self.priority = priority = self.priorities[0]
+            stack = self.waiting[priority]
+            node = stack.pop()
+            if not stack:
+                del self.waiting[heappop(self.priorities)]
+            if self.best[node[5]] is node:
                 self.node, self.state, self.cost = node, node[0], node[1]
                 return True
         return False
@@ -129,7 +142,8 @@ class Queue(Tree):
 
     def push(self, state: Any, cost: Any) -> Any:
         """Make a node of the child just given."""
-        self.best[self.name] = node = self.child
+        node = self.child
+        self.best[node[5]] = node
         self.stored += 1
         self.waiting.append(node)
         return node
@@ -138,7 +152,8 @@ class Queue(Tree):
         """Go to the next node that waits. False if there is none."""
         if not self.waiting:
             return False
-        self.state, self.cost, _, _, _ = self.node = self.waiting.popleft()
+        self.node = node = self.waiting.popleft()
+        self.state, self.cost = node[0], node[1]
         return True
 
     def close(self) -> None:
@@ -157,7 +172,7 @@ class Beam(Queue):
 
     def offer(self, state: Any, cost: Any, priority: Any) -> Any:
         """Make a candidate of the child just given."""
-        self.candidates.append(candidate := (priority, self.name, self.child))
+        self.candidates.append(candidate := (priority, self.child[5], self.child))
         return candidate
 
     def ranked(self, reopening: bool) -> Iterator[Any]:
@@ -170,7 +185,7 @@ class Beam(Queue):
 
     def keep(self, candidate: Any) -> Any:
         """Make a node of a candidate."""
-        _, self.name, self.child = candidate
+        self.child = candidate[2]
         return Queue.push(self, None, None)
 
     def drop(self, candidate: Any) -> None:
