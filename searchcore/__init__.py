@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from searchcore.core.errors import InputError, NotCompilable, SearchStopped
+from searchcore.core.game import Game
 from searchcore.core.limits import Limits
 from searchcore.core.local import LocalProblem
 from searchcore.core.problem import Problem, State
@@ -13,6 +14,9 @@ from searchcore.runtime import catalog as _catalog
 # These load on first use, to keep `import searchcore` and the command line quick to start.
 _LAZY = {
     "dp": "engines.dp",
+    "alpha_beta": "engines.games.alpha_beta",
+    "mcts": "engines.games.mcts",
+    "minimax": "engines.games.minimax",
     "anneal": "engines.local.anneal",
     "hill_climb": "engines.local.hill_climb",
     "tabu": "engines.local.tabu",
@@ -46,6 +50,9 @@ _catalog.MODULES += (f"searchcore.{module}" for module in _LAZY.values() if modu
 if TYPE_CHECKING:
     from searchcore.core.storage import write_whole
     from searchcore.engines.dp import dp
+    from searchcore.engines.games.alpha_beta import alpha_beta
+    from searchcore.engines.games.mcts import mcts
+    from searchcore.engines.games.minimax import minimax
     from searchcore.engines.local.anneal import anneal
     from searchcore.engines.local.hill_climb import hill_climb
     from searchcore.engines.local.tabu import tabu
@@ -84,6 +91,7 @@ def __dir__() -> list[str]:
 __all__ = [
     "Backend",
     "Event",
+    "Game",
     "InputError",
     "Limits",
     "LocalProblem",
@@ -99,6 +107,7 @@ __all__ = [
     "Stats",
     "Status",
     "all_shortest",
+    "alpha_beta",
     "anneal",
     "astar",
     "backtrack",
@@ -118,6 +127,8 @@ __all__ = [
     "ida_star",
     "iter_solutions",
     "iterative_deepening",
+    "mcts",
+    "minimax",
     "solve_all",
     "tabu",
     "trace",

@@ -12,6 +12,7 @@ from searchcore.compiler.link import calling, scratch
 from searchcore.compiler.link.calling import Fault, Guesses, Program
 from searchcore.core.costs import checked_estimate, checked_weight
 from searchcore.core.errors import NotCompilable
+from searchcore.core.game import Game
 from searchcore.core.numbered import Numbered
 from searchcore.runtime.compiles import Compile
 from searchcore.runtime.lookout import Lookout
@@ -147,7 +148,9 @@ def _explain(fault: Fault, program: Program, run: Run, signed: bool) -> NoReturn
     if fault.hook:
         name = program.hooks[fault.hook - 1]
         answer = getattr(run.problem, name)(fault.state)
-        if name in ("successors", "predecessors"):
+        if name == "successors" and isinstance(run.problem, Game):
+            list(answer or ())
+        elif name in ("successors", "predecessors"):
             for _, _, weight in answer:
                 checked_weight(abs(weight) if signed else weight, fault.state)
         elif name in ("heuristic", "reverse_heuristic"):

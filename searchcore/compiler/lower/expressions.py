@@ -111,9 +111,16 @@ def _items(cx: Context, nodes: Sequence[ast.expr]) -> Value:
 
 
 def _tuple(cx: Context, node: ast.Tuple) -> Value:
-    if len(node.elts) == 3 and not cx.frame.function.internal and not _has_star(node.elts):
+    if _may_be_step(cx, node) and not cx.frame.function.internal:
         return Pack((action(cx, node.elts[0]), *(evaluate(cx, n) for n in node.elts[1:])))
     return _items(cx, node.elts)
+
+
+def _may_be_step(cx: Context, node: ast.Tuple) -> bool:
+    """Whether it has the shape of `(action, state, weight)`; or, within `successors`, of `(move, state)`."""
+    frames = (frame for frame in (cx.frame, cx.frame.outer) if frame is not None)
+    is_move = len(node.elts) == 2 and any(frame.function.name == "successors" for frame in frames)
+    return (is_move or len(node.elts) == 3) and not _has_star(node.elts)
 
 
 def _has_star(nodes: Sequence[ast.expr]) -> bool:
@@ -258,7 +265,7 @@ def _walrus(cx: Context, node: ast.NamedExpr) -> Value:
 def _yield(cx: Context, node: ast.Yield) -> Value:
     step, consume = node.value, cx.frame.consumer
     assert consume is not None
-    is_step = isinstance(step, ast.Tuple) and len(step.elts) == 3 and not _has_star(step.elts)
+    is_step = isinstance(step, ast.Tuple) and len(step.elts) in (2, 3) and not _has_star(step.elts)
     if not cx.frame.keeps_actions and isinstance(step, ast.Tuple) and is_step and _harmless(cx, step.elts[0]):
         consume(Pack((Val(_NOT_COMPILED, ()), *(evaluate(cx, n) for n in step.elts[1:]))))
     else:

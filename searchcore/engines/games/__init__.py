@@ -1,0 +1,1 @@
+"""Engines for two-player games."""
