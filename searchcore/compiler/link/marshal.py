@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import enum
-import struct
 import sys
 from array import array
 from collections import deque
@@ -14,13 +13,12 @@ from itertools import accumulate, chain
 from typing import Any
 
 from searchcore.compiler import types as t
+from searchcore.compiler.link.snapshot import Snapshot
 from searchcore.compiler.types import Type, classes, equality, infer, lattice, records
 
 Column = Sequence[int]
 _IMMUTABLE = {tuple, str, bytes, frozenset}
-_LISTS, _INTEGERS = (list, infer.States), {int}
 _UTF32 = "utf-32-le" if sys.byteorder == "little" else "utf-32-be"
-_ARRAY_DATA = object.__basicsize__  # a NumPy array's data pointer follows the object header
 
 
 class Mismatch(Exception):
@@ -33,11 +31,19 @@ def _require(condition: object) -> None:
 
 
 class Heap:
-    """The memory behind some converted data. It must outlive the kernel call."""
+    """The memory behind some converted data. It must outlive the kernel call.
 
-    def __init__(self) -> None:
+    A `snapshot` is told of all that is read and could change, but for arrays, which are shared.
+    """
+
+    def __init__(self, snapshot: Snapshot | None = None) -> None:
         self.blocks: list[Any] = []
-        self.immutable = True
+        self.immutable, self.has_arrays, self._snapshot = True, False, snapshot
+
+    def _watch(self, tell: Callable[..., None], *args: Any) -> None:
+        self.immutable = False
+        if self._snapshot is not None:
+            tell(self._snapshot, *args)
 
     def keep(self, block: array[int]) -> int:
         self.blocks.append(block)
@@ -65,7 +71,8 @@ class Heap:
                 if cls is None or issubclass(cls, tuple):
                     _require(set(map(len, values)) == {len(items)})
                 _require(cls is None or not records.hides_class_attributes(cls, values))
-                self.immutable &= cls is None or records.is_frozen(cls)
+                if cls is not None and not records.is_frozen(cls):
+                    self._watch(Snapshot.of_records, values, cls, len(items))
                 fields = zip(infer.field_getters(cls, len(items)), items, strict=True)
                 return [
                     column for get, item in fields for column in self.columns(list(map(get, values)), item)
@@ -84,7 +91,7 @@ class Heap:
             case t.Table():
                 return self._tables(values, found, type_)
             case t.Array():
-                self.immutable = False
+                self.has_arrays = True
                 return list(zip(*(array_words(value, type_, self.blocks) for value in values), strict=True))
         raise Mismatch
 
@@ -110,7 +117,8 @@ class Heap:
     def _sequences(self, values: Sequence[Any], found: set[Any], type_: t.Seq) -> list[Column]:
         _require(set(map(infer.KINDS.get, found)) == {type_.kind})
         _require(deque not in found or all(value.maxlen is None for value in values))
-        self.immutable &= found <= _IMMUTABLE
+        if not found <= _IMMUTABLE:
+            self._watch(Snapshot.of_containers, values, type_.kind)
         lengths = list(map(len, values))
         _require(type_.length is None or set(lengths) == {type_.length})
         if type_.dtype:
@@ -128,13 +136,15 @@ class Heap:
     def _tables(self, values: Sequence[Any], found: set[Any], type_: t.Table) -> list[Column]:
         from searchcore.compiler.link import hashing
 
-        self.immutable &= found == {frozenset}
         if type_.kind in t.SETS:
             _require(set(map(infer.KINDS.get, found)) == {type_.kind})
+            if found != {frozenset}:
+                self._watch(Snapshot.of_containers, values, type_.kind)
             key_type, columns = type_.item, []
         else:
             _require(found <= set(infer.DICTS))
             _require(set(map(infer.dict_kind, values)) == {(type_.kind, type_.factory)})
+            self._watch(Snapshot.of_dicts, values, type_.kind)
             key_type, value_type = type_.item.items if isinstance(type_.item, t.Tuple) else (t.NEVER, t.NEVER)
             columns = self.columns([value for mapping in values for value in mapping.values()], value_type)
         keys, lengths = list(chain.from_iterable(values)), list(map(len, values))
@@ -240,63 +250,7 @@ def array_words(value: Any, type_: t.Array, keep: list[Any]) -> tuple[int, ...]:
     return (value.ctypes.data, *value.shape)
 
 
-def laid_out(value: Any, type_: Type) -> tuple[Sequence[int], Heap]:
+def laid_out(value: Any, type_: Type, snapshot: Snapshot | None = None) -> tuple[Sequence[int], Heap]:
     """The words of one value, and the memory that they point to."""
-    heap = Heap()
+    heap = Heap(snapshot)
     return [column[0] for column in heap.columns([value], type_)], heap
-
-
-Converter = Callable[[Any, list[Any]], Sequence[int]]
-
-
-def converter(type_: Type) -> Converter:
-    """A function from one value to its words, which adds what must stay alive to a list.
-
-    It is quick for the common arguments, and converts immutable data only once.
-    """
-    last: tuple[Any, Sequence[int], Heap | None] = (object(), (), None)
-
-    def general(value: Any, keep: list[Any]) -> Sequence[int]:
-        nonlocal last
-        known, words, heap = last
-        if value is not known:
-            words, heap = laid_out(value, type_)
-            if heap.immutable:
-                last = value, words, heap
-        keep.append(heap)
-        return words
-
-    def integer(value: Any, keep: list[Any]) -> Sequence[int]:
-        return (value,) if type(value) is int and -(2**63) <= value < 2**63 else general(value, keep)
-
-    def real(value: Any, keep: list[Any]) -> Sequence[int]:
-        return struct.unpack("q", struct.pack("d", value)) if type(value) is float else general(value, keep)
-
-    def integers(value: Any, keep: list[Any]) -> Sequence[int]:
-        if type(value) not in _LISTS or not _INTEGERS.issuperset(map(type, value)):
-            return general(value, keep)
-        try:
-            keep.append(block := array("q", value))
-        except OverflowError:
-            raise Mismatch from None
-        return block.buffer_info()
-
-    if isinstance(type_, t.Array) and type_.numpy:
-        return _ndarray_converter(type_)
-    quick: dict[Type, Converter] = {t.INT: integer, t.FLOAT: real, t.Seq("list", t.INT): integers}
-    return quick.get(type_, general)
-
-
-def _ndarray_converter(type_: t.Array) -> Converter:
-    import numpy as np
-
-    dtype, pointer_at = np.dtype(type_.dtype), ctypes.c_int64.from_address
-
-    def convert(value: Any, keep: list[Any]) -> Sequence[int]:
-        if type(value) is np.ndarray and value.dtype is dtype and value.ndim == type_.ndim:  # noqa: SIM102
-            if value.flags.c_contiguous:
-                keep.append(value)
-                return (pointer_at(id(value) + _ARRAY_DATA).value, *value.shape)
-        return array_words(value, type_, keep)
-
-    return convert

@@ -13,7 +13,7 @@ from typing import Any
 
 from searchcore.compiler import types as t
 from searchcore.compiler.ir import Builder
-from searchcore.compiler.link import marshal, support
+from searchcore.compiler.link import converters, support
 from searchcore.compiler.link.binder import Binder, Origin
 from searchcore.compiler.lower.values import Const, Method, Pack, Ref, Value, assemble
 from searchcore.compiler.types import classes, infer, records
@@ -68,6 +68,7 @@ class Inputs:
         self._steps: dict[str | Origin, None] = {}
         self._words: dict[str, int] = {}
         self._types: dict[t.Type, t.Type] = {}
+        self._sites: dict[str, object] = {}
         self._first_paths: dict[int, tuple[str, Any]] = {}
         self._read: dict[str, t.Type] = {}
         self.size = HEADER_WORDS
@@ -127,7 +128,10 @@ class Inputs:
         for each in t.walk(type_):
             if isinstance(each, t.Tuple | t.Enum) and each.cls is not None:
                 self.watch(each.cls)
-        words = f"*{self.made(marshal.converter, self._types.setdefault(type_, type_))}({path}, keep)"
+        site = self._sites.setdefault(path if type_ not in (t.INT, t.NONE) else "", [path])
+        words = (
+            f"*{self.made(converters.converter, self._types.setdefault(type_, type_), site)}({path}, keep)"
+        )
         if type_ == t.INT:  # the commonest inputs are spared a call
             words = f"{path} if type({path}) is int and 0 <= {path} < 2**63 else {words[1:]}[0]"
         elif type_ == t.NONE:

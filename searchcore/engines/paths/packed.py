@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from searchcore.compiler.link import marshal
+from searchcore.compiler.link import converters, marshal
 from searchcore.parts.native import saved
 from searchcore.parts.native.replay import replay
 from searchcore.parts.protocols import Route
@@ -70,7 +70,7 @@ class _Column:
     def __init__(self, rows: Any, type_: Any, table: bytes, widths: Any, words: bytes) -> None:
         self._rows, self._type, self._widths = rows, type_, widths
         self._table, self._words = memoryview(table).cast("q"), memoryview(words).cast("q")
-        self._run, self._convert = Run(None, None, None), marshal.converter(type_)
+        self._run, self._convert = Run(None, None, None), converters.converter(type_)
 
     def read(self, rows: Any) -> list[Any]:
         values: list[Any] = _UNPACK(self._run, self._table, self._words, rows, type_=self._type)

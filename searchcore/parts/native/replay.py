@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
-from math import isclose
+from math import inf, isclose
 from operator import add, lt
 from typing import Any
 
@@ -33,7 +33,7 @@ def replay(steps: Steps, starts: Sequence[Any], pairs: Sequence[tuple[Any, Any]]
     for target, reached in pairs[1:]:
         for action, child, weight in steps(state):  # noqa: B007
             if child == target:
-                total = cost + (weight if type(weight) is int else plain(weight))
+                total = cost + (weight if type(weight) is int or type(weight) is float else plain(weight))
                 if total == reached:
                     break
         else:
@@ -79,6 +79,21 @@ def walk(
         states.append(state := best[1])
         actions.append(best[0])
         weights.append(best[2])
+    return states, actions, weights
+
+
+def follow(steps: Steps, state: Any, targets: Iterable[Any]) -> tuple[list[Any], list[Any], list[Any]]:
+    """As `walk`, but by the first step to each target, whatever it weighs."""
+    states, actions, weights = [state], [], []
+    for target in targets:
+        for action, child, weight in steps(state):  # noqa: B007
+            if child == target and weight != inf:
+                break
+        else:
+            raise disagreement(steps, f"the steps from {state!r}")
+        states.append(state := child)
+        actions.append(action)
+        weights.append(weight if type(weight) is int else plain(weight))
     return states, actions, weights
 
 

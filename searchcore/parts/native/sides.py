@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import inf
 from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
-from searchcore.parts.native.replay import route_of, walk
+from searchcore.parts.native.history import path_to
+from searchcore.parts.native.replay import follow, route_of
 from searchcore.parts.native.space import key_range
 from searchcore.parts.native.tree import Queue
 from searchcore.parts.native.vec import Vec
-from searchcore.parts.protocols import SOLVED, Outcome
+from searchcore.parts.protocols import SOLVED
 
 __unchecked__ = True
 
@@ -29,20 +29,16 @@ class Sides(Queue):
 
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
-        (ends, _, count), (counts, ending, optimal, bound, backward, *halves) = inputs, report
-        head, tail = ([state for state, _ in pairs] for pairs in halves)
+        (ends, _, count), (counts, ending, optimal, bound, head, tail) = inputs, report
         if ending != SOLVED:
-            return counts, Outcome(ending, head, optimal, bound)
-        if tail and backward:  # the side that moved last took the step between the two halves
-            tail.append(head[-1])
-        elif tail:
-            head.append(tail[-1])
-        states, actions, weights = walk(problem.successors, ends[ends.index(head[0])], head[1:], _replaces)
+            return counts, (ending, head, optimal, bound)
+        states, actions, weights = follow(problem.successors, ends[ends.index(head[0])], head[1:])
         if tail:
-            goal = ends[ends.index(tail[0], count)]
-            later, moves, more = walk(problem.predecessors, goal, tail[1:], _replaces)
-            states, actions, weights = states + later[-2::-1], actions + moves[::-1], weights + more[::-1]
-        return counts, Outcome(SOLVED, route_of(states, actions, weights), optimal, bound)
+            later, moves, more = follow(problem.predecessors, ends[ends.index(tail[0], count)], tail[1:])
+            states += later[-2::-1]
+            actions += moves[::-1]
+            weights += more[::-1]
+        return counts, (SOLVED, route_of(states, actions, weights), optimal, bound)
 
     def __init__(self, problem: Any, mode: Any, ends: Any, key_range: Any, start_count: int) -> None:
         Queue.__init__(self, problem, mode, ends, key_range, False)
@@ -108,11 +104,15 @@ class Sides(Queue):
 
     def report(self, outcome: Any) -> Any:
         ending, _, optimal, bound = outcome
-        head = self.pairs(self.ahead if ending == SOLVED else self.newest, ending)
+        head = self._states_to(self.ahead if ending == SOLVED else self.newest, ending)
+        tail = self._states_to(self.behind, ending)
+        if ending == SOLVED and tail:  # the side that moved last took the step between the two halves
+            if self.backward:
+                tail.append(head[len(head) - 1])
+            else:
+                head.append(tail[len(tail) - 1])
         counts = self.watch.expanded, self.generated, len(self.parents) + self.met  # both hold the meeting
-        return counts, ending, optimal, bound, self.backward, head, self.pairs(self.behind, ending)
+        return counts, ending, optimal, bound, head.as_list(), tail.as_list()
 
-
-def _replaces(weight: Any, earlier: Any) -> Any:
-    """The search took the first step between two states, whatever it weighed."""
-    return earlier == inf
+    def _states_to(self, node: int, ending: int) -> Vec[Any]:
+        return path_to(node, self.parents, ending == SOLVED, self.like, lambda at: self.states[at])

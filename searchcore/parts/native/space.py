@@ -107,7 +107,7 @@ def is_infinite(amount: Any) -> bool:
 
 def key_range(problem: Any, keyed: bool = True) -> int | None:
     """The problem's `key_range()`, if it is small enough to give each key a slot, and its keys are used."""
-    if not callable(problem.key_range) or (not keyed and hook(problem, "key")):
+    if not callable(method := problem.key_range) or (not keyed and hook(problem, "key")):
         return None
-    size = problem.key_range()
+    size = method()
     return int(size) if size is not None and 0 < size <= _WIDEST_RANGE else None
