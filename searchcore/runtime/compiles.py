@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -69,7 +70,7 @@ class Compile:
     def finish(self, run: Run) -> None:
         try:
             if self.variant is None and self.error is None:
-                with run.compiling():
+                with run.compiling(), _no_collections():
                     self._translate(run.heed_cancel)
             while not self.is_done():
                 run.heed_cancel()
@@ -86,7 +87,8 @@ class Compile:
             if self.variant is None:
                 self._translating = self._translating or Pausable(self._translate_safely)
                 started = time.perf_counter()
-                self._translating.run(seconds)
+                with _no_collections():
+                    self._translating.run(seconds)
                 self.spent += time.perf_counter() - started
             if self.variant is not None:
                 self._build(run)
@@ -149,7 +151,9 @@ class Compile:
         args = [States([*arg, *self._other_starts]) if type(arg) is States else arg for arg in self._args]
         try:
             with _deep_recursion():
-                ir, program = translate(family.function, args, family.constants, self._guesses, pause)
+                ir, program = _on_one_stack(
+                    translate, family.function, args, family.constants, self._guesses, pause
+                )
         except Refused as refused:
             self.error = error = refused.error
             place = error.cause, error.file, error.line, error.code
@@ -183,3 +187,26 @@ def _deep_recursion() -> Iterator[None]:
     finally:
         if (limit := sys.getrecursionlimit()) > _MORE_FRAMES:
             sys.setrecursionlimit(limit - _MORE_FRAMES)
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """Translating makes many objects, and each full collection would walk all that a search has stored."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def _on_one_stack(function: Callable[..., Any], *args: Any) -> Any:
+    """CPython keeps frames in blocks of 16 kB, and maps one afresh whenever a recursion enters it.
+
+    This function's own frame is given a size that needs a block of 2 MB, and leaves half of it for the calls.
+    """
+    return function(*args)
+
+
+_on_one_stack.__code__ = _on_one_stack.__code__.replace(co_stacksize=2**17)

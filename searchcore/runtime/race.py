@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from searchcore.core.errors import NotCompilable, SearchStopped
 from searchcore.core.result import Result, Status
+from searchcore.runtime.converting import converting_seconds
 from searchcore.runtime.run import NotLoaded, Run
 from searchcore.runtime.trial import SLOWER, GivenUp, Pace, Trial
 
@@ -20,9 +21,15 @@ if TYPE_CHECKING:
 SWITCH_SECONDS = 0.25
 """How long "auto" searches in Python first: about what loading a cached kernel costs."""
 
-ADVANCE_SECONDS = 0.3
-_SHARE = 0.75
-"""Translating may take that long, and this share of the time that Python has searched."""
+ADVANCE_SECONDS = 0.15
+_SHARE = 0.5
+"""Translating may take that long, and this share of the time that Python has searched.
+
+The share leaves room for the build, which slows the search where the two have one core between them.
+"""
+
+_PAYBACK = 2.5
+"""Python first searches for this many times as long as converting large data is likely to take."""
 
 _SLICE_SECONDS = 0.02
 _POLL_SECONDS = 0.005
@@ -126,7 +133,7 @@ class Race:
         self._node_bytes = run.grown() / max(1, run.expanded)
         self._lost = 0.0
         """The time that went on native attempts, which the run's clock includes."""
-        self._next = 0.0
+        self._next = _PAYBACK * converting_seconds(run.problem) - self.compiling.credit
         """How long Python is to have searched before the next attempt."""
         self._rival: tuple[float, int] | None = None
         """After native code was found slow: how long it ran, and how many nodes it expanded."""

@@ -65,6 +65,8 @@ _LANES = {"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor",
 
 def fold(cx: Context, function: Callable[..., Any], *args: Value, **kwargs: Value) -> Value | None:
     """The result worked out now, by Python, if all the arguments are known and it cannot change later."""
+    if args and type(args[0]) is not Const:
+        return None
     known = [value.obj for value in (*args, *kwargs.values()) if isinstance(value, Const)]
     if len(known) < len(args) + len(kwargs) or not all(map(is_inert, known)) or _is_dear(function, known):
         return None

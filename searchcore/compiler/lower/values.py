@@ -119,6 +119,8 @@ def boolean(operand: str) -> Value:
 def type_of(value: Value) -> Type:
     if type(value) is Val:
         return value.type
+    if type(value) is Const and value.type is not None:
+        return value.type
     match value:
         case Pack() if value.cls is not list:
             return t.Tuple(tuple(map(type_of, value.items)), value.cls)

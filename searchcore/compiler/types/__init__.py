@@ -178,9 +178,9 @@ def wide(words: int) -> Scalar:
 
 def leaves(type_: Type) -> tuple[str, ...]:
     """The LLVM types of the words that hold a value. In memory each takes eight bytes."""
+    if type(type_) is Scalar:
+        return _SCALAR_LEAVES.get(type_.kind, ()) * type_.words
     match type_:
-        case Scalar(kind):
-            return _SCALAR_LEAVES.get(kind, ()) * type_.words
         case Tuple(items):
             return tuple(leaf for item in items for leaf in leaves(item))
         case Seq():
@@ -223,8 +223,10 @@ def _shared(type_: Union) -> tuple[tuple[str, ...], list[tuple[int, ...]]]:
 
 def kind_of(type_: Type) -> str:
     """A one-word name for a type, as messages and the library know it."""
+    if type(type_) is Scalar:
+        return type_.kind
     match type_:
-        case Scalar(kind) | Seq(kind) | Mutable(kind) | Table(kind):
+        case Seq(kind) | Mutable(kind) | Table(kind):
             return kind
         case Tuple(_, cls) if cls in (range, complex):
             return str(cls.__name__)
