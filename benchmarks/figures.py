@@ -33,6 +33,7 @@ class Processes:
     warm: float
     python_call: float
     native_call: float | None
+    release_call: float | None = None
 
     HEADINGS = ("Class", "Python", "Empty cache", "At most", "Warm cache", "At most", "Native call's gain")
 

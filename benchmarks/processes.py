@@ -15,13 +15,13 @@ class Run(NamedTuple):
     output: str
 
 
-def python(*argv, cache=None):
-    """Run a process with this cache folder, or else with an empty one."""
+def python(*argv, cache=None, tree=ROOT):
+    """Run a process on the searchcore in this tree, with this cache folder or else an empty one."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-        settings = {**os.environ, "SEARCHCORE_CACHE_DIR": str(cache or empty)}
+        settings = {**os.environ, "SEARCHCORE_CACHE_DIR": str(cache or empty), "PYTHONPATH": str(ROOT)}
         command = [sys.executable, *map(str, argv)]
         started = perf_counter()
-        output = subprocess.check_output(command, env=settings, cwd=ROOT, text=True, timeout=300)
+        output = subprocess.check_output(command, env=settings, cwd=tree, text=True, timeout=300)
         return Run(perf_counter() - started, output)
 
 

@@ -7,6 +7,8 @@ Each class solves its large instance in four processes, one after another:
 3. natively, three times, which also fills the cache;
 4. under "auto" again.
 
+Straight after the third, the first release runs it natively three times, if that release can compile it.
+
 A process is timed once, whole, from its start to its exit. A call includes converting the problem's data and
 replaying the path, but not building the instance; the quickest native call includes no compiling.
 """
@@ -14,9 +16,10 @@ replaying the path, but not building the instance; the quickest native call incl
 import json
 from statistics import geometric_mean
 
+import attrs
 import pytest
 
-from benchmarks import processes
+from benchmarks import processes, release
 from benchmarks.figures import Figure, Processes
 from tests.corpus import CORPUS
 
@@ -33,17 +36,23 @@ def measured(rows):
 
 
 @pytest.mark.parametrize("entry", CORPUS, ids=lambda entry: entry.name)
-def test_a_class(entry, measured, rows, tmp_path):
-    def run(backend, calls=1):
-        done = processes.python("-m", "benchmarks.one_class", entry.name, backend, calls, cache=tmp_path)
+def test_a_class(entry, measured, rows, tmp_path, request):
+    def run(backend, calls=1, cache=tmp_path, **place):
+        done = processes.python(
+            "-m", "benchmarks.one_class", entry.name, backend, calls, cache=cache, **place
+        )
         return {"process": done.seconds, **json.loads(done.output)}
 
-    python, cold, native, warm = run("python"), run("auto"), run("native", calls=3), run("auto")
+    folder = release.unpacked(request.config)
+    python, cold, native = run("python"), run("auto"), run("native", calls=3)
+    then, warm = run("native", calls=3, cache=folder / "cache", tree=folder), run("auto")
     compiles = native["backend"] == "native"
     for other in (cold, warm, native) if compiles else (cold, warm):
         assert other["answer"] == python["answer"]
     whole = (each["process"] for each in (python, cold, warm))
     row = Processes(entry.name, *whole, python["seconds"], native["seconds"] if compiles else None)
+    if compiles and then["backend"] == "native":
+        row = attrs.evolve(row, release_call=then["seconds"])
     rows.append(row)
     measured[entry.group].append(row)
 
@@ -57,6 +66,9 @@ def summary(groups):
     yield from gains(f"{name}, a warm native call (1x for one that steps aside)", every, call_gain)
     yield from gains(f"{name}, a first process by default", every, lambda row: row.python / row.cold)
     yield from gains(f"{name}, a later process by default", every, lambda row: row.python / row.warm)
+    both = [row for row in every if row.release_call]
+    work = f"the {len(both)} classes that release {release.RELEASE} compiles too, a warm native call beside its own"
+    yield from gains(work, both, lambda row: row.release_call / row.native_call, at_least=1.5)
     for at, (cache, field) in enumerate([("an empty", "cold"), ("a warm", "warm")]):
         late = [row for row in every if getattr(row, field) > row.allowed()[at]]
         yield Figure(f"{name}: over the time allowed with {cache} cache", len(late), "", at_most=0)
@@ -70,7 +82,7 @@ def call_gain(row):
     return row.python_call / row.native_call if row.native_call else 1
 
 
-def gains(work, rows, gain):
+def gains(work, rows, gain, **target):
     worst = min(rows, key=gain)
-    yield Figure(f"{work}: geometric mean", geometric_mean(map(gain, rows)), "x")
+    yield Figure(f"{work}: geometric mean", geometric_mean(map(gain, rows)), "x", **target)
     yield Figure(f"{work}: the worst, {worst.work}", gain(worst), "x")

@@ -1,19 +1,17 @@
 """Every engine beside the first release, on both back ends: within 5% natively, and 25% in Python."""
 
-import io
 import json
 import os
 import subprocess
 import sys
-import tarfile
 from contextlib import contextmanager
 
 import pytest
 
-from benchmarks import workloads
+from benchmarks import release, workloads
+from benchmarks.release import RELEASE
 from tests.data import ROOT
 
-RELEASE = "e0ecf97"
 ALLOWED = {"native": 1.05, "python": 1.25}
 ALL_OVERHEAD = {"astar, a chain", "bfs, a chain", "dp, a chain"}
 """These are known to miss the target in Python, and are timed to show by how much."""
@@ -34,16 +32,9 @@ def serving(tree, cache):
 
 
 @pytest.fixture(scope="module")
-def sides(tmp_path_factory):
-    pytest.importorskip("numba", reason=f"release {RELEASE} needs Numba")
-    try:
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError) as error:
-        pytest.skip(f"release {RELEASE} cannot be taken from git: {error}")
-    release, cache = tmp_path_factory.mktemp("release"), tmp_path_factory.mktemp("cache")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(release, filter="data")
-    with serving(ROOT, cache / "now") as now, serving(release, cache / "then") as then:
+def sides(request, tmp_path_factory):
+    folder = release.unpacked(request.config)
+    with serving(ROOT, tmp_path_factory.mktemp("cache")) as now, serving(folder, folder / "cache") as then:
         yield now, then
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import searchcore
+from benchmarks.plain_tiles import Fifteen
 from problems import sliding
 from searchcore import Problem
 from tests.data import DATA
@@ -150,7 +151,7 @@ def test_fifteen_puzzle_against_cpp(race, baseline, engine, numbers, peers):
         f"{len(boards)} 15-puzzles, {engine}",
         ours=ours,
         peers={name: partial(theirs, function) for name, function in peers.items()},
-        target={"C++, standard containers": 1.5, "C++": 0.7},
+        target={"C++, standard containers": 1.5, "C++": 1},
         nodes=sum(expanded for _, expanded in ours()),
     )
     for name in peers:
@@ -158,8 +159,25 @@ def test_fifteen_puzzle_against_cpp(race, baseline, engine, numbers, peers):
             assert their_answer == (moves, pytest.approx(expanded, rel=0.01))
 
 
+def test_a_plain_fifteen_puzzle_against_cpp(race, baseline):
+    """The class copies its board and sums the distances afresh. The C++ updates both, move by move."""
+    boards, count = korf([9, 12, 19, 30, 31, 42, 47, 55, 79, 85], 50), ctypes.c_longlong()
+    answers = race(
+        f"{len(boards)} 15-puzzles as a plain class, ida_star",
+        ours=lambda: [searchcore.ida_star(Fifteen(board), backend="native").value for board in boards],
+        peers={
+            "C++": lambda: [
+                baseline.ida_star((ctypes.c_int * 16)(*board), ctypes.byref(count)) for board in boards
+            ]
+        },
+        target=0.5,
+    )
+    assert answers["searchcore"] == answers["C++"]
+
+
 MEMORY_PROBE = """
 import searchcore
+from benchmarks.plain_tiles import Fifteen
 from problems import sliding
 
 def status(field):
