@@ -67,7 +67,7 @@ def summary(groups):
     yield from gains(f"{name}, a first process by default", every, lambda row: row.python / row.cold)
     yield from gains(f"{name}, a later process by default", every, lambda row: row.python / row.warm)
     both = [row for row in every if row.release_call]
-    work = f"the {len(both)} classes that release {release.RELEASE} compiles too, a warm native call beside its own"
+    work = f"the {len(both)} classes that release {release.RELEASE} compiles, a native call beside its own"
     yield from gains(work, both, lambda row: row.release_call / row.native_call, at_least=1.5)
     for at, (cache, field) in enumerate([("an empty", "cold"), ("a warm", "warm")]):
         late = [row for row in every if getattr(row, field) > row.allowed()[at]]
