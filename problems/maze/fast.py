@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from problems.maze.rules import DIAGONAL, Maze
@@ -16,7 +18,7 @@ ROW = 16
 
 CLEAR = 8
 
-_MOVES = (("", "R", "L"), ("D", "DR", "DL"), ("U", "UR", "UL"))
+_REVERSED = {"L": "R", "R": "L", "U": "D", "D": "U", "UL": "DR", "DR": "UL", "UR": "DL", "DL": "UR"}
 _WAYS = tuple(tuple(way for way in range(8) if ways >> way & 1) for ways in range(256))
 
 
@@ -83,22 +85,26 @@ class FourWay(Route):
 class EightWay(Route):
     """Diagonal steps too, where they cut no corner, with the octile distance as the heuristic."""
 
-    def _steps(self, state: int, costs: Any) -> Iterator[tuple[int, int, float]]:
-        """The `(rows down, columns right, length)` of each step that can be taken."""
-        stride = self.stride
-        for sign in (-1, 1):
-            if costs[state + sign]:
-                yield 0, sign, 1.0
-            if costs[state + sign * stride]:
-                yield sign, 0, 1.0
-                for right in (-1, 1):
-                    if costs[state + right] and costs[state + sign * stride + right]:
-                        yield sign, right, DIAGONAL
+    def _steps(self, state: int, costs: Any) -> Iterator[tuple[str, int, float]]:
+        if left := costs[state - 1]:
+            yield "L", state - 1, 1.0 * left
+        if right := costs[state + 1]:
+            yield "R", state + 1, 1.0 * right
+        if cost := costs[above := state - self.stride]:
+            yield "U", above, 1.0 * cost
+            if left and (cost := costs[above - 1]):
+                yield "UL", above - 1, DIAGONAL * cost
+            if right and (cost := costs[above + 1]):
+                yield "UR", above + 1, DIAGONAL * cost
+        if cost := costs[below := state + self.stride]:
+            yield "D", below, 1.0 * cost
+            if left and (cost := costs[below - 1]):
+                yield "DL", below - 1, DIAGONAL * cost
+            if right and (cost := costs[below + 1]):
+                yield "DR", below + 1, DIAGONAL * cost
 
     def successors(self, state: int) -> Iterator[tuple[str, int, float]]:
-        for down, right, length in self._steps(state, self.costs):
-            there = state + down * self.stride + right
-            yield _MOVES[down][right], there, length * self.costs[there]
+        return self._steps(state, self.costs)
 
     def heuristic(self, state: int) -> float:
         row, col = divmod(state - 1, self.stride)
@@ -108,8 +114,8 @@ class EightWay(Route):
         yield self.goal
 
     def predecessors(self, state: int) -> Iterator[tuple[str, int, float]]:
-        for down, right, length in self._steps(state, self.costs):
-            yield _MOVES[-down][-right], state + down * self.stride + right, length * self.costs[state]
+        for move, before, _ in self._steps(state, self.costs):
+            yield _REVERSED[move], before, (DIAGONAL if len(move) == 2 else 1.0) * self.costs[state]
 
 
 class Wading(EightWay):
@@ -120,8 +126,7 @@ class Wading(EightWay):
         self.afloat: Any = maze._terrain.afloat
 
     def successors(self, state: int) -> Iterator[tuple[str, int, float]]:
-        for down, right, length in self._steps(state, self.costs if self.costs[state] else self.afloat):
-            yield _MOVES[down][right], state + down * self.stride + right, length
+        return self._steps(state, self.costs if self.costs[state] else self.afloat)
 
     def predecessors(self, state: int) -> Iterator[tuple[str, int, float]]:
         for middle in (state - self.stride, state, state + self.stride):
@@ -172,16 +177,16 @@ class Jumps(Route):
             return
         for way in _WAYS[255 if place == self.start else self.turns[state]]:
             if way < 4:
-                if run := runs.item(place * ROW + way):
+                if run := runs[place * ROW + way]:
                     there = place + run * steps[way]
                     yield there, there * 4 + way, float(run) * cost
                 continue
             here, across = place, 0
-            while run := runs.item(here * ROW + way):
+            while run := runs[here * ROW + way]:
                 here += run * steps[way]
                 across += run
                 for side in (way - 4, (way + 1) & 3):
-                    if run := runs.item(here * ROW + side):
+                    if run := runs[here * ROW + side]:
                         there = here + run * steps[side]
                         yield there, there * 4 + side, (across * DIAGONAL + run) * cost
 
@@ -195,10 +200,10 @@ class Jumps(Route):
         else:
             diagonal = DOWN_LEFT if right < 0 else DOWN_RIGHT
         across = rows if rows < cols else cols
-        if self.runs.item(place * ROW + CLEAR + diagonal) < across:
+        if self.runs[place * ROW + CLEAR + diagonal] < across:
             return False
         straight = (UP if down < 0 else DOWN) if rows > cols else (LEFT if right < 0 else RIGHT)
-        clear: int = self.runs.item((place + across * self.steps[diagonal]) * ROW + CLEAR + straight)
+        clear: int = self.runs[(place + across * self.steps[diagonal]) * ROW + CLEAR + straight]
         return clear >= abs(rows - cols)
 
     def heuristic(self, state: int) -> float:
@@ -209,22 +214,14 @@ class Jumps(Route):
         return super().solution(state >> 2)
 
     def cells(self, states: Sequence[int]) -> list[Cell]:
-        import numpy as np
-
-        points = np.array(np.divmod((np.array(states) >> 2) - self.stride - 1, self.stride))
-        jumps = points[:, 1:] - points[:, :-1]
-        sizes = np.abs(jumps)
-        across = sizes.min(axis=0)
-        # Column 0 is the start; then each jump has a diagonal step and a straight step, to be repeated.
-        steps = np.empty((2, 2 * len(states) - 1), int)
-        counts = np.ones(2 * len(states) - 1, int)
-        steps[:, 0] = points[:, 0]
-        steps[:, 1::2] = np.sign(jumps)
-        steps[:, 2::2] = steps[:, 1::2] * (sizes > across)
-        counts[1::2] = across
-        counts[2::2] = sizes.max(axis=0) - across
-        rows, cols = steps.repeat(counts, axis=1).cumsum(axis=1).tolist()
-        return list(zip(rows, cols, strict=True))
+        points = super().cells([state >> 2 for state in states])
+        cells = points[:1]
+        for (row, col), (end_row, end_col) in pairwise(points):
+            rows = range(row + 1, end_row + 1) if row < end_row else range(row - 1, end_row - 1, -1)
+            cols = range(col + 1, end_col + 1) if col < end_col else range(col - 1, end_col - 1, -1)
+            # The diagonal run comes first. After it, the shorter way has ended.
+            cells += zip_longest(rows, cols, fillvalue=end_row if len(rows) < len(cols) else end_col)
+        return cells
 
 
 def _tables(terrain: Terrain) -> tuple[tuple[int, ...], Any, bytes]:
@@ -261,7 +258,7 @@ def _tables(terrain: Terrain) -> tuple[tuple[int, ...], Any, bytes]:
         to_right = corner(way, right) * np.uint8(1 << right | 16 << way)
         to_left = corner(way, left) * np.uint8(1 << left | 16 << left)
         turns[:, way] = (1 << way | to_right | to_left) & useful
-    return steps, runs.T.ravel(), turns.tobytes()
+    return steps, array(runs.dtype.char, runs.T.tobytes()), turns.tobytes()
 
 
 def _steps_to(marked: Any, step: int) -> Any:

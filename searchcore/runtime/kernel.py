@@ -39,11 +39,14 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any], signed: bool = False) -> None:
         self._function, self._signed = cast(FunctionType, function), signed
-        self._families: dict[Any, Family] = {}
+        self.families: dict[Any, Family] = {}
 
     def __call__(self, run: Run, *args: Any, **constants: Any) -> Any:
         key = (type(run.problem), len(args), *constants.values())
-        family = self._families.get(key) or self._new_family(key, constants)
+        return self.call(self.families.get(key) or self.new_family(key, constants), run, args)
+
+    def call(self, family: Family, run: Run, args: tuple[Any, ...]) -> Any:
+        """A shorter way in, for a caller that has its own key to `families`."""
         keep: list[Any] = []
         started = perf_counter()
         bound = first_bound(family.variants, keep, args)
@@ -91,10 +94,10 @@ class Kernel:
                     outcome = outcome._replace(state=args[0].nodes[outcome.state])
                 _explain(outcome, variant.program, run, self._signed)
 
-    def _new_family(self, key: Any, constants: dict[str, Any]) -> Family:
-        for old in list(self._families)[:-_CLASSES_KEPT]:
-            self._families.pop(old, None)
-        return self._families.setdefault(key, Family(self._function, constants))
+    def new_family(self, key: Any, constants: dict[str, Any]) -> Family:
+        for old in list(self.families)[:-_CLASSES_KEPT]:
+            self.families.pop(old, None)
+        return self.families.setdefault(key, Family(self._function, constants))
 
 
 def _obtain(

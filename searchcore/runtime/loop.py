@@ -39,10 +39,13 @@ class Loop(Generic[P]):
             posed = (self._path and hasattr(problem, "_numbered") and problem._numbered()) or problem
             inputs = twin.inputs(posed, mode, *given)
             if inputs[0]:  # with no state to take types from, there is nothing to compile, or to search
-                self._check(problem)
-                report = self._kernel(
-                    run, posed, *inputs, *args, loop=self._function, part=twin, mode=mode, count=len(inputs)
+                if hasattr(problem, "_bad_step"):
+                    self._check(problem)
+                key = type(problem), mode, len(inputs), len(args)
+                family = self._kernel.families.get(key) or self._kernel.new_family(
+                    key, {"loop": self._function, "part": twin, "mode": mode, "count": len(inputs)}
                 )
+                report = self._kernel.call(family, run, (posed, *inputs, *args))
                 report = twin.finish(posed, mode, inputs, report)
                 return report if posed is problem else _by_name(posed.nodes, *report)
         if run.observer is None and not given and getattr(problem, "_bad_step", None) is None:

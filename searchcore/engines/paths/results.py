@@ -12,6 +12,8 @@ from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Run
 
+_FOUND = Status.SOLVED  # looking a member up takes as long as several calls
+
 
 def path_runner(function: Callable[..., Outcome], part: Callable[..., Any]) -> Runner[Result[Any, Any]]:
     """The runner of a loop `function(part, cap)` whose outcome needs nothing added."""
@@ -23,7 +25,10 @@ def path_result(run: Run, cap: Any, counts: Sequence[int], outcome: tuple[Any, .
     """Here the outcome's node has become a `Route`, or after a stop the states of a partial path."""
     ending, path, optimal, bound = outcome
     if ending == SOLVED:
-        return run.result(Status.SOLVED, counts, *path, optimal=optimal, bound=path[0] if optimal else bound)
+        cost, states, actions = path
+        return run.result(
+            _FOUND, counts, cost, states, actions, optimal=optimal, bound=cost if optimal else bound
+        )
     if ending == EXHAUSTED:
         return run.result(Status.UNSOLVABLE, counts, bound=cap)
     return run.result(run.stop_status, counts, bound=bound, partial=path)

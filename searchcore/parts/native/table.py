@@ -85,6 +85,10 @@ class StateTable:
     def number_of(self, key: int) -> int:
         """`find` in a dense table, which needs no staging, and no room to be made."""
         self._open(key)
+        return self.find_again(key)
+
+    def find_again(self, key: int) -> int:
+        """`number_of` a key that it has been asked for before."""
         self.place = key
         return self.slots[key] - 1
 

@@ -36,9 +36,13 @@ class Tree(Space):
         self.direct = self.table.dense and not self.keyed
         self.states = Rows(self.like) if self.keyed else self.table.keys
         self.parents, self.costs = Vec(0, "i4"), Vec(self.zero)
+        self.costs.append(self.zero)  # so that `may_matter` has a cost to read, before there is any node
+        self.costs.clear()
         self.steps = Vec((self.like, self.zero))
         for start in starts:
             self.steps.append((p.settle("state", start), self.zero))
+            if self.direct:
+                self.table.number_of(p.settle("state", start))
         self.mark, self.generated = p.scratch_mark(), len(starts)
         self.node: Any = -1
         self.state, self.cost, self.step, self.known = self.like, self.zero, 0, -1
@@ -74,11 +78,11 @@ class Tree(Space):
 
     def look_up(self, step: int) -> int:
         self.step = step
-        self.known = self.table.number_of(self.steps[step][0]) if self.direct else self.table.find(step)
+        self.known = self.table.find_again(self.steps[step][0]) if self.direct else self.table.find(step)
         return self.known
 
     def if_new(self, known: int, child: Any, weight: Any, reopening: bool) -> Iterator[tuple[Any, Any]]:
-        if self.direct and self.node >= 0:
+        if self.direct:
             is_new = self.may_matter(known, weight, reopening)
         else:
             is_new = known < 0 or (reopening and self.add(self.cost, weight) < self.costs[known])
@@ -89,9 +93,13 @@ class Tree(Space):
         """A node for the step that was last looked up."""
         if self.keyed:
             self.states.append(state)
-        self.parents.append(parent)
-        self.costs.append(cost)
-        return self.table.add(self.step)
+        node = self.table.add(self.step)
+        if p.unlikely(node == self.parents.capacity):
+            self.parents.reserve(node + 1)
+            self.costs.reserve(self.parents.capacity)
+        self.parents[node], self.costs[node] = parent, cost
+        self.parents.size = self.costs.size = node + 1
+        return node
 
     def visit(self, node: int) -> None:
         """Make a node the current one. The steps and states handed out before are no longer valid."""
