@@ -69,7 +69,7 @@ class Buckets:
         self.below = Vec(0, "i4")
         self.filled = Vec(0)  # a bit for each bucket; the top of an empty one means nothing
         self.lowest = _BUCKETS  # no bucket under this one is filled
-        self.stacked = 0
+        self.stacked = self.upcoming = 0
 
     def __len__(self) -> int:
         return self.stacked + len(self.heap)
@@ -101,7 +101,7 @@ class Buckets:
                 node = self.tops[self.lowest]
                 self.tops[self.lowest] = under = self.below[node]
                 self.filled[at] = word & (word - 1) if under < 0 else word
-                self.stacked -= 1
+                self.stacked, self.upcoming = self.stacked - 1, max(under, 0)
                 return priority, node
         return self.heap.pop()
 
@@ -126,7 +126,8 @@ class Radix:
         self.tails.reserve(_LISTS)
         self.nearest.resize(_LISTS)  # how far below `_LARGEST` each list's least key is, or once was
         self.filled.resize(_LEVELS)  # a bit for each list
-        self.levels = self.floor = self.listed = self.free = 0
+        self.levels = self.floor = self.listed = self.free = self.upcoming = 0
+        self.entries[0] = 0, 0
 
     def __len__(self) -> int:
         return self.listed + len(self.heap)
@@ -186,6 +187,7 @@ class Radix:
             key, node = self.entries[entry]
             if not (p.unlikely(self.heap) and _precedes(self.heap.entries[0], (float_of(key), node))):
                 self._leave(head, self.links[entry])
+                self.upcoming = self.entries[self.links[entry]][1]
                 self.links[entry], self.free = self.free, entry
                 self.listed -= 1
                 return float_of(key), node

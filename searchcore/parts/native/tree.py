@@ -58,11 +58,11 @@ class Tree(Space):
     def fill_steps(self, backward: bool, reopening: bool) -> None:
         self.steps.clear()
         for child, weight in self.steps_from(self.state, backward):
-            self.note(weight)
+            self.note(child, weight)
             wanted = self.may_matter(self.table.number_of(child), weight, reopening) if self.direct else True
             self.steps.append_if((child, weight), wanted)
 
-    def note(self, weight: Any) -> None:
+    def note(self, child: Any, weight: Any) -> None:
         self.generated += 1
 
     def may_matter(self, known: int, weight: Any, reopening: bool) -> Any:
@@ -130,7 +130,13 @@ class Frontier(Tree):
     def __init__(self, problem: Any, mode: Any, starts: Any, key_range: Any, use_key: bool = True) -> None:
         Tree.__init__(self, problem, mode, starts, key_range, use_key)
         self.priority, self.reopened = p.amount("priority", 0), 0
-        self.waiting = queue_for(self.priority)
+        self.waiting, self.shift = queue_for(self.priority), 0
+
+    def note(self, child: Any, weight: Any) -> None:
+        """On a grid, the next node's children lie as this one's do, so their slots can be fetched early."""
+        self.generated += 1
+        if self.direct:
+            p.prefetch(self.table.slots.items, child + self.shift)
 
     def push(self, state: Any, cost: Any, priority: Any) -> Any:
         node = self.new_node(state, self.node, cost)
@@ -150,6 +156,8 @@ class Frontier(Tree):
             self.priority, node = self.waiting.pop()
             if self.costs[node] >= 0:
                 self.visit(node)
+                if self.direct:
+                    self.shift = self.states[self.waiting.upcoming] - self.state
                 return True
         return False
 
@@ -163,7 +171,7 @@ class Weights:
     def __init__(self, zero: Any) -> None:
         self.least = self.most = zero - 1
 
-    def note(self, weight: Any) -> None:
+    def note(self, child: Any, weight: Any) -> None:
         if p.unlikely(weight != self.most):
             self.least = weight if weight < self.least or self.least < 0 else self.least
             self.most = weight if weight > self.most else self.most
