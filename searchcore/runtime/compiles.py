@@ -48,7 +48,8 @@ class Compile:
         self._family, self._problem, self._args = family, run.problem, args
         self._other_starts = run.other_starts
         hopeful = guesses.hopeful and all(variant.guesses.hopeful for variant in family.variants)
-        self._guesses = guesses._replace(hopeful=hopeful)
+        small = guesses.small and all(variant.guesses.small for variant in family.variants)
+        self._guesses = guesses._replace(hopeful=hopeful, small=small)
 
     def look_up(self, bound: Bound | None, run: Run, keep: list[Any]) -> Bound | None:
         """Take up what is known already. A run that will wait for the truth is told of no setback."""

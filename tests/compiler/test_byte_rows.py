@@ -114,6 +114,22 @@ class Turning(Problem):
             yield "turn", (row[-1:] + row[:-1], word[1:] + word[0], marks, moves + 1), 1
 
 
+class Counting(Turning):
+    def successors(self, state):
+        cells, lamps = state
+        if cells[0] < 300:
+            lit = list(lamps)
+            lit[cells[0] % 9] ^= True
+            yield "count", ((cells[0] + 1, *cells[1:]), tuple(lit)), 1
+
+
+def test_a_state_may_outgrow_its_bytes():
+    problem = Counting(((0,) * 8, (False,) * 9))
+    native, python = (explore(problem, backend=backend) for backend in ("native", "python"))
+    assert sorted(map(repr, native.items())) == sorted(map(repr, python.items()))
+    assert len(native) == 301
+
+
 @pytest.mark.parametrize(
     ("row", "held_as_bytes"),
     [((0, 1) * 9 + (0,), True), (tuple(range(255, 236, -1)), True), ((256,) * 19, False)],

@@ -21,11 +21,14 @@ class Guesses(NamedTuple):
     """The operators whose results outgrow 64 bits, as `integers.site` names them."""
     words: int = WIDTHS[0]
     """How wide those results are."""
+    small: bool = True
+    """Whether the ints that are put into a state's row of bytes will fit, where ranges cannot tell."""
 
     def covers(self, other: Guesses) -> bool:
         """Whether it has given up every bet that the other has."""
         wider = EVERYWHERE in self.wide or set(self.wide) >= set(other.wide)
-        return self.hopeful <= other.hopeful and wider and self.words >= other.words
+        bets = self.hopeful <= other.hopeful and self.small <= other.small
+        return bets and wider and self.words >= other.words
 
 
 EVERYWHERE = "everywhere"

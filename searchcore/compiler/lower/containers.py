@@ -84,7 +84,12 @@ class View(NamedTuple):
         if self.size == 8:
             return word
         cast = {"f": "fpext", "i": "sext", "u": "zext"}[self.dtype[0]]
-        word, bits = cx.ir.op(f"{cast} {leaf} {word} to {t.leaves(self.item)[0]}"), 8 * self.size
+        word, bits = (
+            cx.ir.op(f"{cast} {leaf} {word} to {'double' if cast == 'fpext' else 'i64'}"),
+            8 * self.size,
+        )
+        if self.item == t.BOOL:
+            return cx.ir.int_op("icmp ne", word, 0)
         if cast == "fpext":
             return word
         return cx.ir.ranged(word, ranges.signed(bits) if cast == "sext" else (0, 2**bits - 1))
@@ -214,7 +219,7 @@ def new(
     hints, sites = cx.hints, frozenset([site])
     item = hints.items[site] = lattice.join(hints.items.get(site, t.NEVER), item)
     is_narrow = hints.narrow.get(site, False) if length is None else small and hints.narrow.get(site, True)
-    dtype = t.BYTES if is_narrow and kind in _LISTS and item in (t.INT, t.CHAR) else ""
+    dtype = t.BYTES if is_narrow and kind in _LISTS and item in t.BYTE_ITEMS else ""
     if dtype and isinstance(length, int) and length and site not in hints.resized:
         return Val(
             t.Mutable(kind, item, sites, None, dtype, length), (allocate(cx, item, length, dtype).start,)
@@ -244,17 +249,14 @@ def _admitted(cx: Context, type_: t.Mutable, value: Value) -> Value:
     """The value as the container will hold it."""
     if type_.kind == "bytearray":
         value = calls.library(cx, "sequences.byte", value)
-    if type_.item == t.NEVER and narrow.fits(cx, value) and _is_among_bytes(cx):
+    if type_.item == t.NEVER and narrow.fits(cx, value) and narrow.is_among_bytes(cx):
         cx.hints.narrow.update({site: cx.hints.narrow.get(site, True) for site in type_.sites})
     widen(cx, type_, type_of(value))
-    if type_.dtype and not narrow.fits(cx, value):
-        loosen(cx, type_, "", None)
+    if type_.dtype:
+        if not narrow.fits(cx, value, betting=type_.length is not None):
+            loosen(cx, type_, "", None)
+        narrow.check(cx, value)
     return value
-
-
-def _is_among_bytes(cx: Context) -> bool:
-    """Whether a new list may become part of a state that holds rows of bytes."""
-    return cx.place()[0] is not None and any(map(t.has_bytes, cx.hints.settled.values()))
 
 
 def note_change(cx: Context, container: Val) -> None:

@@ -1,7 +1,8 @@
 """Rows of bytes: how tuples, lists and strings are held when all their items are from 0 to 255.
 
 Only start states and Python's own bytes begin that way. A row made from them stays narrow if ranges prove
-that every item fits, and takes a word an item if they do not. No check is left for run time.
+that every item fits, and takes a word an item if one cannot. In between, a kernel whose states hold such rows
+bets that the item fits. If it loses, it is translated again, and bets no more.
 """
 
 from __future__ import annotations
@@ -14,19 +15,34 @@ from searchcore.compiler.lower.values import Const, Pack, Val, Value, boolean, t
 from searchcore.compiler.types import lattice
 
 
-def fits(cx: Context, item: Value) -> bool:
-    """Whether an int or a character is certainly a byte."""
+def fits(cx: Context, item: Value, betting: bool = False) -> bool:
+    """Whether an int, a bool or a character is certainly a byte; or, if `betting`, is taken to be one."""
     type_ = type_of(item)
-    if type_ not in (t.INT, t.CHAR) or not isinstance(item, Val | Const):
+    if type_ not in t.BYTE_ITEMS or not isinstance(item, Val | Const):
         return False
-    return ranges.within(cx.ir.range_of(convert.parts(cx, item, type_)[0]), ranges.BYTE)
+    least, most = (0, 1) if type_ == t.BOOL else cx.ir.range_of(convert.parts(cx, item, type_)[0])
+    if ranges.within((least, most), ranges.BYTE):
+        return True
+    return betting and cx.hints.guesses.small and least < 256 and most >= 0 and is_among_bytes(cx)
 
 
-def all_fit(cx: Context, piece: containers.View | Pack) -> bool:
+def check(cx: Context, item: Value) -> None:
+    """Settle the bet on an item that is about to be stored as a byte."""
+    if not fits(cx, item):
+        small = cx.ir.int_op("icmp ult", convert.parts(cx, item, type_of(item))[0], 256)
+        cx.guard(small, "an item outgrows a byte", remedy=cx.hints.guesses._replace(small=False))
+
+
+def is_among_bytes(cx: Context) -> bool:
+    """Whether a new row may become part of a state that holds rows of bytes."""
+    return cx.place()[0] is not None and any(map(t.has_bytes, cx.hints.settled.values()))
+
+
+def all_fit(cx: Context, piece: containers.View | Pack, betting: bool = False) -> bool:
     if isinstance(piece, Pack):
-        return all(fits(cx, item) for item in piece.items)
+        return all(fits(cx, item, betting) for item in piece.items)
     if piece.item not in (t.INT, t.CHAR):
-        return piece.item == t.NEVER
+        return piece.item in (t.NEVER, t.BOOL)
     return piece.dtype == t.BYTES or ranges.within(cx.ir.range_at(piece.start), ranges.BYTE)
 
 
@@ -63,7 +79,10 @@ def put(cx: Context, row: containers.View, index: str, value: Value) -> None:
     vector, old = f"<{size} x i8>", build.load_bytes(size, row.start)
     place, item = (
         build.splat(size, "i8", build.op(f"trunc i64 {word} to i8"))
-        for word in (index, convert.parts(cx, value, row.item)[0])
+        for word in (
+            index,
+            convert.index(cx, value) if row.item == t.BOOL else convert.parts(cx, value, row.item)[0],
+        )
     )
     hit = build.op(f"icmp eq {vector} {place}, <{', '.join(f'i8 {i}' for i in range(size))}>")
     build.store_bytes(

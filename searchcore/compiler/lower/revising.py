@@ -28,7 +28,7 @@ def widen(cx: Context, type_: t.Mutable, item: Type) -> None:
         held = lattice.join(old.item, wider)
         if held == old.item:
             return old
-        narrow = held in (t.INT, t.CHAR) and all(map(cx.hints.narrow.get, old.sites))
+        narrow = held in t.BYTE_ITEMS and all(map(cx.hints.narrow.get, old.sites))
         return evolve(old, item=held, dtype=t.BYTES if narrow else "", length=None)
 
     _retry(cx, type_, change)

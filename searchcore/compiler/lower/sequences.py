@@ -308,7 +308,7 @@ def copied(cx: Context, name: str, pieces: Sequence[containers.View | Pack], fac
     for n in lengths:
         total = cx.ir.int_op("add", total, n) if isinstance(n, str) else total
     small = any(not isinstance(p, Pack) and (p.dtype, p.region) == (t.BYTES, "items") for p in pieces)
-    small = small and item in (t.INT, t.CHAR) and all(narrow.all_fit(cx, p) for p in pieces)
+    small = small and item in t.BYTE_ITEMS and all(narrow.all_fit(cx, p, betting=True) for p in pieces)
     if name in ("tuple", "str", "bytes"):
         result = containers.allocate(cx, item, total, t.BYTES if small else "").frozen(name)
     else:
@@ -317,6 +317,8 @@ def copied(cx: Context, name: str, pieces: Sequence[containers.View | Pack], fac
     for piece, n in zip(pieces, lengths, strict=True):
         if isinstance(piece, Pack):
             for i, each in enumerate(piece.items):
+                if target.dtype:
+                    narrow.check(cx, each)
                 target.put(cx, i, each)
         else:
             containers.transfer(cx, piece, target)

@@ -146,7 +146,8 @@ class Lanes(Type):
 
 
 BYTES = "u1"
-"""The `dtype` of a row of ints or characters that are all from 0 to 255."""
+"""The `dtype` of a row of ints or characters that are all from 0 to 255, or of bools."""
+BYTE_ITEMS = (INT, CHAR, BOOL)
 STR = Seq("str", CHAR)
 COMPLEX = Tuple((FLOAT, FLOAT), complex)
 WIDTHS = (2, 4, 10)

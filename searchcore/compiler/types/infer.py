@@ -115,7 +115,7 @@ def _narrowed(type_: Type, states: Sequence[Any]) -> Type:
     if not isinstance(type_, t.Seq) or type_.kind not in ("tuple", "str", "bytes"):
         return type_
     items = list(chain.from_iterable(states))
-    if type_.item not in (t.INT, t.CHAR):
+    if type_.item not in t.BYTE_ITEMS:
         return t.Seq(type_.kind, _narrowed(type_.item, items), type_.length)
     codes = list(map(ord, items)) if type_.item == t.CHAR else items
     small = codes and min(codes) >= 0 and max(codes) < 256
