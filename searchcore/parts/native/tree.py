@@ -171,7 +171,7 @@ class Weights:
     def __init__(self, zero: Any) -> None:
         self.least = self.most = zero - 1
 
-    def note(self, child: Any, weight: Any) -> None:
+    def note(self, weight: Any) -> None:
         if p.unlikely(weight != self.most):
             self.least = weight if weight < self.least or self.least < 0 else self.least
             self.most = weight if weight > self.most else self.most
@@ -189,7 +189,7 @@ class Queue(Tree):
         if p.unlikely(self.closed):
             self.steps.clear()
 
-    def note(self, weight: Any) -> None:
+    def note(self, child: Any, weight: Any) -> None:
         self.generated += 1
         self.weights.note(weight)
 
