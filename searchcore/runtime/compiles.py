@@ -156,7 +156,7 @@ class Compile:
                     translate, family.function, args, family.constants, self._guesses, pause
                 )
         except Refused as refused:
-            self.error = error = refused.error
+            self.error = error = refused.error.with_traceback(None)  # hundreds of the compiler's own frames
             place = error.cause, error.file, error.line, error.code
             self._note(Setback(time.thread_time() - started, self._guesses, place, refused.binders))
             return

@@ -132,12 +132,13 @@ def span(size: int, start: Any, stop: Any) -> tuple[int, int]:
     return first, max(end - first, 0)
 
 
-def stepped(items: Any, start: Any, stop: Any, step: Any) -> Any:
-    size, step = len(items), 1 if step is None else op.as_index(step)
+def stepped_span(size: int, start: Any, stop: Any, step: Any) -> tuple[int, int, int]:
+    """The first position, the step and the length of `[start:stop:step]`."""
+    step = 1 if step is None else op.as_index(step)
     low, high = (-1, size - 1) if step < 0 else (0, size)
     first = (high if step < 0 else low) if start is None else _clipped(start, size, low, high)
     end = (low if step < 0 else high) if stop is None else _clipped(stop, size, low, high)
-    return like(items, [items[i] for i in range(first, end, step)])
+    return first, step, len(range(first, end, step))
 
 
 def repeated(items: Any, times: Any) -> Any:

@@ -282,9 +282,9 @@ def get_slice(cx: Context, container: Value, bounds: Sequence[Value]) -> Value:
             return Const(container.obj[slice(*known)])
         if isinstance(container, Pack):
             return Pack(container.items[slice(*known)])
-    if not same(bounds[2], NONE):
-        return calls.library(cx, "sequences.stepped", container, *bounds)
     items = containers.view(cx, container)
+    if not same(bounds[2], NONE):
+        return _stepped(cx, name, items, bounds)
     size: str | int
     if len(known) == 3 and isinstance(items.length, int):
         span = range(items.length)[slice(*known)]
@@ -296,6 +296,20 @@ def get_slice(cx: Context, container: Value, bounds: Sequence[Value]) -> Value:
     if name == "array":
         return Val(type_of(container), (part.start, str(size)))
     return copied(cx, name, [part]) if name in ("list", "bytearray") else part.frozen(name)
+
+
+def _stepped(cx: Context, name: str, items: containers.View, bounds: Sequence[Value]) -> Value:
+    span = calls.library(cx, "sequences.stepped_span", convert.count_value(items.length), *bounds)
+    first, step, count = (convert.index(cx, each) for each in unpack(cx, span, 3))
+    dtype = t.BYTES if (items.dtype, items.region) == (t.BYTES, "items") else ""
+    row = containers.allocate(cx, items.item, int(count) if count.isdigit() else count, dtype)
+
+    def copy(i: str) -> None:
+        row.put(cx, i, items.get(cx, cx.ir.int_op("add", first, cx.ir.int_op("mul", i, step))))
+
+    if items.item != t.NEVER:
+        flow.count(cx, lambda: row.length, copy, plain=not count.isdigit())
+    return copied(cx, name, [row]) if name in ("list", "bytearray") else row.frozen(name)
 
 
 def copied(cx: Context, name: str, pieces: Sequence[containers.View | Pack], factory: object = None) -> Val:
