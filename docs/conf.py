@@ -8,6 +8,8 @@ leaves out goes under the README of its own folder, or else at the end.
 import re
 import shutil
 import tomllib
+from importlib import import_module
+from inspect import isclass, isroutine
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -49,7 +51,15 @@ def _complete(app, name, source):
 
 
 def _reference(module):
-    return f"\n## {module}\n\n```{{eval-rst}}\n.. automodule:: {module}\n```\n"
+    """autodoc passes over a constant that a module only imports, so those are listed here."""
+    loaded = import_module(module)
+    values = {name: getattr(loaded, name) for name in loaded.__all__}
+    constants = [
+        f"\n.. py:data:: {name}\n   :no-index:\n   :value: {'Puzzle(...)' if name == 'PUZZLE' else value}\n"
+        for name, value in values.items()
+        if not isclass(value) and not isroutine(value)
+    ]
+    return f"\n## {module}\n\n```{{eval-rst}}\n.. automodule:: {module}\n{''.join(constants)}```\n"
 
 
 def _parent(page, pages):

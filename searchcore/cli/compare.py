@@ -13,12 +13,12 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from searchcore.cli import common, workers
 from searchcore.core.errors import InputError
-from searchcore.lab.compare import DEFAULT_SECONDS, Plan
+from searchcore.lab.compare import DEFAULT_SECONDS, DEFAULT_SEEDS, Plan
 from searchcore.lab.compare.comparison import NO_ENGINE, Comparison
 from searchcore.lab.compare.rows import Row
 from searchcore.lab.compare.trial import Trial
 from searchcore.lab.contender import Contender, split_names
-from searchcore.lab.pages import plots, tables
+from searchcore.lab.pages import tables
 from searchcore.puzzles.job import Job
 from searchcore.puzzles.source import Source
 
@@ -32,12 +32,14 @@ def _parser() -> common.Parser:
     several = functools.partial(add, nargs="+", action="extend")
     engines = "astar, beam:width=10, mine.py:engine...; left out, all that apply"
     several("--engines", "--engine", metavar="E", help=engines)
-    several("--backends", "--backend", metavar="B", help="auto (the default), python, native")
+    several("--backends", "--backend", metavar="B", help="python, native; left out, one of them for all")
     several("--heuristics", metavar="H", help="methods of the problem, zero, or file.py:function")
     orderings = "for a CSP: inference=none...; alone, each in turn"
     add("--orderings", nargs="*", metavar="SETTINGS", help=orderings)
     common.add_limits(parser, seconds=DEFAULT_SECONDS)
     add("--repeat", type=common.at_least(1), default=3, metavar="N", help="timings of each run (default 3)")
+    seeds = f"runs of each random engine (default {DEFAULT_SEEDS})"
+    add("--seeds", type=common.at_least(1), default=DEFAULT_SEEDS, metavar="N", help=seeds)
     add("--first", type=common.at_least(1), metavar="N", help="take only so many instances of FILE")
     forms = parser.add_mutually_exclusive_group()
     for form, text in ("json", "JSON lines"), ("csv", "CSV"), ("markdown", "Markdown"):
@@ -58,6 +60,7 @@ def main(argv: list[str]) -> int:
         args.orderings is not None and (args.orderings or True),
         common.limits(args),
         args.repeat,
+        args.seeds,
     )
     title = f"Engines compared: {job.puzzle.name}"
     with workers.executor(args) as pool, _progress() as advance:
@@ -67,8 +70,6 @@ def main(argv: list[str]) -> int:
 
     if args.html is not None:
         common.save(args.html, comparison.to_html().encode())
-        if not plots.available():
-            common.warn(plots.MISSING)
     if args.form:
         sys.stdout.write(_FORMS[args.form](comparison))
         for sentence in comparison.disagreements:

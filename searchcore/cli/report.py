@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from searchcore.cli import common
-from searchcore.lab.pages import plots, tables
+from searchcore.lab.pages import tables
 from searchcore.lab.report.page import Report
 from searchcore.lab.report.reading import read
 from searchcore.lab.text import printable
@@ -13,7 +13,12 @@ from searchcore.puzzles.source import Source
 def main(argv: list[str]) -> int:
     parser = common.Parser("report", "Turn pytest-benchmark's JSON into a table and a page.")
     add = parser.add_argument
-    add("file", metavar="FILE", type=Source, help="from pytest --benchmark-json, or - for standard input")
+    add(
+        "file",
+        metavar="FILE",
+        type=Source,
+        help="from pytest --benchmark-json or bench --json; - for standard input",
+    )
     add("--baseline", metavar="FILE", type=Source, help="an earlier run's JSON, to show the change against")
     add("--html", metavar="OUT", help="write a page with a sortable table and plots")
     add("--markdown", action="store_true", help="print the table as Markdown")
@@ -24,8 +29,6 @@ def main(argv: list[str]) -> int:
     report = Report(read(args.file), args.baseline and read(args.baseline))
     if args.html is not None:
         common.save(args.html, report.to_html().encode())
-        if not plots.available():
-            common.warn(plots.MISSING)
     if args.markdown:
         print(report.table().markdown())
     else:

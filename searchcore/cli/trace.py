@@ -10,7 +10,10 @@ from searchcore.cli import common
 from searchcore.core.errors import InputError
 from searchcore.lab.contender import Contender, split_names
 from searchcore.lab.text import printable
-from searchcore.lab.trace import MAX_EVENTS, default_engines, record
+from searchcore.lab.trace import default_engines, record
+
+MAX_EVENTS = 50_000
+"""More than `trace` takes by default, since its page is often kept inside a notebook."""
 
 
 def main(argv: list[str]) -> int:
@@ -19,6 +22,8 @@ def main(argv: list[str]) -> int:
     add("--html", metavar="OUT", default="trace.html", help="the page to write (default trace.html)")
     add("--engines", "--engine", nargs="+", action="extend", metavar="E", help="the engines, side by side")
     add("--instance", type=count, default=1, metavar="N", help="which instance of FILE (default 1)")
+    orderings = "for a CSP, a pane each: inference=forward,variable_order=mrv...; alone, each inference"
+    add("--orderings", nargs="*", metavar="SETTINGS", help=orderings)
     add("--max-events", type=count, default=MAX_EVENTS, metavar="N", help=f"the cut (default {MAX_EVENTS})")
     common.add_limits(parser, seconds=30)
     args, job, source = common.parse_with_puzzle(parser, argv)
@@ -41,6 +46,7 @@ def main(argv: list[str]) -> int:
         engines,
         puzzle.draw and functools.partial(job.call, puzzle.draw),
         puzzle.locate and functools.partial(job.call, puzzle.locate),
+        args.orderings is not None and (args.orderings or True),
         args.max_events,
         common.limits(args),
         f"Search trace: {puzzle.name}",

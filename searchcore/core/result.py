@@ -85,7 +85,7 @@ class Event(_Step):
 
     def with_details(self, **details: Any) -> Self:
         """An equal event that also has these details."""
-        event = self._make(self)
+        event = type(self)(*self)
         event.details = {**self.details, **details}
         return event
 

@@ -21,7 +21,7 @@ from searchcore.runtime import catalog
 EngineLike = str | Callable[..., Result[Any, Any]] | tuple[Any, Mapping[str, Any]]
 """`"astar"`, `"astar:weight=2"`, `"mine.py:engine"`, a function, or one of those and keyword arguments."""
 
-_SET_BY_CALLER = frozenset({"problem", "backend", "limits", "observer"})
+_SET_BY_CALLER = frozenset({"problem", "game", "csp", "backend", "limits", "observer"})
 
 
 @attrs.frozen
@@ -62,12 +62,18 @@ class Contender:
         return attrs.evolve(self, arguments={**arguments, **self.arguments})
 
     @property
+    def objective(self) -> str:
+        """What its value is: a "min", a "max", a "count", a "sum", or the value of a "game"."""
+        if catalog.question_of(self.name) == "game":
+            return "game"
+        return "count" if self.name == "count_solutions" else self.arguments.get("objective") or "min"
+
+    @property
     def question(self) -> tuple[Any, ...] | None:
-        """What its value is the answer to: the objective, and any cap. `None` if there is no telling."""
-        objective = "count" if self.name == "count_solutions" else self.arguments.get("objective")
-        if objective is None and self.name is None:
+        """What its value is the answer to: the objective, and any cap or position. `None` if unknown."""
+        if self.name is None and self.arguments.get("objective") is None:
             return None
-        return objective or "min", self.arguments.get("max_cost")
+        return self.objective, self.arguments.get("state" if self.objective == "game" else "max_cost")
 
     def answers(self, job: Job, problem: Problem[Any, Any]) -> bool:
         """Whether it answers the puzzle's own question, the only one whose answer the puzzle can report."""
@@ -76,8 +82,16 @@ class Contender:
     def takes(self, keyword: str) -> bool:
         return bool(taken_by(self.function, {keyword: None}))
 
+    @property
+    def is_random(self) -> bool:
+        """Whether it names a `seed`, which was not given."""
+        try:
+            return "seed" not in self.arguments and "seed" in inspect.signature(self.function).parameters
+        except ValueError:
+            return False
+
     def __call__(self, problem: Problem[Any, Any], **offered: Any) -> Result[Any, Any]:
-        """Run it, with those of `backend`, `limits` and `observer` that it takes."""
+        """Run it, with those of `backend`, `limits`, `observer` and `seed` that it takes."""
         result = self.function(problem, **(taken_by(self.function, offered) | dict(self.arguments)))
         if not isinstance(result, Result):
             raise InputError(f"{self.label} gave {brief(result, 40)}; an engine gives a searchcore.Result")

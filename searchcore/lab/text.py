@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from numbers import Number
 from typing import Any
 
 _UNSAFE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
@@ -36,6 +37,25 @@ def number(value: Any) -> str:
     if isinstance(value, int) and value.bit_length() > 200:
         return f"about {'-' * (value < 0)}10^{math.log10(abs(value)):.1f}"
     return printable(str(value))
+
+
+def fact(value: Any, width: int = 40) -> str:
+    """An action, a name or a cost, as short text for a picture."""
+    if isinstance(value, float):
+        return f"{value:.7g}".replace("inf", "∞")
+    if isinstance(value, Number):
+        return shorten(number(value), width)
+    return shorten(printable(value), width) if isinstance(value, str) else brief(value, width)
+
+
+def portable(value: Any) -> Any:
+    """A value as JSON can hold it. A `Decimal` or a `Fraction` becomes the nearest float."""
+    if value is None or (isinstance(value, int) and value.bit_length() < 14_000):
+        return value
+    try:
+        return float(value) if not isinstance(value, str) and math.isfinite(value) else number(value)
+    except (TypeError, OverflowError):
+        return number(value)
 
 
 def measure(value: float) -> str:

@@ -67,6 +67,11 @@ def engine(name: str) -> Callable[..., Result[Any, Any]]:
     return declared[name].function
 
 
+def question_of(name: str | None) -> str | None:
+    """The question that the engine with this name declares."""
+    return _declared()[name].question if name in _declared() else None
+
+
 def applies(name: str, problem: object) -> bool:
     """Whether the problem has the hooks that this engine needs."""
     return name not in _declared() or all(hook(problem, needed) for needed in _declared()[name].needs)

@@ -1,4 +1,4 @@
-"""Headless Chromium, driven over a pipe with the DevTools protocol. It opens local files only."""
+"""What the tests ask of a browser, and headless Chromium, driven over a pipe. It opens local files only."""
 
 import base64
 import json
@@ -21,6 +21,8 @@ FLAGS = [
     "--remote-debugging-pipe",
 ]
 PATIENCE_SECONDS = 120
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36}
+KEY_CODES |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
 
 def find_chromium():
@@ -28,8 +30,26 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-class Browser:
-    """`problems` lists the current page's uncaught errors, refusals and requests for anything but itself."""
+class Driver:
+    """A subclass has `open`, `run`, `point`, `press`, `close`, and `problems`: the current page's uncaught
+    errors, refusals and requests for anything but itself."""
+
+    def texts(self, selector):
+        return self.run(f"[...document.querySelectorAll({json.dumps(selector)})].map(e => e.textContent)")
+
+    def click(self, selector, at=None, touch=False):
+        """On an element's middle, or `at` so many pixels from its corner."""
+        place = self.run(f"""(() => {{
+            const element = document.querySelector({json.dumps(selector)});
+            element.scrollIntoView({{block: "center", inline: "center"}});
+            const box = element.getBoundingClientRect();
+            const [x, y] = {json.dumps(at)} ?? [box.width / 2, box.height / 2];
+            return [Math.round(box.x + x), Math.round(box.y + y)] }})()""")
+        self.point(*place, touch)
+
+
+class Browser(Driver):
+    """Chromium, by the DevTools protocol."""
 
     def __init__(self, program):
         self._profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -83,28 +103,27 @@ class Browser:
         errors = [
             e["params"] for e in self._events if e["method"] in ("Runtime.exceptionThrown", "Log.entryAdded")
         ]
-        return requests[1:] + [error for error in errors if error.get("entry", {}).get("level") != "warning"]
+        fetched = [url for url in requests[1:] if not url.startswith("data:")]
+        return fetched + [error for error in errors if error.get("entry", {}).get("level") != "warning"]
 
     def run(self, script):
         answer = self._send("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
-    def texts(self, selector):
-        return self.run(f"[...document.querySelectorAll({json.dumps(selector)})].map(e => e.textContent)")
-
-    def click(self, selector):
-        x, y = self.run(f"""{{
-            const element = document.querySelector({json.dumps(selector)});
-            element.scrollIntoView({{block: "center"}});
-            const box = element.getBoundingClientRect();
-            [box.x + box.width / 2, box.y + box.height / 2] }}""")
+    def point(self, x, y, touch):
+        if touch:
+            self._send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[{"x": x, "y": y}])
+            self._send("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+            return
         for kind in ("mousePressed", "mouseReleased"):
             self._send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
-    def press(self, key):
-        for kind in ("keyDown", "keyUp"):
-            self._send("Input.dispatchKeyEvent", type=kind, key=key)
+    def press(self, key, shift=False):
+        """With its code, the key also has its usual effect, such as moving through a menu."""
+        code = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key], "modifiers": 8 * shift}
+        self._send("Input.dispatchKeyEvent", type="keyDown", text="\r" * (key == "Enter"), **code)
+        self._send("Input.dispatchKeyEvent", type="keyUp", **code)
 
     def screenshot(self):
         """The whole page, as a PNG."""

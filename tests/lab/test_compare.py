@@ -13,7 +13,6 @@ import searchcore
 from searchcore import InputError, Limits, Result, Stats, Status, astar, compare
 from searchcore.cli import main
 from searchcore.csp import CSP, AllDifferent
-from searchcore.lab.pages import plots
 from tests.lab.samples import HOSTILE, Stairs
 
 quick = functools.partial(compare, backends="python", repeat=1)
@@ -152,6 +151,7 @@ def test_workers_give_the_same_rows_in_order():
         {"heuristics": ["missing"]},
         {"orderings": True},
         {"repeat": 0},
+        {"seeds": 0},
         {"problems": [3]},
     ],
 )
@@ -168,12 +168,6 @@ def test_text_stays_text():
     assert next(csv.DictReader(io.StringIO(result.to_csv())))["engine"] == "'" + shown
     assert r"\<b\>\[red\]a\|b\*\$x\$" in result.to_markdown()
     assert "<img" not in result._repr_html_() and "&lt;img" in result._repr_html_()
-
-
-def test_without_matplotlib_the_page_says_so(monkeypatch):
-    monkeypatch.setattr(plots, "available", lambda: False)
-    page = quick(Stairs(3)).to_html()
-    assert "<svg" not in page and "searchcore[report]" in page and "<table" in page
 
 
 ENGINE = """

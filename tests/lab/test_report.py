@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -14,6 +15,7 @@ from searchcore import InputError, Source
 from searchcore.cli import main
 from searchcore.lab.report.page import Report
 from searchcore.lab.report.reading import read
+from tests.data import ROOT
 from tests.lab.samples import benchmark_json
 
 REAL = """
@@ -28,13 +30,28 @@ def session(times, **more):
     return read(Source.from_text(json.dumps(benchmark_json(times, **more))))
 
 
+def run_pytest(tests, folder):
+    """The path of the JSON."""
+    (folder / "test_real.py").write_text(tests)
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "--benchmark-json=out.json",
+        "--benchmark-max-time=0.001",
+    ]
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    done = subprocess.run(
+        command, cwd=folder, env=env | {"PYTHONPATH": str(ROOT)}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout
+    return str(folder / "out.json")
+
+
 def test_a_file_that_pytest_benchmark_wrote(tmp_path, capsys):
     pytest.importorskip("pytest_benchmark")
-    (tmp_path / "test_real.py").write_text(REAL)
-    command = [sys.executable, "-m", "pytest", "-q", "--benchmark-json=out.json"]
-    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    subprocess.run(command, cwd=tmp_path, env=env, check=True, capture_output=True)
-    path = str(tmp_path / "out.json")
+    path = run_pytest(REAL, tmp_path)
     assert main(["report", path, "--baseline", path]) == 0
     row = capsys.readouterr().out.splitlines()[2].split()
     assert (row[:2], row[4:6], row[-1]) == (["adding", "test_sum"], ["7", "4,321"], "+0.0%")
@@ -98,3 +115,40 @@ def test_only_an_input_error_comes_out(data):
     with contextlib.suppress(InputError):
         found = read(Source.from_bytes(data))
         assert len(Report(found, found).table().rows) == len(found.benchmarks)
+
+
+def edited(**changes):
+    """A session in which "ours" has these stats or this extra_info."""
+    document = benchmark_json({("maze", "ours"): 0.00065, ("maze", "peer"): 1})
+    document["benchmarks"][1]["extra_info"]["backend"] = "python"
+    for part, fields in changes.items():
+        document["benchmarks"][0][part] |= fields
+    return read(Source.from_text(json.dumps(document)))
+
+
+@pytest.mark.parametrize(
+    ("now", "then", "warning"),
+    [
+        ({"stats": {"median": 0.021}}, None, "mixture of back ends.*best 0.650 ms, median 21.0 ms"),
+        ({"extra_info": {"backend": "native"}}, None, "mixture of Python and native times.*: maze"),
+        ({}, {"stats": {"median": 0.021}}, "In the baseline"),
+        ({"extra_info": {"backend": "python"}}, {"extra_info": {"backend": "native"}}, "native, now python"),
+        ({"extra_info": {"value": 7}}, {"extra_info": {"value": 8}}, r"value differs.*\(8, now 7\)"),
+    ],
+)
+def test_a_doubtful_time_is_warned_of(now, then, warning):
+    assert Report(edited()).remarks() == []
+    remarks = Report(edited(**now), then and edited(**then)).remarks()
+    assert re.search(warning, remarks[0][0]) and {tone for _, tone in remarks} == {"warn"}
+
+
+def test_bench_writes_what_report_reads(tmp_path, capsys):
+    path, argv = tmp_path / "bench.json", ["bench", "--only", "maze", "--backend", "python", "--json"]
+    assert main([*argv, str(path)]) == 0
+    assert capsys.readouterr().out.startswith("solver")
+    assert main(argv) == 0
+    for source in Source(path), Source.from_text(capsys.readouterr().out):
+        (row,) = read(source).benchmarks
+        assert (row.solver, row.rounds, row.nodes, row.value, row.backend) == ("maze", 5, 22, "22", "python")
+    assert main(["report", str(path), "--baseline", str(path)]) == 0
+    assert "+0.0%" in capsys.readouterr().out

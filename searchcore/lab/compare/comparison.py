@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from searchcore.core.limits import Limits
 from searchcore.lab import pages
+from searchcore.lab.compare import tabulate
+from searchcore.lab.compare.figures import figures
 from searchcore.lab.compare.rows import Row
 from searchcore.lab.pages import plots, tables
-from searchcore.lab.pages.tables import Cell, Table, amount, html_text, markdown_text
-from searchcore.lab.text import number, plural, printable
+from searchcore.lab.pages.tables import Table, html_text, markdown_text
+from searchcore.lab.text import plural, portable, printable
 
 if TYPE_CHECKING:
     from rich.console import Group
@@ -24,11 +24,12 @@ SCHEMA = 1
 NO_ENGINE = "-"
 """The engine in the row of an instance that could not be read, or that needed no search."""
 
+AGREED = "No engine contradicts another."
 MIXED = "Some runs were in Python and some native; name one back end to compare their times."
-
-_TONES = {"solved": "good", "unsolvable": "", "limit": "warn", "cancelled": "warn", "error": "bad"}
+_SEEDED = (
+    "Each random engine ran with %d seeds. Its value and time are the medians, beside the least and the most."
+)
 _MOST_NOTES = 20
-_MEASURES = ("nodes", "best ms", "compile ms", "peak MB")
 
 
 @attrs.frozen(repr=False)
@@ -40,6 +41,8 @@ class Comparison:
     limits: Limits | None
     machine: Mapping[str, str]
     title: str = ""
+    remark: str = ""
+    """Why the table has the back end that it has."""
 
     @property
     def ok(self) -> bool:
@@ -54,7 +57,9 @@ class Comparison:
         return "".join(json.dumps(record) + "\n" for record in self._records())
 
     def to_csv(self) -> str:
-        return tables.csv_text(["schema", *attrs.fields_dict(Row)], self._records())
+        """The same fields as the JSON, less the histories."""
+        columns = [name for name in attrs.fields_dict(Row) if name != "histories"]
+        return tables.csv_text(["schema", *columns], self._records())
 
     def to_markdown(self) -> str:
         notes = "\n".join(f"- {markdown_text(note)}" for note in self._notes())
@@ -65,13 +70,11 @@ class Comparison:
     def to_html(self) -> str:
         """One self-contained page, with sortable tables, plots and the machine's details."""
         sizes = plural(len(self._by_engine()), "engine"), plural(len(self._instances()), "instance")
-        agreed = [pages.banner("No engine contradicts another.", "good")] * self.ok
         *summary, runs = map(pages.table_section, self._tables()[::-1])
         body = [
-            *agreed,
-            *(pages.banner(sentence, "bad") for sentence in self.disagreements),
+            *(pages.banner(*verdict) for verdict in self._verdicts()),
             *(summary or [runs]),
-            plots.gallery(self._plots),
+            plots.gallery(figures(self._by_engine(), self._instances())),
             *[runs] * bool(summary),
             *(pages.section("Notes", notes) for notes in [_html_list(self._notes())] if notes),
             pages.facts_section("Machine", self.machine),
@@ -97,7 +100,9 @@ class Comparison:
 
     def _records(self) -> Iterator[dict[str, Any]]:
         for row in self.rows:
-            yield {"schema": SCHEMA, **attrs.asdict(row, recurse=False), "value": _portable(row.value)}
+            values = {name: portable(getattr(row, name)) for name in ("value", "least_value", "most_value")}
+            histories = [[list(map(portable, entry)) for entry in history] for history in row.histories]
+            yield {"schema": SCHEMA, **attrs.asdict(row, recurse=False), **values, "histories": histories}
 
     def _instances(self) -> list[str]:
         return list(dict.fromkeys(row.instance for row in self.rows))
@@ -111,18 +116,22 @@ class Comparison:
 
     def _tables(self) -> list[Table]:
         """Every run; and, for several instances, each engine's totals."""
-        several = len(self._instances()) > 1
-        fastest: dict[str, float] = {}
-        for row in self.rows:
-            if row.finished and row.seconds is not None:
-                fastest[row.instance] = min(row.seconds, fastest.get(row.instance, math.inf))
-        columns = ["instance"] * several + ["engine", "status", "value", "optimal", *_MEASURES, "back end"]
-        runs = [[Cell(row.instance)] * several + _cells(row, fastest.get(row.instance)) for row in self.rows]
-        if not several:
-            return [Table("Results", columns, runs)]
-        totals = [_totals(engine, rows) for engine, rows in self._by_engine().items()]
-        summary = Table("Totals", ["engine", "finished", "optimal", *_MEASURES], totals)
-        return [Table("Every run", columns, runs), summary]
+        if len(self._instances()) <= 1:
+            return [tabulate.runs("Results", self.rows, instances=False)]
+        return [tabulate.runs("Every run", self.rows, instances=True), tabulate.totals(self._by_engine())]
+
+    def _verdicts(self) -> Iterator[tuple[str, str]]:
+        """The page's opening sentences, each with its tone. Agreement takes two answers to one instance."""
+        failed = sum(row.status == "error" for row in self.rows)
+        if failed:
+            which = "Every run" if failed == len(self.rows) else f"{failed:,} of {len(self.rows):,} runs"
+            yield f"{which} failed; the notes say why.", "bad"
+        yield from ((sentence, "bad") for sentence in self.disagreements)
+        answered = [row.instance for row in self.rows if row.finished or row.value is not None]
+        if self.ok and len(set(answered)) < len(answered):
+            yield ("None of the others contradicts another.", "dim") if failed else (AGREED, "good")
+        elif self.ok and not failed:
+            yield "No instance has two answers, so none was checked against another.", "dim"
 
     def _notes(self) -> list[str]:
         """Each reason once, with the engines that gave it."""
@@ -132,73 +141,13 @@ class Comparison:
                 name = f"instance {row.instance}" if row.engine == NO_ENGINE else row.engine
                 givers.setdefault(row.reason, {})[name] = None
         notes = [f"{', '.join(names)}: {reason}" for reason, names in givers.items()]
-        used = {row.backend for row in self.rows if row.backend and f"({row.backend})" not in row.engine}
-        if len(used) > 1:
-            notes.insert(0, MIXED)
+        used = {row.backend for row in self.rows if f"({row.backend})" not in row.engine}
+        seeds = max((row.seeds or 0 for row in self.rows), default=0)
+        notes[:0] = filter(
+            None, [MIXED if {"python", "native"} <= used else self.remark, _SEEDED % seeds * bool(seeds)]
+        )
         more = len(notes) - _MOST_NOTES
         return notes[:_MOST_NOTES] + [f"and {more:,} more, which the JSON and CSV forms hold"] * (more > 0)
-
-    def _plots(self) -> list[str]:
-        groups = self._by_engine()
-        total = "Total" if len(self._instances()) > 1 else "Best"
-        faded = "" if all(row.finished for row in chain(*groups.values())) else " (faded: not all finished)"
-
-        def bars(field: str, scale: float) -> list[plots.Bar]:
-            return [
-                plots.Bar(engine, (_sum(rows, field) or 0) * scale, colour, not all(r.finished for r in rows))
-                for colour, (engine, rows) in enumerate(groups.items())
-            ]
-
-        times = {name: [(r.seconds or 0) * 1e3 for r in rows if r.finished] for name, rows in groups.items()}
-        return [
-            plots.bars(f"{total} time{faded}", bars("seconds", 1e3), "ms"),
-            plots.bars(f"Nodes expanded{faded}", bars("expanded", 1), "nodes"),
-            plots.solved_against_time("Instances solved against time", times),
-        ]
-
-
-def _cells(row: Row, fastest: float | None) -> list[Cell]:
-    value = _portable(row.value)
-    sortable = value if isinstance(value, int | float) and abs(value) < 1e300 else None
-    return [
-        Cell(row.engine),
-        Cell(row.status + ", DISAGREES" * row.disagrees, tone="bad" if row.disagrees else _TONES[row.status]),
-        amount(None) if value is None else Cell(number(row.value), sortable, "bad" * row.disagrees),
-        Cell("yes") if row.optimal else Cell("no" if row.status == "solved" else "-", tone="dim"),
-        amount(row.expanded),
-        amount(row.seconds, 1e3, "best" * (row.finished and row.seconds == fastest)),
-        amount(row.compile_seconds or None, 1e3),
-        amount(row.peak_mb),
-        Cell(row.backend or "-"),
-    ]
-
-
-def _totals(engine: str, rows: Sequence[Row]) -> list[Cell]:
-    finished, optimal = sum(row.finished for row in rows), sum(row.optimal for row in rows)
-    return [
-        Cell(engine, tone="bad" * any(row.disagrees for row in rows)),
-        Cell(f"{finished:,} of {len(rows):,}", finished, "good" if finished == len(rows) else "warn"),
-        amount(optimal),
-        amount(_sum(rows, "expanded")),
-        amount(_sum(rows, "seconds"), 1e3),
-        amount(_sum(rows, "compile_seconds") or None, 1e3),
-        amount(max((row.peak_mb for row in rows if row.peak_mb is not None), default=None)),
-    ]
-
-
-def _sum(rows: Sequence[Row], field: str) -> Any:
-    known = [value for row in rows if (value := getattr(row, field)) is not None]
-    return sum(known) if known else None
-
-
-def _portable(value: Any) -> Any:
-    """A value as JSON can hold it. A `Decimal` or a `Fraction` becomes the nearest float."""
-    if value is None or (isinstance(value, int) and value.bit_length() < 14_000):
-        return value
-    try:
-        return float(value) if not isinstance(value, str) and math.isfinite(value) else number(value)
-    except (TypeError, OverflowError):
-        return number(value)
 
 
 def _html_list(items: Sequence[str]) -> str:

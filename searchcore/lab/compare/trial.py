@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from statistics import median
 from time import perf_counter
 from typing import Any, NamedTuple
+
+import attrs
 
 from searchcore.core.costs import plain
 from searchcore.core.errors import NotCompilable
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Result, Status
-from searchcore.lab.compare import peak, variants
-from searchcore.lab.compare.rows import Claim, Row
+from searchcore.lab import variants
+from searchcore.lab.compare import peak
+from searchcore.lab.compare.rows import Claim, Row, Verdict, sortable, thinned
 from searchcore.lab.contender import Contender
 from searchcore.puzzles.registry import describe
 
@@ -21,6 +25,7 @@ LONG_SECONDS = 1.0
 """A run this long is not repeated for a better time."""
 _TRACED_SECONDS = 0.2
 _COMPILED_SECONDS = 0.05
+_MOST_IMPROVEMENTS = 200
 
 Answer = Callable[[Problem[Any, Any], Result[Any, Any]], tuple[Any, ...]]
 
@@ -33,9 +38,16 @@ class Entry(NamedTuple):
     heuristic: variants.Heuristic | None
     settings: Mapping[str, Any]
 
+    def varied(self, problem: Any) -> Any:
+        problem = problem.using(**self.settings) if self.settings else problem
+        return problem if self.heuristic is None else variants.with_heuristic(problem, self.heuristic)
+
 
 class Trial(NamedTuple):
-    """`entries` are by label. `known` is the only row of an instance that is malformed or needs no search."""
+    """`entries` are by label. `known` is the only row of an instance that is malformed or needs no search.
+
+    `backend` is the table's one back end, where that takes the place of each entry's "auto".
+    """
 
     instance: str
     problem: Any = None
@@ -44,6 +56,8 @@ class Trial(NamedTuple):
     repeat: int = 1
     answer: Answer | None = None
     known: Row | None = None
+    seeds: int = 1
+    backend: str | None = None
 
 
 class _Timed(NamedTuple):
@@ -53,24 +67,52 @@ class _Timed(NamedTuple):
 
 def run(trial: Trial) -> list[Claim]:
     """An engine that fails gets a row that says so, and the others go on."""
-    claims = [Claim(trial.known, None)] if trial.known else []
+    claims = [Claim(trial.known)] if trial.known else []
     for label, entry in trial.entries.items():
         try:
             claims.append(_measure(trial, label, entry))
         except Exception as error:
-            reason = f"does not compile: {error}" if isinstance(error, NotCompilable) else describe(error)
-            claims.append(Claim(Row(trial.instance, label, "error", reason=reason), None))
+            refused = isinstance(error, NotCompilable)
+            reason = f"does not compile: {error}" if refused else describe(error)
+            claims.append(Claim(Row(trial.instance, label, "error", reason=reason), refused=refused))
+            if refused and trial.backend == "native":
+                break  # the whole table will be run again in Python
     return claims
 
 
 def _measure(trial: Trial, label: str, entry: Entry) -> Claim:
-    problem = trial.problem.using(**entry.settings) if entry.settings else trial.problem
-    if entry.heuristic is not None:
-        problem = variants.with_heuristic(problem, entry.heuristic)
+    problem, engine = entry.varied(trial.problem), entry.engine
+    seeds = [{"seed": seed} for seed in range(trial.seeds)] if engine.is_random else [{}]
 
-    def once(backend: str = entry.backend) -> _Timed:
-        return _timed(lambda: entry.engine(problem, backend=backend, limits=trial.limits))
+    def once(backend: str = trial.backend or entry.backend, seed: Mapping[str, int] = seeds[0]) -> _Timed:
+        return _timed(lambda: engine(problem, backend=backend, limits=trial.limits, **seed))
 
+    first, compiling, memory = _first_run(once, 1 if len(seeds) > 1 else trial.repeat)
+    runs = sorted([first, *(once(seed=seed) for seed in seeds[1:])], key=lambda run: _rank(run, engine))
+    verdicts = [_verdict(trial, problem, run.result) for run in runs]
+    result, verdict = runs[len(runs) // 2].result, verdicts[len(runs) // 2]
+    row = Row(
+        trial.instance,
+        label,
+        verdict.status,
+        verdict.reported,
+        verdict.optimal,
+        int(result.stats.expanded),
+        int(result.stats.generated),
+        median(run.seconds for run in runs),
+        compiling,
+        None if memory is None else memory / 2**20,
+        result.backend,
+        result.reason,
+        histories=tuple(
+            thinned(run.result.history, _MOST_IMPROVEMENTS) for run in runs if run.result.history
+        ),
+    )
+    return Claim(_with_spread(row, runs, verdicts) if len(runs) > 1 else row, engine.question, verdicts)
+
+
+def _first_run(once: Callable[..., _Timed], repeat: int) -> tuple[_Timed, float, int | None]:
+    """The best of its timings, the time that it took to compile, and its peak memory."""
     best, memory = peak.by_system(once)
     compiling = best.result.stats.compile_seconds
     if compiling > _COMPILED_SECONDS and best.result.status is not Status.CANCELLED:
@@ -78,30 +120,43 @@ def _measure(trial: Trial, label: str, entry: Entry) -> Claim:
         again, memory = peak.by_system(once)
         best = min(best, again, key=_shortfall)
     if best.seconds < LONG_SECONDS and best.result.status in (Status.SOLVED, Status.UNSOLVABLE):
-        for _ in range(trial.repeat - 1):
+        for _ in range(repeat - 1):
             best = min(best, once(), key=_shortfall)
-    result = best.result
     if best.seconds < _TRACED_SECONDS:
-        traced = peak.by_tracing(lambda: once(result.backend))
+        in_python = best.result.backend == "python"
+        traced = peak.by_tracing(lambda: once("python" if in_python else "native"))
         if traced is not None:
-            memory = traced if result.backend == "python" else max(traced, memory or 0)
+            memory = traced if in_python else max(traced, memory or 0)
+    return best, compiling, memory
 
+
+def _verdict(trial: Trial, problem: Any, result: Result[Any, Any]) -> Verdict:
     value = plain(result.value)
-    row = Row(
-        trial.instance,
-        label,
-        result.status.value,
-        trial.answer(problem, result)[0] if trial.answer else value,
-        bool(result.optimal),
-        int(result.stats.expanded),
-        int(result.stats.generated),
-        best.seconds,
-        compiling,
-        None if memory is None else memory / 2**20,
-        result.backend,
-        result.reason,
+    reported = trial.answer(problem, result)[0] if trial.answer else value
+    return Verdict(result.status.value, bool(result.optimal), value, reported)
+
+
+def _rank(run: _Timed, engine: Contender) -> tuple[bool, float, float]:
+    """Better values come first, and runs with no value last."""
+    value = sortable(plain(run.result.value))
+    return value is None, (value or 0) * (-1 if engine.objective == "max" else 1), run.seconds
+
+
+def _with_spread(row: Row, runs: Sequence[_Timed], verdicts: Sequence[Verdict]) -> Row:
+    values = sorted(verdict.reported for verdict in verdicts if sortable(verdict.reported) is not None)
+    times = sorted(run.seconds for run in runs)
+    if 0 < len(values) < len(runs):
+        missing = f"{len(runs) - len(values)} of {len(runs)} seeds found no answer"
+        row = attrs.evolve(row, reason=f"{row.reason}; {missing}" if row.reason else missing)
+    least, most = (values[0], values[-1]) if values else (None, None)
+    return attrs.evolve(
+        row,
+        seeds=len(runs),
+        least_value=least,
+        most_value=most,
+        least_seconds=times[0],
+        most_seconds=times[-1],
     )
-    return Claim(row, entry.engine.question, value)
 
 
 def _shortfall(timed: _Timed) -> tuple[bool, int, float]:

@@ -15,10 +15,14 @@ def asset(name: str) -> str:
 
 
 def document(
-    title: str, subtitle: str, body: Iterable[str], script: str = "tables.js", style: str = ""
+    title: str,
+    subtitle: str,
+    body: Iterable[str],
+    scripts: Iterable[str] = ("tables.js",),
+    styles: Iterable[str] = ("tables.css", "plots.css"),
 ) -> str:
     """A whole page. Its policy lets it run its own script alone, and fetch nothing."""
-    code = asset(script)
+    code = "\n".join(['"use strict";', *map(asset, scripts)])
     digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{digest}'"
     content = "\n".join(body)
@@ -29,7 +33,7 @@ def document(
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{html_text(title)}</title>
-<style>{asset("page.css")}{asset(style) if style else ""}</style>
+<style>{"".join(map(asset, ["page.css", *styles]))}</style>
 </head>
 <body>
 <header><h1>{html_text(title)}</h1><p>{html_text(subtitle)}</p></header>

@@ -11,7 +11,7 @@ from importlib import metadata
 
 def details() -> dict[str, str]:
     """What bears on a timing. The host's name is left out, as pages get published."""
-    facts = {"Processor": _processor(), "Cores": str(os.cpu_count())}
+    facts = {"Processor": processor(), "Cores": str(os.cpu_count())}
     with contextlib.suppress(AttributeError, ValueError, OSError):
         facts["Memory"] = f"{os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') / 2**30:.1f} GB"
     facts["System"] = f"{platform.system()} {platform.release()} {platform.machine()}"
@@ -23,7 +23,7 @@ def details() -> dict[str, str]:
     return facts
 
 
-def _processor() -> str:
+def processor() -> str:
     with contextlib.suppress(OSError), open("/proc/cpuinfo", encoding="utf-8", errors="replace") as file:
         for line in file:
             if line.startswith("model name"):

@@ -1,4 +1,3 @@
-"use strict";
 // A click on a column's head sorts by it; a second click reverses. Cells with no number come last.
 const collator = new Intl.Collator(undefined, { numeric: true });
 

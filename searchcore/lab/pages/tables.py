@@ -35,9 +35,12 @@ def amount(value: float | None, scale: float = 1, tone: str = "") -> Cell:
 
 
 class Table(NamedTuple):
+    """The first `names` columns say what a row is about."""
+
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    names: int = 1
 
     def _numeric(self) -> list[bool]:
         return [
@@ -66,14 +69,18 @@ class Table(NamedTuple):
         head = "".join(
             f'<th scope="col"{a}>{html_text(c)}</th>' for c, a in zip(self.columns, align, strict=True)
         )
-        body = "\n".join(f"<tr>{''.join(map(_html_cell, row, align))}</tr>" for row in self.rows)
+        # On a narrow screen a row is a card: the names are its title, and the other cells need labels.
+        labels = [""] * self.names + [f' data-label="{html_text(c)}"' for c in self.columns[self.names :]]
+        marks = [a + label for a, label in zip(align, labels, strict=True)]
+        body = "\n".join(f"<tr>{''.join(map(_html_cell, row, marks))}</tr>" for row in self.rows)
         return f'<table class="sortable"><thead><tr>{head}</tr></thead>\n<tbody>\n{body}\n</tbody></table>'
 
 
-def _html_cell(cell: Cell, align: str) -> str:
+def _html_cell(cell: Cell, attributes: str) -> str:
     order = "" if cell.order is None else f' data-order="{cell.order!r}"'
     tone = f' class="{cell.tone}"' if cell.tone else ""
-    return f"<td{align}{order}{tone}>{html_text(cell.text)}</td>"
+    text = re.sub(r"([:,\[])(?=\D)", r"\1<wbr>", html_text(cell.text))  # where a long name breaks best
+    return f"<td{attributes}{order}{tone}>{text}</td>"
 
 
 def html_text(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Reading the JSON that `pytest --benchmark-json` and `--benchmark-save` write."""
+"""Reading the JSON of `pytest --benchmark-json`, `--benchmark-save` and `searchcore bench --json`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from searchcore.lab.text import brief
+from searchcore.lab.text import brief, number, shorten
 from searchcore.puzzles.source import Source
 
 _NOT_OURS = "this is not pytest-benchmark's JSON"
@@ -24,6 +24,12 @@ class Benchmark:
     median: float | None
     rounds: int | None
     nodes: int | None
+    value: str | None = None
+    backend: str | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.workload}: {self.solver}" if self.workload else self.solver
 
 
 @attrs.frozen
@@ -59,6 +65,7 @@ def _benchmark(source: Source, position: int, entry: Any) -> Benchmark:
             f'benchmark {position}, {brief(name)}, needs seconds under "stats", "min"; found {found}'
         )
     rounds, nodes = _amount(entry, "stats", "rounds"), _amount(entry, "extra_info", "nodes")
+    value = _at(entry, "extra_info", "value")
     return Benchmark(
         _text(entry, "fullname") or name,
         _text(entry, "group") or "",
@@ -67,6 +74,8 @@ def _benchmark(source: Source, position: int, entry: Any) -> Benchmark:
         _amount(entry, "stats", "median"),
         None if rounds is None else int(rounds),
         None if nodes is None else int(nodes),
+        shorten(number(value), 40) if isinstance(value, int | float | str) else None,
+        _text(entry, "extra_info", "backend"),
     )
 
 

@@ -1,94 +1,110 @@
-"""One engine's events, as the tree that they grow."""
+"""Running one engine under an observer: its events, up to a limit, and its answer in any case."""
 
 from __future__ import annotations
 
+import copy
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
 from searchcore.core.limits import Limits
-from searchcore.core.problem import Problem
 from searchcore.core.result import Event, Result, Status
+from searchcore.csp.model import Choices
 from searchcore.lab.contender import Contender
-from searchcore.lab.text import number, plural
-from searchcore.lab.trace.pictures import Pictures
-from searchcore.runtime import catalog
 
 KINDS = ("generate", "expand", "prune", "backtrack", "goal")
+MOST_SAMPLES = 400
+ANSWER_SECONDS, ANSWER_MB = 10, 2048
+"""The limits of the run that finds the answer of a cut trace, where the caller has set none."""
 
 
-class Recording:
-    """`events` holds `(kind, node, state)` as numbers; `parents` holds each node's parent, or -1.
+class Recording(NamedTuple):
+    """`told` counts the events that were heard. Of a local search, `events` holds a sample."""
 
-    An event names no parent, but a new node always hangs from the latest one expanded a level above it.
+    engine: Contender
+    problem: Any
+    events: list[Event]
+    told: int
+    cut: bool
+    result: Result[Any, Any]
+
+    @classmethod
+    def of(cls, engine: Contender, problem: Any, max_events: int, limits: Limits) -> Recording:
+        listener = _Listener(max_events, limits.cancel)
+        result = engine(problem, observer=listener, limits=attrs.evolve(limits, cancel=listener.stop))
+        if listener.cut and result.status is Status.CANCELLED:
+            seconds = ANSWER_SECONDS if limits.seconds is None else limits.seconds
+            megabytes = ANSWER_MB if limits.memory_mb is None else limits.memory_mb
+            result = engine(problem, limits=attrs.evolve(limits, seconds=seconds, memory_mb=megabytes))
+        events = listener.sample.events() if listener.sample else listener.events
+        return cls(engine, problem, events, listener.told, listener.cut, result)
+
+    @property
+    def is_local(self) -> bool:
+        return bool(self.events) and _is_local(self.events[0])
+
+
+def _is_local(event: Event) -> bool:
+    return "cost" in event.details
+
+
+class _Listener:
+    """An observer that keeps events until it is full, and then stops the search."""
+
+    def __init__(self, max_events: int, cancel: threading.Event | None) -> None:
+        self.events: list[Event] = []
+        self.sample: _Sample | None = None
+        self.told, self.cut, self.stop = 0, False, _EitherEvent(cancel)
+        self._max_events = max_events
+
+    def __call__(self, event: Event) -> None:
+        if event.kind not in KINDS:
+            return
+        if not self.told and _is_local(event):
+            self.sample = _Sample(min(self._max_events, MOST_SAMPLES))
+        if self.sample:
+            self.sample.add(event)
+        elif len(self.events) < self._max_events:
+            self.events.append(event)
+        else:
+            self.cut = True
+            self.stop.set()
+            return
+        self.told += 1
+
+
+class _Sample:
+    """Evenly spaced moves of a local search of any length, and its best state.
+
+    Whenever it is full, it drops every other move, and from then on takes half as many.
     """
 
-    def __init__(self, engine: Contender, pictures: Pictures, max_events: int) -> None:
-        self.engine = engine
-        self.events: list[tuple[int, int, int]] = []
-        self.parents: list[int] = []
-        self.cut = False
-        self._pictures = pictures
-        self._max_events = max_events
-        self._stop = threading.Event()
-        self._waiting: dict[tuple[int, int], int] = {}
-        self._expanded: dict[int, int] = {}
-        self._latest: dict[int, int] = {}
-        self._placed: tuple[int, int] | None = None
-        self._frontier = engine.name in (*catalog.PATH_ENGINES, "dp")
+    def __init__(self, size: int) -> None:
+        self._size, self._stride, self._moves = size, 1, 0
+        self._kept: list[Event] = []
+        self._best: list[Event] = []
 
-    def run(self, problem: Problem[Any, Any], limits: Limits) -> Result[Any, Any]:
-        self._stop = _EitherEvent(limits.cancel)
-        return self.engine(problem, observer=self._observe, limits=attrs.evolve(limits, cancel=self._stop))
+    def add(self, event: Event) -> None:
+        if event.kind == "goal":
+            self._best = [_snapshot(event)]
+            return
+        if self._moves % self._stride == 0:
+            self._kept.append(_snapshot(event))
+            if len(self._kept) > self._size:
+                del self._kept[1::2]
+                self._stride *= 2
+        self._moves += 1
 
-    def _observe(self, event: Event) -> None:
-        if len(self.events) >= self._max_events or self._pictures.full:
-            self.cut = True
-            self._stop.set()
-        elif event.kind in KINDS:
-            state = self._pictures.number(event.state)
-            node = self._latest[state] = self._node(event.kind, state, event.depth)
-            self.events.append((KINDS.index(event.kind), node, state))
-            self._placed = (state, event.depth) if event.kind == "generate" else None
-            if event.kind == "generate":
-                self._waiting[state, event.depth] = node
-            elif event.kind == "expand":
-                self._expanded[event.depth] = node
+    def events(self) -> list[Event]:
+        return sorted(self._kept + self._best, key=lambda event: event.depth)
 
-    def _node(self, kind: str, state: int, depth: int) -> int:
-        if kind == "backtrack" and depth in self._expanded:
-            return self._expanded[depth]
-        if kind != "generate":
-            if (state, depth) in self._waiting:
-                return self._waiting.pop((state, depth))
-            if not self._frontier and self._placed and self._placed[1] == depth:
-                return self._waiting.pop(self._placed)  # propagation has changed the state just placed
-            if kind == "goal" and state in self._latest:
-                return self._latest[state]
-        self.parents.append(self._expanded.get(depth - 1, -1))
-        return len(self.parents) - 1
 
-    def data(self, result: Result[Any, Any], value: Any) -> dict[str, Any]:
-        undoes = any(KINDS[kind] == "backtrack" for kind, _, _ in self.events)
-        return {
-            "engine": self.engine.label,
-            "frontier": self._frontier or not (self.engine.name or undoes),
-            "events": [item for event in self.events for item in event],
-            "parents": self.parents,
-            "path": [] if self.cut else self._pictures.known(result.states or ()),
-            "outcome": self._outcome(result, value),
-            "cut": self.cut,
-        }
-
-    def _outcome(self, result: Result[Any, Any], value: Any) -> str:
-        if self.cut:
-            return (
-                f"The trace is cut here, after {plural(len(self.events), 'event')}; the search was not over."
-            )
-        if result.status is Status.SOLVED:
-            return f"Solved: value {number(value)}{', optimal' * result.optimal}."
-        return "There is no solution." if result.status is Status.UNSOLVABLE else f"Stopped: {result.reason}."
+def _snapshot(event: Event) -> Event:
+    """A local search goes on to change its state in place."""
+    if isinstance(event.state, Choices):
+        return event
+    return event._replace(state=copy.deepcopy(event.state)).with_details(**event.details)
 
 
 class _EitherEvent(threading.Event):

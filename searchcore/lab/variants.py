@@ -18,7 +18,7 @@ from searchcore.puzzles import registry
 Heuristic = str | Callable[..., Any]
 """A method's name, `"zero"`, `"file.py:function"`, `function(problem, state)` or `function(state)`."""
 
-Orderings = bool | Iterable[str | Mapping[str, Any]]
+Orderings = bool | str | Mapping[str, Any] | Iterable[str | Mapping[str, Any]]
 
 _BLIND = ("bfs", "bidirectional_bfs", "dijkstra", "count_solutions")
 
@@ -92,14 +92,15 @@ def _subclass(base: Any, function: Any) -> type:
 
 def csp_settings(problem: Problem[Any, Any], orderings: Orderings) -> list[dict[str, Any]]:
     """The changes to try. `True` is the problem as it is, and then one setting changed at a time."""
-    if orderings is False:
+    if not orderings:
         return [{}]
     from searchcore import csp
 
     if not isinstance(problem, csp.CSP):
         raise InputError(f"orderings are for a searchcore.csp.CSP, and {type(problem).__name__} is not one")
     if orderings is not True:
-        listed = [parse_settings(item) if isinstance(item, str) else dict(item) for item in orderings]
+        items = [orderings] if isinstance(orderings, str | Mapping) else orderings
+        listed = [parse_settings(item) if isinstance(item, str) else dict(item) for item in items]
         for settings in listed:
             problem.using(**settings)
         return listed
@@ -110,3 +111,8 @@ def csp_settings(problem: Problem[Any, Any], orderings: Orderings) -> list[dict[
     }
     now = problem.settings
     return [{}, *({name: choice} for name in choices for choice in choices[name] if choice != now[name])]
+
+
+def words(settings: Mapping[str, Any]) -> list[str]:
+    """Changed settings, for a label."""
+    return [f"{name}={value}" for name, value in settings.items()]
