@@ -14,6 +14,8 @@ from searchcore.runtime import catalog as _catalog
 # These load on first use, to keep `import searchcore` and the command line quick to start.
 _LAZY = {
     "dp": "engines.dp",
+    "anytime_beam": "engines.dp.anytime_beam",
+    "anytime_astar": "engines.paths.anytime_astar",
     "alpha_beta": "engines.games.alpha_beta",
     "mcts": "engines.games.mcts",
     "minimax": "engines.games.minimax",
@@ -50,6 +52,7 @@ _catalog.MODULES += (f"searchcore.{module}" for module in _LAZY.values() if modu
 if TYPE_CHECKING:
     from searchcore.core.storage import write_whole
     from searchcore.engines.dp import dp
+    from searchcore.engines.dp.anytime_beam import anytime_beam
     from searchcore.engines.games.alpha_beta import alpha_beta
     from searchcore.engines.games.mcts import mcts
     from searchcore.engines.games.minimax import minimax
@@ -57,6 +60,7 @@ if TYPE_CHECKING:
     from searchcore.engines.local.hill_climb import hill_climb
     from searchcore.engines.local.tabu import tabu
     from searchcore.engines.paths.all_shortest import all_shortest
+    from searchcore.engines.paths.anytime_astar import anytime_astar
     from searchcore.engines.paths.beam import beam
     from searchcore.engines.paths.best_first import astar, dijkstra, greedy
     from searchcore.engines.paths.bfs import bfs
@@ -109,6 +113,8 @@ __all__ = [
     "all_shortest",
     "alpha_beta",
     "anneal",
+    "anytime_astar",
+    "anytime_beam",
     "astar",
     "backtrack",
     "beam",

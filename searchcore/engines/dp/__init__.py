@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import inf
 from typing import Any, Literal
 
 from searchcore.core.errors import InputError, ProblemError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S, hook
-from searchcore.core.result import Backend, Observer, Result, Status
+from searchcore.core.result import Backend, Observer, OnImprove, Result
 from searchcore.engines.dp import memo, stages
-from searchcore.parts.protocols import CYCLE, EXHAUSTED
-from searchcore.parts.python.recurrence import Evaluated, start_floor
+from searchcore.engines.dp.results import best_result, total_result
+from searchcore.parts.protocols import CYCLE
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
+from searchcore.runtime.incumbent import Incumbent, Spectator
 from searchcore.runtime.run import Run
 
 __all__ = ["dp"]
@@ -27,6 +27,7 @@ def dp(
     problem: Problem[S, A],
     objective: Literal["min", "max", "count", "sum"] = "min",
     *,
+    on_improve: OnImprove | None = None,
     backend: Backend = "auto",
     limits: Limits | None = None,
     observer: Observer | None = None,
@@ -38,47 +39,29 @@ def dp(
 
     Optional hooks make it quicker: `heuristic` (for "min") and `upper_bound` (for "max") prune against the
     best path so far, `stage` lets finished states be forgotten, and `dominance` drops states that another
-    of their stage beats.
+    of their stage beats. `on_improve` is called with a `Result` for each better path.
     """
     if objective not in ("min", "max", "count", "sum"):
         raise InputError(f'objective must be "min", "max", "count" or "sum", not {objective!r}')
+    best = Incumbent(on_improve, objective == "max") if objective in ("min", "max") else None
+    if best is None and on_improve is not None and not isinstance(on_improve, Spectator):
+        raise InputError(f'on_improve needs the objective "min" or "max": a {objective} does not improve')
     if hook(problem, "stage"):
-        return _BY_STAGES(problem, backend, limits, observer, objective)
+        return _BY_STAGES(problem, backend, limits, observer, objective, best)
     if hook(problem, "dominance"):
         raise ProblemError("dominance compares the states of one stage: define stage(state) as well")
-    return _BY_MEMO(problem, backend, limits, observer, objective)
+    return _BY_MEMO(problem, backend, limits, observer, objective, best)
 
 
-def _solve(run: Run, objective: str) -> Result[Any, Any]:
+def _solve(run: Run, objective: str, best: Incumbent | None) -> Result[Any, Any]:
+    run.best = best
     if run.backend == "native":
         found = run.imported("searchcore.engines.dp.natively").evaluate(run, objective)
     else:
         found = (stages if hook(run.problem, "stage") else memo).LOOP(run, mode=objective)
     if found.ending == CYCLE:
         raise _cycle_error(found.path, hook(run.problem, "key"))
-    return _total(run, found) if objective in ("count", "sum") else _best(run, found, objective == "max")
-
-
-def _total(run: Run, found: Evaluated) -> Result[Any, Any]:
-    if found.ending != EXHAUSTED:
-        return run.result(run.stop_status, found.counts, found.value, partial=found.path)
-    if not found.reached:
-        return run.result(Status.UNSOLVABLE, found.counts, 0)
-    return run.result(Status.SOLVED, found.counts, found.value, optimal=True, bound=found.value)
-
-
-def _best(run: Run, found: Evaluated, maximise: bool) -> Result[Any, Any]:
-    route = found.best
-    if found.ending == EXHAUSTED:
-        if not route:
-            return run.result(Status.UNSOLVABLE, found.counts)
-        return run.result(Status.SOLVED, found.counts, *route, optimal=True, bound=route.cost)
-    bound, floor = None, max(found.floor, start_floor(run.problem, maximise))
-    if abs(floor) != inf:
-        bound = -floor if maximise else floor
-        if route:
-            bound = max(bound, route.cost) if maximise else min(bound, route.cost)
-    return run.result(run.stop_status, found.counts, *route or (), bound=bound, partial=found.path)
+    return total_result(run, found) if best is None else best_result(run, found, objective == "max")
 
 
 def _cycle_error(path: Sequence[Any], key: Any) -> ProblemError:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import inf, isclose
-from operator import gt, lt
 from typing import Any
 
 from searchcore.compiler import primitives as p
@@ -13,7 +11,8 @@ from searchcore.core.errors import NotCompilable
 from searchcore.core.problem import Problem, hook
 from searchcore.engines.dp import memo, stages
 from searchcore.parts.native.primitives import blame
-from searchcore.parts.native.replay import disagreement, route_of, to_goal, walk
+from searchcore.parts.native.recurrence import best_route
+from searchcore.parts.native.replay import disagreement, to_goal
 from searchcore.parts.native.space import Space
 from searchcore.parts.native.vec import Vec
 from searchcore.parts.protocols import EVEN, STOPPED, UNEVEN, Route
@@ -32,39 +31,38 @@ LONG_PATH = 30_000
 _CHECKED_STEPS = 20
 
 
-def evaluate(run: Run, objective: str) -> Evaluated:
-    """What a Python part would report."""
-    found: Evaluated = _search(run, objective)
-    problem, maximise = run.problem, objective == "max"
-    starts = States(problem.initial_states())
-    if found.ending == STOPPED and found.path and hook(problem, "key"):
-        found = found._replace(path=_replay(problem, starts, found.path, maximise).states)
-    return found._replace(best=_best_path(problem, run, starts, found, maximise)) if found.best else found
-
-
-def _search(run: Run, objective: str) -> Any:
+def evaluate(run: Run, objective: str) -> Any:
     """Stage by stage if the problem has stages, or turns out to be even; else depth first."""
     if hook(run.problem, "stage"):
-        return stages.LOOP(run, mode=objective)
-    trial: Evaluated = memo.LOOP(run, mode=objective, given=(TRIAL_NODES,))
+        return stages.LOOP(run, mode=objective, given=(run,))
+    trial: Evaluated = memo.LOOP(run, mode=objective, given=(run, TRIAL_NODES))
     if trial.ending != EVEN:
         return trial
     try:
-        found = stages.LOOP(run, mode=objective)
+        found = stages.LOOP(run, mode=objective, given=(run,))
         if found.ending == STOPPED:
             return trial._replace(ending=STOPPED, counts=found.counts)
         if found.ending != UNEVEN:
             return found
     except NotCompilable:
         pass  # a total on the way to a dead end may overflow forwards, though no total does backwards
-    return memo.LOOP(run, mode=objective, given=(0,))
+    return memo.LOOP(run, mode=objective, given=(run, 0))
+
+
+def replayed(run: Run, found: Evaluated, maximise: bool) -> Evaluated:
+    """A kernel's report as a Python part would have given it, with real paths."""
+    problem = run.problem
+    starts = States(problem.initial_states())
+    if found.ending == STOPPED and found.path and hook(problem, "key"):
+        found = found._replace(path=best_route(problem, starts, found.path, maximise).states)
+    return found._replace(best=_best_path(problem, run, starts, found, maximise)) if found.best else found
 
 
 def _best_path(
     problem: Problem[Any, Any], run: Run, starts: States, found: Evaluated, maximise: bool
 ) -> Route:
     path = _follow(problem, run, starts, found.best, maximise) if len(found.best) > LONG_PATH else None
-    path = path or _replay(problem, starts, found.best, maximise)
+    path = path or best_route(problem, starts, found.best, maximise)
     expected = -found.value if maximise else found.value
     agrees = path[0] == expected or (type(expected) is float and _is_rounding(problem, path, expected))
     # After a stop, the replay may find a better step between two states than the one being followed.
@@ -82,17 +80,11 @@ def _is_rounding(problem: Problem[Any, Any], path: Route, expected: float) -> bo
     return bool(abs(path[0] - expected) <= 1e-9 * sum(size for size in sizes if size != inf))
 
 
-def _replay(problem: Problem[Any, Any], starts: States, targets: Sequence[Any], maximise: bool) -> Route:
-    """The real path through the targets, or through states with their keys, by the best step each time."""
-    start, is_better = starts[starts.index(targets[0])], gt if maximise else lt
-    return route_of(*walk(problem.successors, start, targets[1:], is_better, hook(problem, "key")))
-
-
 def _follow(
     problem: Problem[Any, Any], run: Run, starts: States, targets: list[Any], maximise: bool
 ) -> Route | None:
     """The same natively, or `None` if the actions do not compile to just what Python gives."""
-    _, head, expected = _replay(problem, starts, targets[: _CHECKED_STEPS + 1], maximise)
+    _, head, expected = best_route(problem, starts, targets[: _CHECKED_STEPS + 1], maximise)
     run.may_compile = True
     try:
         total, actions, states = _FOLLOW(

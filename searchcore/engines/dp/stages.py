@@ -9,29 +9,37 @@ from searchcore.runtime.loop import Loop
 WIDTHS = (16, 2048, 0)
 """With a bound, narrow sweeps go first, to find a good path to prune against. 0 is no limit."""
 
+PROBES = (2, 16, 128, 1024, 8192, 0)
+"""With none, they go first until one finds a path, so that a search which is stopped has an answer."""
+
+ROOMY = 32
+"""Such a sweep drops nothing until a stage has more states than this: a small search is done in one."""
+
 
 def by_stages(stages: Stages, objective: str) -> int:
     """Sweeps of growing width, until one has dropped nothing that could matter."""
     sweeps = 0
     while True:
-        width = WIDTHS[sweeps] if stages.bounded else 0
-        ending = _sweep(stages, width)
-        if ending == STOPPED or not width or stages.floor >= stages.value:
+        if stages.bounded:
+            width = WIDTHS[sweeps]
+        else:
+            width = PROBES[sweeps] if stages.probing and not stages.reached else 0
+        ending = sweep(stages, width, 0 if stages.bounded else ROOMY)
+        if ending == STOPPED or stages.is_proved():
             return ending
         sweeps += 1
 
 
-def _sweep(stages: Stages, width: int) -> int:
+def sweep(stages: Stages, width: int, roomy: int) -> int:
+    """Expand the `width` most promising states of each stage, from the first that has over `roomy`."""
     stages.restart()
     while True:
-        for state, cost in stages.children():
-            if stages.is_goal(state):
-                stages.arrive(state, cost)
-            else:
-                stages.offer(state, cost)
+        for goal, cost in stages.expand():
+            stages.arrive(goal, cost)
         while not stages.pop():
-            if (stages.bounded and stages.floor >= stages.value) or not stages.next_stage(width):
+            if (stages.bounded and stages.floor >= stages.value) or not stages.next_stage(width, roomy):
                 return STOPPED if stages.interrupted() else EXHAUSTED
+            stages.announce()
         if stages.stopped():
             return STOPPED
 

@@ -9,12 +9,12 @@ from searchcore.core.errors import NotCompilable, SearchStopped
 from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S, hook
 from searchcore.core.result import Backend, Observer, Status
-from searchcore.engines.trees.backtrack import LOOP, SWITCH_NODES, backtracking
+from searchcore.engines.trees.backtrack import PIECE, SWITCH_NODES, backtracking
 from searchcore.engines.trees.results import Query, counted
 from searchcore.parts.protocols import SOLVED
-from searchcore.parts.python.position import Retracer
+from searchcore.parts.python.position import Retracer, Start
 from searchcore.parts.python.space import Node, route_to
-from searchcore.parts.python.walk import Start, Walked
+from searchcore.parts.python.walk import Walked
 from searchcore.runtime.dispatch import Items, begin, stream
 from searchcore.runtime.race import has_time_to_switch
 from searchcore.runtime.run import Halted, NotLoaded, Run
@@ -24,7 +24,7 @@ _NODES_A_PATH = 50
 
 _LARGEST_BATCH = 4096
 _LONGEST_PATIENCE = 1 << 18
-_EACH = "each", False
+_EACH = "each", False, False
 
 
 def iter_solutions(
@@ -63,19 +63,20 @@ class _Solutions:
 
     def in_python(self, may_leave: bool) -> Items:
         run = self.run
-        walk = LOOP.python_part(run, _EACH, self.start)
+        walk = PIECE.python_part(run, _EACH, run, self.start)
 
         def leave(expanded: int) -> None:
             if expanded >= SWITCH_NODES and (run.is_kernel_ready is None or run.is_kernel_ready()):
                 run.on_look, dear = None, self.needs_paths and self.found * _NODES_A_PATH > SWITCH_NODES
-                if has_time_to_switch(run) and not dear and (start := walk.paused()):
-                    self.start = start
+                if has_time_to_switch(run) and not dear and (position := walk.standing()):
+                    walk.generated -= 1
+                    self.start = Start(position, walk.counts())
                     raise _Leave
 
         if may_leave:
             run.on_look, run.look_at, run.due = leave, SWITCH_NODES, min(run.due, SWITCH_NODES)
         try:
-            while (outcome := backtracking(walk, _EACH, 1))[0] == SOLVED:
+            while (outcome := backtracking(walk, _EACH, 1, None))[0] == SOLVED:
                 yield self._item(walk.answer, walk.counts())
         except _Leave:
             return True
@@ -88,7 +89,9 @@ class _Solutions:
         run, retracer, wanted, patience = self.run, Retracer(self.run.problem), 1, 1024
         while True:
             try:
-                walked = LOOP(run, wanted, mode=_EACH, given=(self.start._replace(patience=patience),))
+                walked = PIECE(
+                    run, wanted, None, mode=_EACH, given=(run, self.start._replace(patience=patience))
+                )
             except (NotCompilable, NotLoaded, Halted):
                 raise
             except Exception:  # Python meets it too, after the solutions that come before it

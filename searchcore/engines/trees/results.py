@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 from searchcore.core.problem import Problem, hook
 from searchcore.core.result import Result, Status
 from searchcore.parts.protocols import Route
-from searchcore.parts.python.walk import Start, Walked, outlook
+from searchcore.parts.python.walk import Walked, outlook
+from searchcore.runtime.incumbent import Incumbent
 from searchcore.runtime.run import Run
 
 
@@ -17,7 +18,16 @@ class Query(NamedTuple):
     goal: Literal["first", "min", "max", "count"]
     at_most: int | None = None
     memo: bool = False
-    start: Start = Start()
+    cap: Any = None
+    """`max_cost`: only a path that does not exceed it is an answer."""
+    best: Incumbent | None = None
+    """For "min" and "max"."""
+    rival: Any = None
+    """The value of an answer from another piece of the tree. Only a better one is wanted."""
+
+    @property
+    def mode(self) -> tuple[str, bool, bool]:
+        return self.goal, self.memo, self.cap is not None
 
 
 def counted(
@@ -39,7 +49,7 @@ def found(run: Run, query: Query, walked: Walked) -> Result[Any, Any]:
         bound = _root_bound(run.problem, query.goal, route) if optimising else None
         return run.result(run.stop_status, counts, *(route or ()), bound=bound, partial=partial)
     if route is None:
-        return run.result(Status.UNSOLVABLE, counts)
+        return run.result(Status.UNSOLVABLE, counts, bound=None if query.goal == "max" else query.cap)
     return run.result(
         Status.SOLVED, counts, *route, optimal=optimising, bound=route.cost if optimising else None
     )

@@ -1,147 +1,325 @@
-"""Counting one tree on many workers: cut it into subtrees, count each, and add up."""
+"""One depth-first search on many workers. Each searches a share of the tree for a slice of time."""
 
 from __future__ import annotations
 
+import copy
 import time
-from collections import deque
-from collections.abc import Callable
-from contextlib import closing
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from math import inf
 from typing import Any, NamedTuple
 
-import attrs
-
-from searchcore.core.costs import checked_weight
 from searchcore.core.limits import Limits
-from searchcore.core.problem import Problem, hook
 from searchcore.core.result import Backend, Result, Status
 from searchcore.engines.trees.results import Query, counted
-from searchcore.parts.python.walk import Start
-from searchcore.runtime.dispatch import as_one_of_many
-from searchcore.runtime.run import Run
-from searchcore.runtime.workers.batch import solve_all
-from searchcore.runtime.workers.pipeline import worker_count
+from searchcore.engines.trees.shares import Share, Shares
+from searchcore.parts.protocols import Route
+from searchcore.parts.python.position import Start
+from searchcore.parts.python.walk import Walked
+from searchcore.runtime.dispatch import Runner, as_one_of_many
+from searchcore.runtime.incumbent import Incumbent
+from searchcore.runtime.run import Halted, Run
+from searchcore.runtime.workers.crew import Crew
+
+SLICE_SECONDS = 0.02
+"""For threads. It is how stale a worker's bound can be, and how long another may wait for a share."""
+
+SHORT_SECONDS = 0.001
+"""The slice while there are too few shares for the workers."""
 
 PARTS_PER_WORKER = 64
-"""Subtrees differ widely in size; with many of them, the workers finish at about the same time."""
+"""A problem with its own search cannot pause. With many parts, the workers still finish at about one time."""
 
-_MOST_EXPANSIONS = 4
-"""Cutting gives up after this many expansions for each part wanted, on a tree that hardly branches."""
+_DEARER = 5
+"""A slice on an executor is so many times longer, since it has to be sent."""
+
+_THREADS_A_SLICE, _BYTES_A_SLICE = 8, 2_000_000
+"""Slices grow in step beyond these, so that handing them out stays a small part of the work."""
+
+_SETTING_UP = 20
+"""A slice lasts at least this many times as long as it takes to begin one."""
 
 _GRACE_SECONDS = 0.1
-"""How long after the time limit the workers' last counts are waited for."""
+"""How long after a limit the workers' last reports are waited for."""
 
-Ask = Callable[..., Result[Any, Any]]
-
-
-class _Part(NamedTuple):
-    problem: Problem[Any, Any]
-    start: Start = Start()
+Walker = Callable[[Run, Query, Start], Walked]
 
 
-class _Halt:
-    """Stands in for the `cancel` event: it is also set once the time is up or the answer is known."""
-
-    def __init__(self, run: Run) -> None:
-        self.done = False
-        self._run = run
-
-    def is_set(self) -> bool:
-        limits = self._run.limits
-        late = limits.seconds is not None and self._run.seconds() > limits.seconds + _GRACE_SECONDS
-        return self.done or late or (limits.cancel is not None and limits.cancel.is_set())
+def search(run: Run, query: Query, walker: Walker, workers: Any, backend: Backend) -> Walked:
+    """What `walker` would give for the whole tree. `workers` is a number of threads, or an executor."""
+    with Team(run, walker, workers, backend) as team:
+        return team.search(query)
 
 
-def count(ask: Ask, run: Run, query: Query, executor: Any, backend: Backend) -> Result[Any, Any]:
-    """`ask` is the engine that each worker calls."""
-    limits = run.limits
-    if step := getattr(run.problem, "_bad_step", None):  # a small tree is counted here, by no loop
-        checked_weight(*step)
-    if backend == "native":
-        # Workers that share this disk then load the kernel, and a refusal comes before any work.
-        run.compile_seconds = ask(run.problem, query, backend, Limits(nodes=0), None).stats.compile_seconds
-        run.backend = "native"
-    parts, total, counts = _cut(run, PARTS_PER_WORKER * worker_count(executor))
-
-    now, halt = time.time(), _Halt(run)
-    deadline = None if limits.seconds is None else now + limits.seconds - run.seconds()
-    task = partial(_count_part, ask, query, now, deadline)
-    shared = Limits(memory_mb=limits.memory_mb, cancel=halt)  # type: ignore[arg-type]
-    stop: Result[Any, Any] | None = None
-    unfinished = len(parts)
-    if parts and not run.stopped(counts[0]):
-        waiting: Any = (part for part in parts if not halt.is_set())
-        with closing(solve_all(waiting, task, executor, backend=backend, limits=shared)) as results:  # type: ignore[type-var]
-            try:
-                for result in results:
-                    total += result.value or 0
-                    _add_work(run, counts, result)
-                    if query.at_most is not None and total >= query.at_most:
-                        break
-                    if result.optimal:
-                        unfinished -= 1
-                    elif stop is None:
-                        stop, halt.done = result, deadline is None or time.time() < deadline
-            finally:
-                halt.done = True
-        if unfinished and not run.stopped(counts[0]) and stop is not None:
-            run.stop_status, run.stop_reason = Status.LIMIT, stop.reason
-    if query.at_most is not None and total >= query.at_most:
-        return counted(run, query, counts, query.at_most, False, None)
-    return counted(run, query, counts, total, unfinished > 0, stop.partial if stop else None)
-
-
-def _cut(run: Run, wanted: int) -> tuple[list[_Part], int, list[int]]:
-    """The parts, the goals met above them, and the work done. The top of the tree is taken breadth first."""
-    problem = run.problem
-    if own := getattr(problem, "_split_tree", None):
-        return [_Part(part) for part in own(wanted)], 0, [0, 0, 0, 0]
-    key, propagate = hook(problem, "key") or (lambda state: state), hook(problem, "propagate")
-    queue: deque[tuple[tuple[Any, ...], Any]] = deque(((), start) for start in problem.initial_states())
-    goals = expanded = generated = pruned = 0
-    while 0 < len(queue) < wanted and expanded < _MOST_EXPANSIONS * wanted and not run.stopped(expanded):
-        above, state = queue.popleft()
-        generated += 1
-        if (propagate and (state := propagate(state)) is None) or key(state) in map(key, above):
-            pruned += 1
-        elif problem.is_goal(state):
-            goals += 1
-        else:
-            expanded += 1
-            above = (*above, state)
-            steps = problem.successors(state)
-            queue.extend((above, child) for _, child, weight in steps if checked_weight(weight, state) < inf)
-    parts = [_Part(problem, Start(above, (state,))) for above, state in queue]
-    return parts, goals, [expanded, generated, 0, pruned]
-
-
-def _add_work(run: Run, counts: list[int], result: Result[Any, Any]) -> None:
-    stats = result.stats
-    counts[0] += stats.expanded
-    counts[1] += stats.generated
-    counts[2] = max(counts[2], stats.stored)
-    counts[3] += stats.pruned
-    if result.backend == "native":
-        run.backend, run.reason = "native", None
-    elif result.optimal and run.backend == "python":
-        run.reason = run.reason or result.reason
-
-
-def _count_part(
-    ask: Ask,
-    query: Query,
-    began: float,
-    deadline: float | None,
-    part: _Part,
-    *,
-    limits: Limits,
-    backend: Backend = "auto",
+def search_parts(
+    run: Run, query: Query, ask: Callable[..., Any], workers: Any, backend: Backend
 ) -> Result[Any, Any]:
-    """Runs on a worker. Times are the wall clock's, which processes and machines share."""
-    query, now = query._replace(start=part.start), time.time()
-    left = inf if deadline is None else max(0.0, deadline - now)
-    if deadline is not None:
-        limits = attrs.evolve(limits, seconds=left)
-    call = partial(ask, part.problem, query, limits=limits, observer=None)
-    return as_one_of_many(call, now - began) if backend == "auto" else call(backend)
+    """The same for a problem that has its own search, which `ask` calls."""
+    if (
+        backend == "native"
+    ):  # a refusal comes before any work, and workers that share this disk load the kernel
+        trial = ask(run.problem, query._replace(best=_private(query)), backend, Limits(nodes=0), None)
+        run.backend, run.compile_seconds = backend, trial.stats.compile_seconds
+    with Team(run, ask, workers, backend, whole_parts=True) as team:
+        parts = run.problem._split_tree(PARTS_PER_WORKER * team.size)
+        walked = team.search(query, parts)
+    if query.goal == "count":
+        return counted(run, query, walked.counts, walked.found, walked.stopped, walked.partial)
+    value, states, actions, solution = team.answer or (None,) * 4
+    proved = value is not None and query.goal != "first" and not walked.stopped
+    status = run.stop_status if walked.stopped else Status.UNSOLVABLE if value is None else Status.SOLVED
+    bound = value if proved else query.cap if status is Status.UNSOLVABLE and query.goal != "max" else None
+    return run.result(
+        status,
+        walked.counts,
+        value,
+        states,
+        actions,
+        optimal=proved,
+        bound=bound,
+        partial=walked.partial,
+        solution=solution,
+    )
+
+
+class Task(NamedTuple):
+    """`began` and `deadline` are times of the wall clock, which processes and machines share."""
+
+    query: Query
+    piece: Any
+    ties: bool
+    seconds: float
+    began: float
+    deadline: float | None
+
+
+class Report(NamedTuple):
+    """`answer` is an `Answer`, if it found one. `reason` says why it stopped, or why it was not compiled."""
+
+    walked: Walked
+    answer: Any
+    backend: str
+    reason: str | None
+    setting_up: float | None = None
+
+
+class Team(Crew):
+    """It can search many times, as for the passes of IDA*. `counts` add up over them all."""
+
+    def __init__(
+        self, run: Run, work: Any, workers: Any, backend: Backend, whole_parts: bool = False
+    ) -> None:
+        how = _search_part if whole_parts else partial(_search_piece, run.problem)
+        Crew.__init__(self, partial(_on_worker, partial(how, work), backend, run.limits.memory_mb), workers)
+        self._run, self._work, self._whole_parts, self._began = run, work, whole_parts, time.time()
+        self._is_cold = backend == "native" and not whole_parts
+        self.counts, self._setting_up = [0, 0, 0, 0], 0.0
+        if backend == "native":
+            run.backend = backend
+
+    def search(self, query: Query, pieces: Iterable[Any] = ((),)) -> Walked:
+        """Until no share is left, or a limit. "first" drops what comes after an answer or an error."""
+        shares = Shares(map(Share, pieces))
+        self._query, self._shares, self._found, self._beyond = query, shares, 0, None
+        self.answer: Any = None
+        self._error: BaseException | None = None
+        self._stop: Report | None = None
+        run = self._run
+        while shares and self._stop is None and not (self.counts[0] and run.stopped(self.counts[0])):
+            self._hand_out()
+            self._take_in()
+            if run.interrupted():
+                break
+        if shares:
+            self._wind_up()
+        if self._error is not None and not shares:
+            raise self._error
+        stopped = bool(shares) and not (query.goal == "first" and self.answer)
+        route = self.answer and Route(*self.answer[:3])
+        found = min(self._found, query.at_most or self._found)
+        return Walked(
+            self.counts, stopped, found, route, self._stop and self._stop.walked.partial, beyond=self._beyond
+        )
+
+    def _hand_out(self) -> None:
+        shares = self._shares
+        if not self._whole_parts:
+            shares.spread(self.size + 1 + self.size // 4)
+        while len(self) < self.size and (share := shares.take()):
+            task = self._task(share, self._is_cold or len(shares) < self.size)
+            if not self._is_cold:
+                self.submit(share, task)
+                continue
+            self._is_cold = not share.piece
+            self._note(share, self._search_here(task))
+            return
+
+    def _task(self, share: Share, is_short: bool) -> Task:
+        query, run, now = self._query, self._run, time.time()
+        if query.goal in ("min", "max") and self.answer:
+            query = query._replace(rival=self.answer[0])
+        query = query._replace(best=None, at_most=query.at_most and query.at_most - self._found)
+        deadline = None if run.limits.seconds is None else now + run.seconds_left()
+        return Task(query, share.piece, share.early, self.slice_seconds(is_short), self._began, deadline)
+
+    def slice_seconds(self, is_short: bool) -> float:
+        """Threads set up one at a time, since that needs the GIL, and large data is converted each time."""
+        least = _SETTING_UP * self._setting_up
+        if is_short:
+            return max(SHORT_SECONDS, least / _DEARER)
+        if self.is_own:
+            return max(SLICE_SECONDS * max(1, self.size / _THREADS_A_SLICE), least * self.size / 2)
+        return max(_DEARER * SLICE_SECONDS * max(1, len(self.parcel) / _BYTES_A_SLICE, self.size / 64), least)
+
+    def _search_here(self, task: Task) -> Report:
+        """The first slices run under the call's own rules for compiling, so that the workers find a kernel.
+
+        There are two, since states further down may have other types than the starts.
+        """
+        run, own = self._run, copy.copy(self._run)
+        own.on_look, own.due, own.expanded = None, 0, 0
+        try:
+            return _walk(self._work, own, task)
+        except Halted as cause:
+            return _stopped(own.halted(cause))
+        finally:
+            run.compile_seconds, run.same_order = own.compile_seconds, own.same_order
+
+    def _take_in(self) -> None:
+        for share, report, error in self.collect() if len(self) else ():
+            if share not in self._shares:
+                self._count(report)
+            elif error is None:
+                self._note(share, report)
+            elif self._query.goal == "first" and not self._whole_parts and isinstance(error, Exception):
+                self._error, self.answer = error, None  # one worker meets it only if no answer comes before
+                self._shares.drop_after(share)
+                self._shares.remove(share)
+            else:
+                raise error
+
+    def _count(self, report: Report | None) -> None:
+        if report is not None:
+            run, counts, (expanded, generated, stored, pruned) = (
+                self._run,
+                self.counts,
+                report.walked.counts[:4],
+            )
+            counts[:] = (
+                counts[0] + expanded,
+                counts[1] + generated,
+                max(counts[2], stored),
+                counts[3] + pruned,
+            )
+            self._setting_up = report.setting_up or self._setting_up
+            if report.backend == "native":
+                run.backend, run.reason = "native", None
+            elif run.backend == "python" and not report.walked.stopped:
+                run.reason = run.reason or report.reason
+
+    def _note(self, share: Share, report: Report) -> None:
+        self._count(report)
+        shares, query, walked = self._shares, self._query, report.walked
+        if walked.beyond is not None and (self._beyond is None or walked.beyond < self._beyond):
+            self._beyond = walked.beyond
+        if query.goal == "count":
+            self._found += walked.found
+        elif report.answer and query.goal == "first":
+            self.answer, self._error = report.answer, None
+            shares.drop_after(share)
+        elif report.answer and self._is_better(report.answer[0], share):
+            self.answer = report.answer
+            shares.put_best_at(share)
+            self._run.best.offer(self._run, report.answer[0], self.counts, tuple, report.answer)  # type: ignore[union-attr]
+        if self._found >= (query.at_most or inf) or (
+            self._whole_parts and query.goal == "first" and self.answer
+        ):
+            shares.clear()
+        elif walked.stopped:
+            self._stop = self._stop or report
+        else:
+            shares.hand_back(share, walked.position, query.goal != "count")
+
+    def _is_better(self, value: Any, share: Share) -> bool:
+        """Among equals the first in depth-first order wins."""
+        if self.answer is None or value == self.answer[0]:
+            return self.answer is None or share.early
+        return bool((value > self.answer[0]) == (self._query.goal == "max"))
+
+    def _wind_up(self) -> None:
+        """After a limit: take in what the workers have found by now, and name the limit."""
+        run, late = self._run, time.perf_counter() + _GRACE_SECONDS
+        if not run.stopped(self.counts[0]) and self._stop is not None:
+            run.stop_reason = self._stop.reason
+        self.halt()
+        while len(self) and time.perf_counter() < late:
+            self._take_in()
+
+
+def _on_worker(
+    how: Callable[..., Report], backend: Backend, memory_mb: Any, cancel: Any, task: Task
+) -> Report:
+    now = time.time()
+    seconds = None if task.deadline is None else max(0.0, task.deadline - now)
+    call = partial(how, task, Limits(seconds, None, memory_mb, cancel))
+    return as_one_of_many(call, now - task.began) if backend == "auto" else call(backend)  # type: ignore[arg-type, return-value]
+
+
+def _search_piece(problem: Any, walker: Walker, task: Task, limits: Limits, backend: str) -> Report:
+    report = _runner(walker)(problem, backend, limits, None, task)
+    return _stopped(report) if isinstance(report, Result) else report
+
+
+@cache
+def _runner(walker: Walker) -> Runner[Any]:
+    return Runner(partial(_walk, walker))
+
+
+def _walk(walker: Walker, run: Run, task: Task) -> Report:
+    query, timer = task.query, _Slice(run, task.seconds)
+    run.best = _private(query)
+    walked = walker(run, query, Start(task.piece, over=timer.is_over, rival=query.rival, ties=task.ties))
+    route, walked = (
+        walked.route,
+        walked._replace(route=None, partial=(walked.stopped and walked.partial) or None),
+    )
+    return Report(walked, route, run.backend, run.stop_reason or run.reason, timer.setting_up)
+
+
+class _Slice:
+    """Its time runs from the first look at the limits. What comes before is `setting_up`, in CPU seconds."""
+
+    def __init__(self, run: Run, seconds: float) -> None:
+        self._run, self._seconds, self._began, self._until = run, seconds, time.thread_time(), inf
+        self.setting_up: float | None = None
+
+    def is_over(self) -> bool:
+        run = self._run
+        if self._until == inf:
+            self._until = run.seconds() + self._seconds
+            self.setting_up = None if run.compile_seconds else time.thread_time() - self._began
+        return run.seconds() >= self._until
+
+
+def _search_part(ask: Callable[..., Any], task: Task, limits: Limits, backend: str) -> Report:
+    query = task.query._replace(best=_private(task.query))
+    result = ask(task.piece, query, backend, limits, None)
+    report = _stopped(result)
+    walked = report.walked._replace(stopped=result.status in (Status.LIMIT, Status.CANCELLED))
+    if query.goal == "count":
+        return report._replace(walked=walked._replace(found=result.value or 0))
+    answer = result.value, result.states, result.actions, result.solution
+    return report._replace(walked=walked, answer=None if result.value is None else answer)
+
+
+def _stopped(result: Result[Any, Any]) -> Report:
+    stats = result.stats
+    walked = Walked(
+        (stats.expanded, stats.generated, stats.stored, stats.pruned), True, 0, None, result.partial
+    )
+    return Report(walked, None, result.backend, result.reason)
+
+
+def _private(query: Query) -> Incumbent | None:
+    """A worker's own improvements are not the search's."""
+    return Incumbent(None, query.goal == "max") if query.goal in ("min", "max") else None

@@ -24,7 +24,6 @@ class History:
     """
 
     def __init__(self, like: Any) -> None:
-        self.like = like
         self.states, self.parents = Rows(like), Vec(0, "i4")
         self.places = Vec(0, "i4")
         self.crowded = _FIRST_COLLECTION
@@ -70,20 +69,24 @@ class History:
     def moved(self, node: int) -> int:
         return self.places[node] if node >= 0 else node
 
-    def path(self, node: int, whole: bool) -> Vec[Any]:
-        return path_to(node, self.parents, whole, self.like, lambda at: self.states[at])
+    def fill_path(self, states: Vec[Any], node: int, whole: bool) -> None:
+        fill_path(states, node, self.parents, whole, lambda at: self.states[at])
 
 
 def path_to(node: int, parents: Vec[int], whole: bool, like: Any, item: Callable[[int], Any]) -> Vec[Any]:
     """The `item` of each node from a start to this one, if any; unless `whole`, of only the first many."""
+    items = Vec(like)
+    fill_path(items, node, parents, whole, item)
+    return items
+
+
+def fill_path(items: Vec[Any], node: int, parents: Vec[int], whole: bool, item: Callable[[int], Any]) -> None:
     length, at = 0, node
     while at >= 0:
         length, at = length + 1, parents[at]
-    items = Vec(like)
     items.resize(length if whole else min(length, PARTIAL_STATES))
     while node >= 0:
         length -= 1
         if length < items.size:
             items[length] = item(node)
         node = parents[node]
-    return items

@@ -26,9 +26,9 @@ class Memo(Recurrence):
     """
 
     def __init__(
-        self, problem: Any, objective: str, starts: Any, complain: Any, key_range: Any, trial: int
+        self, problem: Any, objective: str, starts: Any, complain: Any, line: Any, key_range: Any, trial: int
     ) -> None:
-        Recurrence.__init__(self, problem, objective, starts, complain)
+        Recurrence.__init__(self, problem, objective, starts, complain, line)
         self.table = StateTable(self.key_like, key_range)
         self.states = Rows(self.like) if self.keyed else self.table.keys
         self.values, self.marks, self.choices = Vec(self.no_path), Vec(0, "i1"), Vec(0, "i4")
@@ -40,6 +40,9 @@ class Memo(Recurrence):
         self.trial, self.even, self.depths = trial, not self.bounded and trial > 0, Vec(0, "i4")
         self.first, self.value, self.choice, self.cutoff, self.floor = 0, self.no_path, -1, self.top, self.top
         self.child, self.step_cost, self.tries, self.depth, self.reopened = -1, self.zero, 0, 0, 0
+        self.spent, self.least, self.best = Vec(self.zero), self.top, Vec(self.like)
+        """The cost of the path to each state on the stack, and that of the best whole path so far."""
+        self.spent.append(self.zero)
         self.fill_starts()
         self.mark, self.fresh = p.scratch_mark(), True
 
@@ -89,6 +92,10 @@ class Memo(Recurrence):
             if self.tries != _EXACT:
                 return True
             self._fold(*self.untried.pop())
+            if not self.adds and self.value != self.top:
+                whole = self.joined(self.spent[self.depth], self.value)
+                if p.unlikely(whole < self.least):
+                    self.least, self.is_new = whole, True
         return False
 
     def _fold(self, child: int, cost: Any) -> None:
@@ -108,6 +115,8 @@ class Memo(Recurrence):
         self.untried.pop()
 
     def stopped(self) -> bool:
+        if not self.adds and p.unlikely(self.is_new):
+            self.tell(self.least, -self.top, self.counts(), lambda: self._best_path()[1])
         if p.unlikely(self.even and self.watch.expanded == self.trial):
             self.even = False
             if self.generated > len(self.table) * 3 // 2:
@@ -117,6 +126,9 @@ class Memo(Recurrence):
     def open(self, cutoff: Any) -> None:
         self.watch.expanded += 1
         self.depth += 1
+        if not self.adds:
+            self.spent.size = self.depth
+            self.spent.append(self.joined(self.spent[self.depth - 1], self.step_cost))
         self.frames.append((self.first, self.value, self.choice))
         if self.bounded:
             self.windows.append((self.cutoff, self.floor))
@@ -145,18 +157,38 @@ class Memo(Recurrence):
         else:
             self.floor = min(self.floor, self.floor_through(cost, least))
 
+    def counts(self) -> tuple[int, ...]:
+        return self.watch.expanded, self.generated, len(self.table), self.pruned, self.reopened
+
+    def _on_stack(self, depth: int) -> tuple[int, Any]:
+        """The node at a depth, counted from 1, and the cost of the step to it."""
+        return self.untried[(self.frames[depth][0] if depth < self.depth else self.first) - 1]
+
+    def _best_path(self) -> tuple[Any, Any]:
+        """The cost and the states of the best whole path so far. It leaves the stack at some depth."""
+        value, choice, leaves = self.value, self.choice, self.depth
+        for back in range(self.depth):
+            depth = self.depth - back
+            _, above, its_choice = self.frames[depth - 1]
+            if value == self.top or above <= (value := self.joined(self._on_stack(depth)[1], value)):
+                value, choice, leaves = above, its_choice, depth - 1
+        self.best.clear()
+        while choice >= 0:
+            if len(self.best) < leaves:
+                node = self._on_stack(len(self.best) + 1)[0]
+            else:
+                node, choice = choice, self.choices[choice]
+            self.best.append(self.states[node])
+        return value, self.best.as_list()
+
     def report(self, ending: Any) -> Any:
-        path, best = Vec(self.like), Vec(self.like)
+        path = Vec(self.like)
         for depth in range(1, (self.depth if ending == CYCLE else min(self.depth, PARTIAL_STATES)) + 1):
-            first = self.frames[depth][0] if depth < self.depth else self.first
-            path.append(self.states[self.untried[first - 1][0]])
+            path.append(self.states[self._on_stack(depth)[0]])
         if ending != EXHAUSTED:
             path.append(self.states[self.child])
             ending = ending if ending == CYCLE or self.watch.halted() else EVEN
-        while ending != CYCLE and self.depth:  # unwind as if no step were left to try
+        while self.adds and ending != CYCLE and self.depth:  # unwind as if no step were left to try
             self.close(True)
-        while not self.adds and ending != CYCLE and self.choice >= 0:
-            best.append(self.states[self.choice])
-            self.choice = self.choices[self.choice]
-        counts = self.watch.expanded, self.generated, len(self.table), self.pruned, self.reopened
-        return ending, counts, self.value, self.reached, best.as_list(), path.as_list()
+        value, best = (self.value, ()) if self.adds else self._best_path()
+        return ending, self.counts(), value, self.reached, best, path.as_list()

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf
+from operator import gt, lt
 from typing import Any
 
 from searchcore.compiler import primitives as p
 from searchcore.compiler.link.calling import Callback
 from searchcore.compiler.types.infer import States
+from searchcore.core.problem import hook
 from searchcore.parts.native import totals
+from searchcore.parts.native.herald import Herald
 from searchcore.parts.native.primitives import blame, defines, without_actions
+from searchcore.parts.native.replay import route_of, to_goal, walk
 from searchcore.parts.native.space import Space, key_range
 from searchcore.parts.native.vec import Vec
+from searchcore.parts.protocols import Route
 from searchcore.parts.python.recurrence import Evaluated, object_to
 
 __unchecked__ = True
@@ -24,20 +29,25 @@ _ROOMY = 2.0**62
 class Recurrence(Space):
     """Costs are weights, negated when maximising. For integers, `top` and `-top` stand for the infinities.
 
-    `complain` is a `Callback` that raises a Python part's error about a state.
+    `complain` is a `Callback` that raises a Python part's error about a state. It is given the call first.
     """
 
     @staticmethod
     def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
-        complain = Callback(lambda state: object_to(problem, state, mode))
-        return States(problem.initial_states()), complain, key_range(problem), *given
+        starts, complain = States(problem.initial_states()), Callback(lambda at: object_to(problem, at, mode))
+        line = Herald.line(
+            given[0], lambda path: to_goal(problem, best_route(problem, starts, path, mode == "max"))
+        )
+        return starts, complain, line, key_range(problem), *given[1:]
 
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
         return Evaluated(*report)
 
-    def __init__(self, problem: Any, objective: str, starts: Any, complain: Any) -> None:
+    def __init__(self, problem: Any, objective: str, starts: Any, complain: Any, line: Any) -> None:
         Space.__init__(self, problem, starts)
+        self.herald, self.is_new = Herald(line), False
+        """Whether the best path is yet to be announced."""
         self.complain, self.objective, self.reached = complain, objective, False
         self.adds = objective == "count" or objective == "sum"
         self.bound_name = "upper_bound" if objective == "max" else "heuristic"
@@ -72,6 +82,14 @@ class Recurrence(Space):
 
     def cost(self, weight: Any) -> Any:
         return p.multiply(weight, -1) if self.objective == "max" else weight
+
+    def tell(self, value: Any, floor: Any, counts: Any, path: Callable[[], Any]) -> None:
+        """Announce the best path, by its cost and its states."""
+        self.is_new = False
+        self.herald.announce(self.cost(value), self.as_bound(floor), counts, path)
+
+    def as_bound(self, floor: Any) -> Any:
+        return self.cost(floor) if -self.top < floor < self.top else None
 
     def joined(self, weight: Any, value: Any) -> Any:
         """The cost, count or product of a stretch of path with one more step."""
@@ -118,3 +136,9 @@ class Recurrence(Space):
     def object_to(self, state: Any) -> None:
         p.call_back(self.complain, state)
         p.fault("compiled code and Python disagree on the steps from a state; make the methods pure")
+
+
+def best_route(problem: Any, starts: Sequence[Any], targets: Sequence[Any], maximise: bool) -> Route:
+    """The real path through the targets, or through states with their keys, by the best step each time."""
+    start, is_better = starts[starts.index(targets[0])], gt if maximise else lt
+    return route_of(*walk(problem.successors, start, targets[1:], is_better, hook(problem, "key")))

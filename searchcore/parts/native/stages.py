@@ -18,6 +18,7 @@ from searchcore.parts.native.table import StateTable
 from searchcore.parts.native.vec import Vec
 from searchcore.parts.protocols import STOPPED, UNEVEN
 from searchcore.parts.python.recurrence import Evaluated
+from searchcore.parts.python.stages import LARGE
 
 __unchecked__ = True
 
@@ -40,48 +41,67 @@ class Stages(Recurrence):
         found = Evaluated(*report)
         return found._replace(floor=-inf) if found.floor == 1 - 2**63 else found
 
-    def __init__(self, problem: Any, objective: str, starts: Any, complain: Any, key_range: Any) -> None:
-        Recurrence.__init__(self, problem, objective, starts, complain)
+    def __init__(
+        self, problem: Any, objective: str, starts: Any, complain: Any, line: Any, key_range: Any
+    ) -> None:
+        Recurrence.__init__(self, problem, objective, starts, complain, line)
         self.by_depth, self.uneven = not defines(problem, "stage"), False
-        ranked = not self.adds and defines(problem, "dominance")
+        self.probing = not self.adds and not self.by_depth
+        ranked = self.probing and defines(problem, "dominance")
         self.next: Any = Ranked(self) if ranked else Merged(self, key_range)
         self.later, self.history = Later(self), History(self.like)
         self.costs = Vec((self.no_path, self.zero))  # the cost so far, and the floor
         self.ranking, self.samples = Heap(self.zero), StateTable(self.key_like)
-        self.goal, self.goal_parent = Rows(self.like), -1
+        self.goal, self.goal_parent, self.best = Rows(self.like), -1, Vec(self.like)
         self.value, self.floor, self.so_far = self.no_path, -self.top, self.no_path
-        self.stage_floor = self.dropped = self.top
+        self.stage_floor = self.dropped = self.proved = self.top
         self.stage = self.target = self.first = self.cursor = self.stored = self.sweeps = 0
         self.node = self.leader = -1
         self.mark = p.scratch_mark()
 
     def restart(self) -> None:
         self.stage = self.target = _BEFORE_ALL
-        self.stage_floor = self.dropped = self.top
+        self.stage_floor, self.dropped = -self.top if self.by_depth else self.top, self.top
         self.first = self.cursor = len(self.history)
         self.node, self.so_far, self.sweeps = -1, self.empty_path, self.sweeps + 1
         self.fill_starts()
 
-    def children(self) -> Iterator[tuple[Any, Any]]:
+    def expand(self) -> Iterator[tuple[Any, Any]]:
         if not p.unlikely(self.node < 0):
             self.watch.expanded += 1
             self.fill_steps(self.history.states[self.node])
         self.generated += len(self.steps)
         for child, weight in self.steps:
             if self.is_step(weight, lambda: self.history.states[self.node]):
-                yield child, self.joined(self.cost(weight), self.so_far)
-
-    def is_goal(self, state: Any) -> bool:
-        return p.unlikely(Recurrence.is_goal(self, state))
+                cost = self.joined(self.cost(weight), self.so_far)
+                if p.unlikely(self.is_goal(child)):
+                    yield child, cost
+                else:
+                    self.offer(child, cost)
 
     def arrive(self, goal: Any, cost: Any) -> None:
         self.reached = True
         if self.adds:
             self.value = self.added(self.value, cost)
         elif cost < self.value:
-            self.value, self.goal_parent = cost, self.node
+            self.value, self.goal_parent, self.is_new = cost, self.node, True
             self.goal.clear()
             self.goal.append(goal)
+
+    def announce(self) -> None:
+        if self.adds:
+            return
+        if self.is_new:
+            self.tell(self.value, self.floor, self.counts(), self.best_path)
+        elif self.bounded and self.floor != self.proved:
+            self.herald.prove(self.as_bound(self.floor))
+        self.proved = self.floor
+
+    def best_path(self) -> Any:
+        self.history.fill_path(self.best, self.goal_parent, True)
+        if self.reached and not self.adds:
+            self.best.append(self.goal[0])
+        return self.best.as_list()
 
     def offer(self, state: Any, cost: Any) -> None:
         if self.by_depth or ((stage := self.stage_of(state)) == self.target and self.node >= 0):
@@ -113,8 +133,11 @@ class Stages(Recurrence):
     def interrupted(self) -> bool:
         return self.watch.halted()
 
-    def next_stage(self, width: int) -> bool:
-        if self.bounded and self.target == _BEFORE_ALL:
+    def is_proved(self) -> bool:
+        return bool(self.dropped == self.top or (self.bounded and self.floor >= self.value))
+
+    def next_stage(self, width: int, roomy: int) -> bool:
+        if self.bounded and not self.by_depth and self.target == _BEFORE_ALL:
             self.floor = max(self.floor, self.later.floor())
         if not self.by_depth and self.later.size and not self.next.origins and not self.next.offered:
             self.target = self.later.earliest()
@@ -127,7 +150,7 @@ class Stages(Recurrence):
         if not self.next.origins:
             self.floor = max(self.floor, self.dropped) if self.bounded else self.floor
             return False
-        self._open(width)
+        self._open(width, roomy)
         self.cursor = self.first
         return not (self.uneven or self.watch.halted())
 
@@ -143,7 +166,7 @@ class Stages(Recurrence):
                 self.watch.allows(0)
         p.scratch_rewind(self.mark)
 
-    def _open(self, width: int) -> None:
+    def _open(self, width: int, roomy: int) -> None:
         """Make the next stage the current one, without its dominated and hopeless states."""
         history, waiting = self.history, self.next
         self.stored = max(self.stored, len(self.costs) + len(waiting.origins) + self.later.size)
@@ -157,6 +180,8 @@ class Stages(Recurrence):
             if p.unlikely(seen % BETWEEN_LOOKS == 0) and not self.watch.allows(0):
                 break
             cost, parent = waiting.origins[entry]
+            if not self.is_fresh(entry, cost):
+                continue
             floor = self.zero if self.adds else cost
             if self.bounded:
                 floor = self.floor_through(cost, self.least_to_come(waiting.states[entry]))
@@ -169,16 +194,32 @@ class Stages(Recurrence):
             self.costs.append((cost, floor))
         if self.watch.halted():
             return
-        if self.bounded and 0 < width < len(self.costs):
+        if self.is_too_deep(width):
+            self.dropped, self.costs.size = min(self.dropped, least), 0
+            history.truncate(self.first)
+        elif (
+            not self.adds
+            and 0 < width < len(self.costs)
+            and (len(self.costs) > roomy or self.dropped != self.top)
+        ):
             leader = self._narrow(width, least)
+        if self.bounded and not self.later.size and (len(self.costs) > LARGE or self.target == _BEFORE_ALL):
+            self.floor = max(self.floor, min(self.dropped, least))
         self.pruned += len(waiting.origins) - len(self.costs)
         self.stage, self.target, self.stage_floor = self.target, p.add(self.target, 1), least
         self.leader = leader if self.costs else self.leader
         waiting.clear()
         if self.by_depth:
-            self._sample()
+            self.note_stage()
         if not self.adds and len(history) > history.crowded:
             self._collect()
+
+    def is_fresh(self, entry: int, cost: Any) -> bool:
+        """Whether no earlier stage has had this entry's state as cheaply."""
+        return True
+
+    def is_too_deep(self, width: int) -> bool:
+        return False
 
     def _narrow(self, width: int, least: Any) -> int:
         """Keep the states with the least floors, in their order. Gives a node whose floor is `least`."""
@@ -202,7 +243,7 @@ class Stages(Recurrence):
         self.history.truncate(self.first + kept)
         return leader
 
-    def _sample(self) -> None:
+    def note_stage(self) -> None:
         """Look for states that an earlier stage had, among a few that their hashes pick.
 
         The first of each stage is always among them, so that going round a cycle is noticed.
@@ -230,13 +271,13 @@ class Stages(Recurrence):
         self.first = len(history) - len(self.costs)
         history.crowded += len(waiting)
 
+    def counts(self) -> tuple[int, ...]:
+        return self.watch.expanded, self.generated, self.stored, self.pruned, 0, self.sweeps
+
     def report(self, ending: Any) -> Any:
         ending = STOPPED if self.watch.halted() else UNEVEN if self.uneven else ending
         if self.bounded and ending == STOPPED:
             self.floor = max(self.floor, min(self.dropped, self.stage_floor, self.later.floor()))
-        counts = self.watch.expanded, self.generated, self.stored, self.pruned, 0, self.sweeps
-        best = self.history.path(self.goal_parent, True)
-        if self.reached and not self.adds:
-            best.append(self.goal[0])
-        path = self.history.path(self.leader if ending == STOPPED and not self.adds else -1, False)
-        return ending, counts, self.value, self.reached, best.as_list(), path.as_list(), self.floor
+        best, path = self.best_path(), Vec(self.like)
+        self.history.fill_path(path, self.leader if ending == STOPPED and not self.adds else -1, False)
+        return ending, self.counts(), self.value, self.reached, best, path.as_list(), self.floor

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterator
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -12,13 +12,13 @@ from searchcore.compiler.types.infer import States
 from searchcore.core.problem import hook
 from searchcore.core.result import PARTIAL_STATES
 from searchcore.parts.native import replay
+from searchcore.parts.native.herald import Herald
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.path import Stack
 from searchcore.parts.native.primitives import blame, defines
 from searchcore.parts.native.table import StateTable
 from searchcore.parts.native.vec import Vec
-from searchcore.parts.protocols import EXHAUSTED
-from searchcore.parts.python.position import Level
+from searchcore.parts.protocols import Route
 from searchcore.parts.python.walk import Walked
 
 __unchecked__ = True
@@ -29,56 +29,40 @@ class Walk(Stack):
 
     @staticmethod
     def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
-        """`states` holds the path and then the children. `places` has `first` and `end` for each level."""
-        above, starts, position, counts, patience = given[0]
-        position = position or [Level(list(problem.initial_states() if starts is None else starts), 0)]
-        states = States([*above, *(problem.propagate(level[taken - 1]) for level, taken in position[:-1])])
-        depth, places = len(states), array("q", [0, 0] * len(above))
-        for children, taken in position:
-            places.extend((len(states) - depth + taken, len(states) - depth + len(children)))
-            states += children
-        return states, places, *counts, counts[0] + patience
+        return States(problem.initial_states()), Walk.line(problem, mode, given[0])
+
+    @staticmethod
+    def line(problem: Any, mode: Any, run: Any) -> Any:
+        return Herald.line(run, partial(_route, problem)) if mode[0] in ("min", "max") else None
 
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
-        counts, stopped, found, kept, rest, places = report
+        counts, stopped, found, best, path = report
         if mode[0] in ("count", "each"):
-            if stopped:
-                above = inputs[0][: len(inputs[1]) // 2 - 1] if mode[0] == "count" else ()
-                return Walked(counts, True, found, None, [*above, *map(problem.propagate, rest)], kept)
-            levels = zip([0, *places[1::2]], places[::2], places[1::2], strict=False)
-            position = [Level(rest[start:end], first - start) for start, first, end in levels]
-            return Walked(counts, False, found, None, None, kept, position)
-        steps, starts = problem.successors, inputs[0]
-        if propagate := hook(problem, "propagate"):
-            starts = list(map(propagate, starts))
+            return Walked(
+                counts, stopped, found, None, list(map(problem.propagate, path)) if stopped else None
+            )
+        route = _route(problem, best) if best else None
+        return Walked(counts, stopped, found, route, [state for state, _ in path] or None)
 
-            def steps(state: Any) -> Iterator[tuple[Any, Any, Any]]:
-                return ((a, propagate(child), weight) for a, child, weight in problem.successors(state))
+    def __init__(self, problem: Any, mode: Any, starts: Any, line: Any) -> None:
+        self.prepare(problem, mode, starts, line)
+        for start in starts:
+            self.waiting.append((p.settle("state", start), self.cost))
+        self.end, self.top = len(self.waiting), p.scratch_mark()
+        self.rival: tuple[Any, bool] = None, False
 
-        route = replay.to_goal(problem, replay.replay(steps, starts, kept)) if kept else None
-        return Walked(counts, stopped, found, route, [state for state, _ in rest] or None)
-
-    def __init__(self, problem: Any, mode: Any, states: Any, places: Any, *work: int) -> None:
-        self.goal, self.memo = mode
-        self.weighed, self.keeps = self.goal not in ("count", "each"), self.goal == "each"
+    def prepare(self, problem: Any, mode: Any, states: Any, line: Any) -> None:
+        self.goal, self.memo, capped = mode
+        self.weighed, self.optimising = self.goal not in ("count", "each"), self.goal in ("min", "max")
         Stack.__init__(self, problem, states, self.weighed)
-        self.watch.expanded, self.generated, self.stored, self.pruned, self.patience = work
-        self.above, self.doubts = (len(places) >> 1) - 1, 0
+        self.costs_matter, self.doubts, self.placed = self.optimising or capped, 0, self.like
         if self.weighed:
             self.best, self.deepest = Snapshot(self), Snapshot(self)
-        if self.keeps:
-            self.kept = Rows(self.like)
+        if self.optimising:
+            self.herald = Herald(line)
         if self.memo:
             self.dead, self.doubts_before = StateTable(self.key_like), Vec(0)
-        for i, given in enumerate(states):
-            if not self.weighed and i < self.above:
-                self.trail.push(self.key(p.settle("state", given)))
-            else:
-                self.waiting.append((p.settle("state", given), self.cost))
-        for depth in range(self.above + 1):
-            self.levels.append((places[2 * depth], places[2 * depth + 1], p.scratch_mark()))
-        self.first, self.end, self.top = self.levels.pop()
 
     def nodes(self) -> Iterator[tuple[Any, Any]]:
         while True:
@@ -90,7 +74,7 @@ class Walk(Stack):
             p.scratch_rewind(self.top)
             state, self.cost = self.waiting[self.first]
             self.first += 1
-            self.generated += 1
+            self.generated, self.placed = self.generated + 1, state
             if defines(self.problem, "propagate"):
                 blame("propagate", state)
                 forced = self.problem.propagate(state)
@@ -102,7 +86,7 @@ class Walk(Stack):
             if self.memo and self.dead.look_up(key) >= 0:
                 self.pruned += 1
             elif not self.trail.push(key):
-                self.pruned, self.doubts = self.pruned + 1, self.doubts + (self.goal != "first")
+                self.pruned, self.doubts = self.pruned + 1, self.doubts + self.costs_matter
             else:
                 self.state = state
                 if self.weighed and defines(self.problem, "propagate"):
@@ -128,13 +112,12 @@ class Walk(Stack):
         self.doubts += 1
         if self.weighed:
             self.best.take(self)
-        elif self.keeps:
-            self.kept.append(self.state)
+        if self.optimising:
+            self.herald.announce(
+                self.cost, None, self.counts(), lambda: self.best.pairs(len(self.best.costs))
+            )
 
     def stopped(self) -> bool:
-        if self.keeps and len(self.kept) and self.watch.expanded >= self.patience:
-            self.first, self.generated = self.first - 1, self.generated - 1  # a pause, before this node
-            return True
         if self.weighed and p.unlikely(len(self.deepest.costs) <= len(self.levels) < PARTIAL_STATES):
             self.deepest.take(self)
         return self.watch.stopped() or (self.memo and not self.dead.make_room(self.watch))
@@ -161,35 +144,25 @@ class Walk(Stack):
             p.fault("the upper bound is NaN")
         return p.exact("upper bound", self.add(cost, bound))
 
+    def counts(self) -> tuple[int, ...]:
+        return self.watch.expanded, self.generated, self.stored, self.pruned
+
     def report(self, outcome: Any) -> Any:
-        """`rest` is the path in a stop. In a pause it is the children, which `places` divides into levels."""
-        (ending, found), stopped = outcome, self.watch.halted()
-        counts = self.watch.expanded, self.generated, self.stored, self.pruned
+        found, stopped = outcome[1], self.watch.halted()
         if self.weighed:
             best = self.best.pairs(len(self.best.costs))
-            return counts, stopped, found, best, self.deepest.pairs(PARTIAL_STATES * stopped), ()
-        goals, rest, places = Vec(self.like), Vec(self.like), Vec(0)
-        if stopped:
-            for depth in range(0 if self.keeps else self.above, min(len(self.levels) + 1, PARTIAL_STATES)):
-                rest.append(self.taken(depth)[0])
-        if self.keeps:
-            for i in range(found):
-                goals.append(self.kept[i])
-            if ending != EXHAUSTED and not stopped:
-                self.levels.append((self.first, self.end, self.top))
-                for i in range(self.end):
-                    rest.append(self.waiting[i][0])
-                for first, end, _ in self.levels:
-                    places.append(first)
-                    places.append(end)
-        return counts, stopped, found, goals.as_list(), rest.as_list(), places.as_list()
+            return self.counts(), stopped, found, best, self.deepest.pairs(PARTIAL_STATES * stopped)
+        path = Vec(self.like)
+        for depth in range(min(len(self.levels) + 1, PARTIAL_STATES) * stopped):
+            path.append(self.taken(depth)[0])
+        return self.counts(), stopped, found, (), path.as_list()
 
 
 class Snapshot:
     """A path that outlives backtracking. Taking the next one copies only the part that differs."""
 
     def __init__(self, stack: Stack) -> None:
-        self.pair = stack.like, stack.zero
+        self.unpacked = Vec((stack.like, stack.zero))
         self.states, self.costs, self.shared = Rows(stack.like), Vec(stack.zero), 0
 
     def undo(self, depth: int) -> None:
@@ -204,7 +177,19 @@ class Snapshot:
             self.costs.append(cost)
 
     def pairs(self, most: int) -> Any:
-        pairs = Vec(self.pair)
+        pairs = self.unpacked
+        pairs.clear()
         for depth in range(min(most, self.costs.size)):
             pairs.append((self.states[depth], self.costs[depth]))
         return pairs.as_list()
+
+
+def _route(problem: Any, pairs: Any) -> Route:
+    steps, starts = problem.successors, list(problem.initial_states())
+    if propagate := hook(problem, "propagate"):
+        starts = list(map(propagate, starts))
+
+        def steps(state: Any) -> Iterator[tuple[Any, Any, Any]]:
+            return ((a, propagate(child), weight) for a, child, weight in problem.successors(state))
+
+    return replay.to_goal(problem, replay.replay(steps, starts, pairs))

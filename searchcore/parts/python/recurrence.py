@@ -42,6 +42,10 @@ class Recurrence(Space):
         self.bounded, self.top, self.reached = self.bound is not None, math.inf, False
         self.value: Any = 0 if self.adds else math.inf
 
+    def signed(self, cost: Any) -> Any:
+        """A cost as a weight."""
+        return 0 - cost if self.maximise else cost
+
     def weight(self, weight: Any, state: Any) -> Any:
         """A weight that is no int, as the objective takes it; `None` if it makes no step."""
         if self.counting:

@@ -2,35 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from heapq import heappop, heappush
 from math import inf
 from operator import itemgetter
 from typing import Any
 
 from searchcore.core.problem import hook
-from searchcore.parts.protocols import STOPPED, Call
+from searchcore.parts.protocols import STOPPED, Call, Route
 from searchcore.parts.python.recurrence import Evaluated, Recurrence, floor_through, stage_error, start_floor
 from searchcore.parts.python.space import discard, route_to
 
 Node = tuple[Any, Any, int, Any, Any, Any]
 """`(state, cost so far, depth, action taken, parent node, floor of any path through it)`."""
 
-_FLOOR = itemgetter(5)
+LARGE = 1024
+"""The floor is brought up to date within a sweep at each stage that has more states than this."""
+
+_COST, _FLOOR = itemgetter(1), itemgetter(5)
+_HOPELESS = "its bound cannot beat the best so far"
 
 
 class Stages(Recurrence):
-    """`layers` has the nodes that wait in each stage, by name. A total keeps no parents, and so no path."""
+    """`layers` has the nodes that wait in each stage, by name. A total keeps no parents, and so no path.
 
-    __slots__ = ("action", "cost", "depth", "held", "layers", "node", "stage", "state", "waiting")
+    `dropped` is the least floor that this sweep has dropped for want of width; with no bound, the least cost.
+    """
 
-    def __init__(self, call: Call, objective: str) -> None:
+    __slots__ = (
+        *("action", "best", "cost", "depth", "dropped", "held", "layer", "layers", "node", "order"),
+        *("stage", "state", "told", "waiting"),
+    )
+
+    def __init__(self, call: Call, objective: str, *given: Any) -> None:
         Recurrence.__init__(self, call, objective)
-        self.dominance = None if self.adds else hook(self.problem, "dominance")
-        self.key, self.stage_of = self.dominance or self.key, self.problem.stage
+        self.stage_of, self.dominance = self.hooks()
+        self.key, self.probing = self.dominance or self.key, not self.adds
         self.floor = start_floor(self.problem, self.maximise) if self.bounded else -inf
         self.best: Any = None
-        self.sweeps = 0
+        self.told, self.sweeps = self.best, 0
+
+    def hooks(self) -> tuple[Any, Any]:
+        return self.problem.stage, None if self.adds else hook(self.problem, "dominance")
 
     def restart(self) -> None:
         """Begin a sweep."""
@@ -43,53 +56,69 @@ class Stages(Recurrence):
         self.stage, self.dropped, self.cost = -inf, inf, int(self.adds)
         self.sweeps, self.held, self.depth = self.sweeps + 1, 0, 0
 
-    def children(self) -> Iterator[tuple[Any, Any]]:
-        """Expand the state last popped, or at first give the starts: `(state, cost or share so far)`."""
-        if self.node is None:
-            steps = self.starts(int(self.adds))
+    def expand(self) -> Iterator[tuple[Any, Any]]:
+        """Put the children of the state last popped, or at first the starts, in their stages.
+
+        The goals among them are given instead, as `(state, cost or share so far)`.
+        """
+        is_goal, stage_of, key, successors = self.is_goal, self.stage_of, self.key, self.successors
+        parent, so_far, depth, adds, floor = self.node, self.cost, self.depth, self.adds, None
+        if parent is None:
+            steps = self.starts(int(adds))
         else:
             self.expanded += 1
-            steps = self.successors(self.state)
-        cost, generated = self.cost, self.generated
-        for self.action, child, weight in steps:
-            generated += 1
-            if type(weight) is int or (weight := self.weight(weight, self.state)) is not None:
-                if self.adds:
-                    yield child, cost if self.counting else cost * weight
-                else:
-                    yield child, cost - weight if self.maximise else cost + weight
-        self.generated = generated
+            steps = successors(self.state)
+        for action, child, weight in steps:
+            self.generated += 1
+            if type(weight) is not int and (weight := self.weight(weight, self.state)) is None:
+                continue
+            if adds:
+                cost = so_far if self.counting else so_far * weight
+            else:
+                cost = so_far - weight if self.maximise else so_far + weight
+            if is_goal(child):
+                self.action = action
+                yield child, cost
+                continue
+            if self.bounded:
+                floor = floor_through(cost, self.bound(child), child, self.maximise)
+                if floor >= self.value:
+                    self.drop((child, cost, depth), _HOPELESS)
+                    continue
+            if not (later := stage_of(child)) > self.stage:
+                raise stage_error(self.state, self.stage, child, later)
+            if (layer := self.layers.get(later)) is None:
+                layer = self.layers[later] = {}
+                heappush(self.order, later)
+            name = key(child) if key else child
+            if (rival := layer.get(name)) is None:
+                self.held += 1
+                layer[name] = child, cost, depth, action, None if adds else parent, floor
+            elif adds:
+                layer[name] = rival[0], rival[1] + cost, rival[2], None, None, floor
+            elif cost < rival[1]:
+                layer[name] = child, cost, depth, action, parent, floor
 
     def arrive(self, goal: Any, cost: Any) -> None:
-        """Count the child just given into `value`."""
+        """Count the goal just given into `value`."""
         self.reached = True
         if self.adds:
             self.value += cost
         elif cost < self.value:
             self.value, self.best = cost, (goal, cost, self.depth, self.action, self.node)
 
-    def offer(self, state: Any, cost: Any) -> None:
-        """Put the child just given in its stage."""
-        floor, stage_of, key = None, self.stage_of, self.key
+    def announce(self) -> None:
+        """Tell the call of the best path, if it is new, and of the floor."""
         if self.bounded:
-            floor = floor_through(cost, self.bound(state), state, self.maximise)
-            if floor >= self.value:
-                return self.drop(state, self.depth)
-        if not (later := stage_of(state)) > self.stage:
-            raise stage_error(self.state, self.stage, state, later)
-        if (layer := self.layers.get(later)) is None:
-            layer = self.layers[later] = {}
-            heappush(self.order, later)
-        name = key(state) if key else state
-        if (rival := layer.get(name)) is None:
-            self.held += 1
-            layer[name] = state, cost, self.depth, self.action, None if self.adds else self.node, floor
-        elif self.adds:
-            layer[name] = rival[0], rival[1] + cost, rival[2], None, None, floor
-        elif cost < rival[1]:
-            layer[name] = state, cost, self.depth, self.action, self.node, floor
+            self.call.best.prove(self.signed(self.floor))
+        if self.best is not self.told:
+            self.told = node = self.best
+            self.call.best.offer(self.call, self.signed(self.value), self.counts(), self._route(), node)
 
-    def drop(self, state: Any, depth: int) -> None:
+    def _route(self) -> Callable[[Any], Route]:
+        return _heaviest_route if self.maximise else route_to
+
+    def drop(self, node: Any, reason: str) -> None:
         self.pruned += 1
 
     def pop(self) -> bool:
@@ -98,54 +127,74 @@ class Stages(Recurrence):
             if not self.bounded or node[5] < self.value:
                 self.node, self.state, self.cost, self.depth = node, node[0], node[1], node[2] + 1
                 return True
-            self.drop(node[0], node[2])
+            self.drop(node, _HOPELESS)
         return False
 
-    def next_stage(self, width: int) -> bool:
+    def next_stage(self, width: int, roomy: int) -> bool:
         """Open the next stage, with its `width` most promising undominated states, or all for 0.
 
-        False if none is left. `floor` then rises to the least floor that the sweep dropped.
+        Until the sweep has dropped a state, a stage of up to `roomy` is kept whole. False if no stage is
+        left: `floor` then rises to the least floor that the sweep dropped.
         """
-        self.stored, self.held = max(self.stored, self.held), self.held - len(self.layer)
+        if self.held > self.stored:
+            self.stored = self.held
+        self.held -= len(self.layer)
         if not self.order:
-            self.floor = max(self.floor, self.dropped)
+            self.floor = max(self.floor, self.dropped) if self.bounded else self.floor
             return False
         self.stage = heappop(self.order)
         self.layer = layer = self.layers.pop(self.stage)
-        nodes: Any = self._undominated(layer) if self.dominance else layer.values()
-        if width and len(layer) > width and len(nodes := list(nodes)) > width:
-            ranked = sorted(nodes, key=_FLOOR)
-            nodes, self.dropped = ranked[:width], min(self.dropped, ranked[width][5])
-            self.pruned += len(ranked) - width
-        self.waiting = iter(nodes)
+        if self.bounded and len(layer) > LARGE and not self.layers:
+            self.floor = max(self.floor, min(self.dropped, *map(_FLOOR, layer.values())))
+        self.waiting = iter(self.chosen(layer, width, roomy))
         return True
 
-    def _undominated(self, layer: dict[Any, Node]) -> Iterator[Node]:
+    def chosen(self, layer: dict[Any, Node], width: int, roomy: int) -> Collection[Node]:
+        nodes = self._undominated(layer) if self.dominance else layer.values()
+        if not width or len(nodes) <= width or (len(nodes) <= roomy and self.dropped == inf):
+            return nodes
+        return self.narrowed(nodes, width)
+
+    def narrowed(self, nodes: Collection[Node], width: int) -> list[Node]:
+        """The most promising, of more than `width`."""
+        rank = _FLOOR if self.bounded else _COST
+        ranked = sorted(nodes, key=rank)
+        self.dropped = min(self.dropped, rank(ranked[width]))
+        for node in ranked[width:]:
+            self.drop(node, "the beam is full")
+        return ranked[:width]
+
+    def _undominated(self, layer: dict[Any, Node]) -> list[Node]:
         """The nodes that cost less than every one in their group that has used less."""
-        if all(type(group) is int for group, _ in layer):
+        if set(map(type, map(itemgetter(0), layer))) == {int}:
             names = sorted(layer)
         else:  # other groups may have no order, or like sets only a partial one
             numbers: dict[Any, int] = {}
             names = sorted(layer, key=lambda name: (numbers.setdefault(name[0], len(numbers)), name[1]))
-        group, least = object(), inf
+        group, least, nodes = object(), inf, []
         for name in names:
             node = layer[name]
             if name[0] != group or node[1] < least:
                 group, least = name[0], node[1]
-                yield node
+                nodes.append(node)
             else:
-                self.drop(node[0], node[2])
+                self.drop(node, "another state of its stage dominates it")
+        return nodes
+
+    def is_proved(self) -> bool:
+        """Whether the last sweep dropped nothing that could matter."""
+        return bool(self.dropped == inf or (self.bounded and self.floor >= self.value))
 
     def interrupted(self) -> bool:
         """Whether it was a limit that kept the next stage from opening."""
         return False
 
-    def report(self, outcome: Any) -> Any:
+    def counts(self) -> tuple[int, ...]:
         stored = max(self.stored, self.held)
-        counts = self.expanded, self.generated, stored, self.pruned, 0, 0 if self.adds else self.sweeps
-        best, leader, floor, path = self.best and route_to(self.best), self.node, self.floor, ()
-        if best and self.maximise:
-            best = best._replace(cost=0 - best.cost)
+        return self.expanded, self.generated, stored, self.pruned, 0, 0 if self.adds else self.sweeps
+
+    def report(self, outcome: Any) -> Any:
+        best, leader, floor, path = self.best and self._route()(self.best), self.node, self.floor, ()
         if outcome == STOPPED:
             layers = [self.layer, *self.layers.values()]
             if self.bounded:
@@ -154,4 +203,8 @@ class Stages(Recurrence):
             path = () if self.adds else route_to(leader).states
             for layer in layers:
                 discard(layer)
-        return Evaluated(outcome, counts, self.value, self.reached, best, path, floor)
+        return Evaluated(outcome, self.counts(), self.value, self.reached, best, path, floor)
+
+
+def _heaviest_route(node: Any) -> Route:
+    return route_to(node)._replace(cost=0 - node[1])

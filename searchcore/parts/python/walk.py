@@ -3,35 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from math import inf
 from typing import Any, NamedTuple
 
 from searchcore.core.costs import checked_estimate, checked_weight
 from searchcore.core.problem import hook
 from searchcore.parts.protocols import STOPPED, Call, Route
-from searchcore.parts.python.position import Level, Retracer, steps_from
+from searchcore.parts.python.position import Position
 from searchcore.parts.python.space import Space, discard, route_to
 
 _STEPS_BETWEEN_LOOKS = 255
-_MOST_CHILDREN = 100_000
-
-
-class Start(NamedTuple):
-    """Where a walk begins: under the path `above`, at `starts`; or at a `position`, with work behind it.
-
-    Once it holds a goal, a native walk for "each" pauses after `patience` more expansions.
-    """
-
-    above: Sequence[Any] = ()
-    starts: Sequence[Any] | None = None
-    position: Sequence[Level] = ()
-    counts: Sequence[int] = (0, 0, 0, 0)
-    patience: int = 2**62
 
 
 class Walked(NamedTuple):
-    """How a walk ended. `goals` and the `position` to go on from come from a native walk for "each"."""
+    """How a walk ended. A piece that paused has a `position` to go on from.
+
+    `goals` come from a native walk for "each", and `beyond` is the least priority that IDA* cut off.
+    """
 
     counts: Sequence[int]
     stopped: bool
@@ -39,22 +27,28 @@ class Walked(NamedTuple):
     route: Route | None = None
     partial: Sequence[Any] | None = None
     goals: Sequence[Any] = ()
-    position: Sequence[Level] = ()
+    position: Position = ()
+    beyond: Any = None
 
 
 class Walk(Space):
-    """A walk over simple paths. Its mode is `(goal, whether to remember dead ends)`.
+    """A walk over simple paths. Its mode is `(goal, whether to remember dead ends, whether it has a cap)`.
 
     `steps` are those left from `parent`, of which `taken` have been; `node` is the one last given.
     """
 
-    def __init__(self, call: Call, mode: tuple[str, bool], start: Start) -> None:
+    rival: tuple[Any, bool] = None, False
+    """The cost that an answer must beat, if any, and whether it is enough to equal it."""
+
+    __slots__ = ("blocked", "doubts", "name", "node", "parent", "stack", "steps", "taken")
+
+    def __init__(self, call: Call, mode: tuple[str, bool, bool], *given: Any) -> None:
         Space.__init__(self, call)
-        (self.goal, self.memo), key = mode, self.key
+        self.goal, self.memo, capped = mode
         self.optimising, self.counting = self.goal in ("min", "max"), self.goal in ("count", "each")
+        self.costs_matter = self.optimising or capped
         self.propagate = hook(self.problem, "propagate")
-        self.expanded, self.generated, self.stored, self.pruned = start.counts
-        self.blocked = dict.fromkeys(map(key, start.above) if key else start.above)
+        self.blocked: dict[Any, None] = {}
         """The keys on the current path, and those of remembered dead ends."""
         self.dead: set[Any] = set()
         self.doubts = 0
@@ -64,14 +58,7 @@ class Walk(Space):
         self.parent: Any = None
         self.node: Any = None
         self.name = self.answer = self.deepest = self.node
-        starts = self.problem.initial_states() if start.starts is None else start.starts
-        self.steps: Iterator[Any] = ((None, state, 0) for state in starts)
-        for depth, (level, steps, node) in enumerate(Retracer(self.problem).follow(start.position), 1):
-            self.steps, self.taken = iter(steps[level.taken :]), level.taken
-            if depth < len(start.position):
-                self.blocked[name := key(node[0]) if key else node[0]] = None
-                self.stack.append((self.parent, self.steps, name, 0, self.taken))
-                self.parent = node
+        self.steps: Iterator[Any] = ((None, state, 0) for state in self.problem.initial_states())
 
     def nodes(self) -> Iterator[tuple[Any, Any]]:
         """`(state, cost)` of each node that outlives `propagate`. Accept, prune or expand each."""
@@ -93,7 +80,7 @@ class Walk(Space):
                     continue
                 self.name = name = key(child) if key else child
                 if name in blocked:
-                    self.doubts += self.optimising and name not in self.dead
+                    self.doubts += self.costs_matter and name not in self.dead
                     self.refuse()
                     continue
                 self.node = child, (total := cost + weight), depth, action, parent
@@ -116,7 +103,7 @@ class Walk(Space):
         self.parent, self.steps, name, doubts, self.taken = self.stack.pop()
         if not self.memo or doubts != self.doubts:
             del self.blocked[name]
-        elif self.optimising:
+        elif self.costs_matter:
             self.dead.add(name)
 
     def prune(self, state: Any) -> None:
@@ -126,7 +113,9 @@ class Walk(Space):
     def accept(self) -> None:
         """Keep the node as the answer, or as one of them."""
         self.doubts += 1
-        self.answer = self.node
+        self.answer = node = self.node
+        if self.optimising:
+            self.call.best.offer(self.call, node[1], self.counts(), route_to, node)
 
     def stopped(self) -> bool:
         if self.counting or self.deepest is None or self.node[2] > self.deepest[2]:
@@ -144,16 +133,6 @@ class Walk(Space):
     def hope(self, state: Any, cost: Any) -> Any:
         """The best that a path through the state could weigh, by the problem's bound for the goal."""
         return cost + (self.heuristic(state) if self.goal == "min" else outlook(self.problem, "max", state))
-
-    def paused(self) -> Start | None:
-        """Where the walk stands, before the step being looked at; `None` if successors are endless."""
-        position = []
-        for node, taken in (*((frame[0], frame[4]) for frame in self.stack), (self.parent, self.taken - 1)):
-            children = [child for _, child, _ in islice(steps_from(self.problem, node), _MOST_CHILDREN)]
-            if len(children) == _MOST_CHILDREN:
-                return None
-            position.append(Level(children, taken))
-        return Start(position=position, counts=(self.expanded, self.generated - 1, self.stored, self.pruned))
 
     def report(self, outcome: Any) -> Any:
         ending, found = outcome

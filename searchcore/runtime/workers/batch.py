@@ -78,14 +78,12 @@ def _until_cancelled(
     cancel: threading.Event,
 ) -> Iterator[Result[Any, Any]]:
     """An event cannot reach another process: a file tells the workers, and this one answers for them."""
-    import tempfile
-
     from searchcore.runtime.workers.pipeline import Pipeline, shares_memory
 
     if shares_memory(executor):
         yield from Pipeline(solve, problems, executor).results()
         return
-    flag = _Flag(os.path.join(tempfile.gettempdir(), f"searchcore-cancel-{os.urandom(8).hex()}"))
+    flag = Flag()
     remote = functools.partial(solve, limits=attrs.evolve(limits, cancel=flag))  # type: ignore[arg-type]
     pipeline = Pipeline(remote, problems, executor)
     try:
@@ -95,11 +93,13 @@ def _until_cancelled(
     yield from pipeline.remainder(solve)
 
 
-class _Flag:
+class Flag:
     """An event that works between processes that share a temporary folder."""
 
-    def __init__(self, path: str) -> None:
-        self._path = path
+    def __init__(self) -> None:
+        import tempfile
+
+        self._path = os.path.join(tempfile.gettempdir(), f"searchcore-cancel-{os.urandom(8).hex()}")
         self._next_look = 0.0
 
     def is_set(self) -> bool:

@@ -46,6 +46,11 @@ class _Task:
     attempts: int = 0
 
 
+def is_loss(error: BaseException) -> bool:
+    """Whether a task failed because its worker died."""
+    return type(error).__name__ in ("WorkerLost", "KilledWorker")  # the second is Dask's
+
+
 def shares_memory(executor: Executor) -> bool:
     """Whether work reaches this executor without being pickled."""
     return type(executor).submit is ThreadPoolExecutor.submit and "Interpreter" not in type(executor).__name__
@@ -139,7 +144,7 @@ class Pipeline:
             if self._shipped:
                 from searchcore.runtime.workers import shipping
 
-                task.future = self._executor.submit(_work_shipped, self._parcel, shipping.pack(task.items))
+                task.future = self._executor.submit(work_shipped, self._parcel, shipping.pack(task.items))
             else:
                 task.future = self._executor.submit(_work, self._function, task.items)
         except Exception as error:
@@ -152,7 +157,7 @@ class Pipeline:
         try:
             reply = _Reply(*pickle.loads(future.result())) if self._shipped else future.result()
         except Exception as error:
-            if type(error).__name__ not in ("WorkerLost", "KilledWorker"):  # the second is Dask's
+            if not is_loss(error):
                 reply = _Reply([], 0, error)
             elif task.attempts + 1 < ATTEMPTS:
                 task.attempts += 1
@@ -213,7 +218,7 @@ def _function_in(parcel: bytes) -> Any:
     return shipping.unpack(parcel)
 
 
-def _work_shipped(function: bytes, items: bytes) -> bytes:
+def work_shipped(function: bytes, items: bytes) -> bytes:
     from searchcore.runtime.workers import shipping
 
     with _UNPACKING:

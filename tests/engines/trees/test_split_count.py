@@ -34,7 +34,7 @@ def pool(request):
 @given(network=networks())
 def test_parts_know_the_path_above_them(backend, threads, network):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(split, "PARTS_PER_WORKER", 2)
+        patch.setattr(split.Team, "slice_seconds", lambda *_: 0)
         result = count_solutions(network, executor=threads, backend=backend)
     assert (result.value, result.optimal) == (len(network.simple_paths()), True)
 

@@ -14,6 +14,11 @@ class TellingMemo(TellingStack):
         self.steps: Any = self.told(self.steps)
         self.is_goal = self._is_goal
 
+    @property
+    def stack(self) -> range:
+        """Its frames are linked, and only their number matters here."""
+        return range(self.depth)
+
     def is_step(self, weight: Any) -> Any:
         return self.adds or weight not in (inf, -inf)
 
@@ -33,5 +38,5 @@ class TellingMemo(TellingStack):
 
     def close(self, solved: bool) -> None:
         details = {"value": 0 - self.value if self.maximise else self.value} if solved or self.adds else {}
-        self.tell("backtrack", self.stack[-1][-1][1], self.depth - 1, **details)
+        self.tell("backtrack", self.frame[4][1], self.depth - 1, **details)
         super().close(solved)

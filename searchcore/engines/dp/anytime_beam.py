@@ -1,0 +1,65 @@
+"""Complete anytime beam search (CABS): beam search again and again, twice as wide each time."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.limits import Limits
+from searchcore.core.problem import A, Problem, S, hook
+from searchcore.core.result import Backend, Observer, OnImprove, Result
+from searchcore.engines.dp.results import best_result
+from searchcore.engines.dp.stages import sweep
+from searchcore.parts.protocols import CYCLE, STOPPED
+from searchcore.parts.python.depths import Depths
+from searchcore.parts.python.stages import Stages
+from searchcore.runtime.catalog import declare
+from searchcore.runtime.dispatch import Runner
+from searchcore.runtime.incumbent import Incumbent
+from searchcore.runtime.loop import Loop
+from searchcore.runtime.run import Run
+
+
+@declare("recurrence", rank=125, usual=False)
+def anytime_beam(
+    problem: Problem[S, A],
+    objective: Literal["min", "max"] = "min",
+    *,
+    on_improve: OnImprove | None = None,
+    backend: Backend = "auto",
+    limits: Limits | None = None,
+    observer: Observer | None = None,
+) -> Result[S, A]:
+    """A path soon, then better ones, and at last the lightest or heaviest. A stop gives the best so far.
+
+    Each sweep keeps the most promising states of each `stage`, or of each depth if the problem has no stages.
+    It ranks and prunes by `heuristic` ("min") or `upper_bound` ("max"), and by `dominance` within a stage.
+    Weights may be negative. There may be cycles, if going round them gains nothing.
+    """
+    if objective not in ("min", "max"):
+        raise InputError(f'objective must be "min" or "max", not {objective!r}')
+    return _RUNNER(problem, backend, limits, observer, objective, Incumbent(on_improve, objective == "max"))
+
+
+def widening(stages: Stages, objective: str) -> int:
+    width = 1
+    while True:
+        ending = sweep(stages, width, 0)
+        if ending == STOPPED or stages.is_proved():
+            return ending
+        width *= 2
+
+
+def _solve(run: Run, objective: str, best: Incumbent) -> Result[Any, Any]:
+    run.best = best
+    found = (_BY_STAGE if hook(run.problem, "stage") else _BY_DEPTH)(run, mode=objective, given=(run,))
+    if found.ending == CYCLE:
+        raise ProblemError(
+            "there is no best path: going round a cycle makes a path ever "
+            + ("heavier; backtrack finds the heaviest simple path" if objective == "max" else "lighter")
+        )
+    return best_result(run, found, objective == "max")
+
+
+_BY_STAGE, _BY_DEPTH = Loop(widening, Stages, signed=True), Loop(widening, Depths, signed=True)
+_RUNNER = Runner(_solve, switch_nodes=12_000)  # the back ends may break ties differently
