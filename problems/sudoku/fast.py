@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterable
 from itertools import chain
@@ -13,6 +14,7 @@ from searchcore import Backend, Limits, SearchStopped, Status
 from searchcore.csp import Batch
 from searchcore.puzzles import Chunk
 
+_CALLS = itertools.count()
 _DIGITS = bytes(range(10))
 _CHARACTERS = b"0123456789".ljust(256)
 
@@ -35,6 +37,14 @@ def solve_many(
     for size, group in by_size.items():
         answers.update(zip(group, _solved(b"".join(group.values()), size, backend, limits), strict=True))
     return [answers[index] for index in range(len(listed))]
+
+
+def solve_small(grid: GridLike, backend: Backend, limits: Limits | None) -> list[Grid | None]:
+    """A batch of one grid. It is left empty above 9x9, and for a script's first, which is spared NumPy."""
+    if backend == "auto" and not next(_CALLS):
+        return []
+    digits = (_plain_digits([grid]) if type(grid) is list else None) or digits_of(grid)
+    return _solved(digits, math.isqrt(len(digits)), backend, limits) if len(digits) <= 81 else []
 
 
 def solve_chunk(

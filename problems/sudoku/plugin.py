@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import searchcore
-from problems.sudoku.fast import solve_chunk
+from problems.sudoku.fast import solve_chunk, solve_small
 from problems.sudoku.formats import GridLike, digits_of, format_grid, read_grids
 from problems.sudoku.rules import BOXES, Grid, Sudoku, board_of, clash, grid_of, peers, units
 from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source
@@ -24,6 +24,8 @@ def problem(grid: GridLike) -> Sudoku:
 
 def solve(grid: GridLike, *, backend: Backend = "auto", limits: Limits | None = None) -> Grid | None:
     """A new, filled grid, or `None` if there is no solution."""
+    if backend != "python" and (answers := solve_small(grid, backend, limits)):
+        return answers[0]
     digits = digits_of(grid)
     if clash(grid_of(digits)):
         return None

@@ -51,8 +51,12 @@ def units(size: int) -> list[list[Cell]]:
 
 @cache
 def empty_board(size: int) -> Sudoku:
-    """The model that all puzzles of a size share. The largest need weights and restarts as well as MRV."""
-    board = Sudoku(variable_order="mrv") if size <= 9 else Sudoku(variable_order="dom_wdeg", restarts=True)
+    """The model that all puzzles of a size share. The largest need restarts.
+
+    Choosing the cell with the fewest digits is not enough: on a sparse grid, that can miss a contradiction
+    for millions of nodes. dom/wdeg goes where the failures are.
+    """
+    board = Sudoku(variable_order="dom_wdeg", restarts=size > 9)
     board.size = size
     for cell in product(range(size), repeat=2):
         board.add_variable(cell, range(1, size + 1))

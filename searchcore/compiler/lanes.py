@@ -55,3 +55,11 @@ def lane_bits(cx: Context, vector: Value) -> Value:
     flags = cx.ir.op(f"icmp ne {leaf} {operand}, zeroinitializer")
     mask = cx.ir.op(f"bitcast <{type_.count} x i1> {flags} to i{type_.count}")
     return integer(mask if type_.count == 64 else cx.ir.op(f"zext i{type_.count} {mask} to i64"))
+
+
+@untyped
+def aligned(cx: Context, items: Value) -> Value:
+    """A `Vec`'s pointer, moved up to the start of a cache line. Each block has room to spare for that."""
+    assert isinstance(items, Val)
+    gap = cx.ir.int_op("and", cx.ir.int_op("sub", 0, cx.ir.op(f"ptrtoint ptr {items.parts[0]} to i64")), 63)
+    return Val(items.type, (cx.ir.offset(items.parts[0], gap, 1),))

@@ -70,18 +70,20 @@ def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Li
         raise InputError(f"at_most must be a whole number, 1 or more; got {at_most!r}")
     model = csp._model
     if "sizes" not in model.lowered:
-        model.lowered["sizes"] = np.array([len(pool.values) for pool in model.pools], np.int64)
-    sizes = model.lowered["sizes"]
-    wrong_shape = InputError(f"each row must be {len(sizes)} whole numbers, one for each variable")
+        listed = [len(pool.values) for pool in model.pools]
+        model.lowered["sizes"] = np.array(listed, np.int64), min(listed, default=0)
+    sizes, smallest = model.lowered["sizes"]
     try:
         table = np.asarray(rows)
     except ValueError:
-        raise wrong_shape from None
+        raise _wrong_shape(len(sizes)) from None
     if table.shape[:1] == (0,):
         return blank(0, len(sizes), "python")
     if table.ndim != 2 or table.shape[1] != len(sizes) or (table.size and table.dtype.kind not in "iu"):
-        raise wrong_shape
-    if table.size and (table.min() < 0 or (table.max() > sizes.min() and (table > sizes).any())):
+        raise _wrong_shape(len(sizes))
+    if table.size and (
+        (table.dtype.kind == "i" and table.min() < 0) or (table.max() > smallest and (table > sizes).any())
+    ):
         row, variable = np.argwhere((table < 0) | (table > sizes))[0].tolist()
         name, size = csp.variables[variable], sizes[variable]
         raise InputError(f"row {row} gives {name!r} the value number {table[row, variable]}; it has {size}")
@@ -90,14 +92,22 @@ def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Li
     )
 
 
+def _wrong_shape(width: int) -> InputError:
+    return InputError(f"each row must be {width} whole numbers, one for each variable")
+
+
 def _solve_each(run: Run, rows: NDArray[Any], at_most: int) -> Batch:
     csp = run.problem
     if run.backend == "native":
+        if (found := run.imported("searchcore.csp.lanes").solve_rows(csp, run, rows, at_most)) is not None:
+            return found  # type: ignore[no-any-return]
         return Batch(*run.imported("searchcore.csp.native").solve_rows(csp, run, rows, at_most))
     model, start = csp._model, csp._domains()
     one_pass = sum(len(domain) * len(cs) for domain, cs in zip(start, model.watchers, strict=True))
-    if run.on_look and len(rows) * one_pass * _PASSES_A_ROW > SWITCH_WORK:
-        run.on_look(SWITCH_NOW)
+    if run.on_look:  # small batches add up
+        model.lowered["rows"] = model.lowered.get("rows", 0) + len(rows)
+        if model.lowered["rows"] * one_pass * _PASSES_A_ROW > SWITCH_WORK:
+            run.on_look(SWITCH_NOW)
     found = blank(len(rows), len(start), "python")
     for index, row in enumerate(rows.tolist()):
         givens = zip(start, model.pools, row, strict=True)

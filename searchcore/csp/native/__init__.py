@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from time import perf_counter
 from typing import Any
 
-import attrs
 import numpy as np
 
 from searchcore.compiler.link.calling import Callback
@@ -17,23 +16,19 @@ from searchcore.core.result import Result
 from searchcore.csp import CSP, INFERENCES, VALUE_ORDERS, VARIABLE_ORDERS, Batch, ordering
 from searchcore.csp.batch import blank
 from searchcore.csp.inference import pruned
-from searchcore.csp.kernel import batch, network
+from searchcore.csp.kernel import network
 from searchcore.csp.kernel import search as kernel
-from searchcore.csp.kernel.batch import LANES
 from searchcore.csp.kernel.search import EXPANDED, GENERATED, PRUNED, RESTARTS, ROW, STOPPED, STORED
 from searchcore.csp.model import Choices, Settings
 from searchcore.csp.native.bits import Array, bit_set, numbers_in
-from searchcore.csp.native.groups import groups_of
 from searchcore.csp.native.lowering import lowered
 from searchcore.csp.search import result
 from searchcore.engines.trees.results import Query
 from searchcore.runtime.kernel import Kernel
 from searchcore.runtime.run import Run
 
-_SEARCH, _LANES = Kernel(kernel.search), Kernel(batch.search)
+_SEARCH = Kernel(kernel.search)
 _GOALS = {"min": network.MINIMISE, "max": network.MAXIMISE}
-_LANE_SETTINGS = Settings(variable_order="mrv")
-_FEWEST_FOR_LANES = 4
 _MOST_VALUES_AT_ONCE = 100_000
 _PAUSE_NODES = 5000
 _ANY_MODEL = CSP()
@@ -202,28 +197,8 @@ def each(csp: CSP, run: Run, counts: list[int], stopped_at: list[Choices]) -> It
 
 def solve_rows(csp: CSP, run: Run, rows: Array, at_most: int) -> Batch:
     call = _Call(csp, run)
-    groups = (
-        groups_of(csp._model) if len(rows) >= _FEWEST_FOR_LANES and csp._settings == _LANE_SETTINGS else None
-    )
-    found = (
-        call.solve(rows, "count", at_most, 1) if groups is None else _in_lanes(call, groups, rows, at_most)
-    )
+    found = call.solve(rows, "count", at_most, 1)
     if (stop := call.stopped_at()) is not None:
         count = int(found.counts[call.clock.tally[ROW]])
         raise SearchStopped(result(csp, run, Query("count"), call.clock.counts(), count, None, stop))
-    return found
-
-
-def _in_lanes(call: _Call, groups: batch.Groups, rows: Array, at_most: int) -> Batch:
-    csp, n = call.csp, len(groups.start)
-    if csp._narrowed:
-        position = csp._model.pools[0].position
-        start = [sum(1 << position[value] for value in domain) for domain in csp._domains()]
-        groups = attrs.evolve(groups, start=np.array(start, np.uint16))
-    found = blank(len(rows), n, "native")
-    space = np.zeros((n + 1) * LANES, np.uint16)
-    domains = space[-space.ctypes.data // 2 % LANES :]  # each vector in one cache line
-    arrays = rows.ravel(), found.counts, found.expanded, found.solutions.ravel(), call.clock.tally
-    sheet = batch.Sheet(*arrays, domains, np.empty(LANES * n * n, np.uint16))
-    _call(_LANES, call.run, groups, sheet, at_most, call.clock.most_nodes(), Callback(call.clock))
     return found
