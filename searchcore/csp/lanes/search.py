@@ -155,14 +155,15 @@ class Lanes:
         self.latest[lane] = self.saved[top + self.size - 1]
 
     def _busiest(self, among: Vec[int]) -> int:
-        """Of these variables, the first with the most open peers; -1 if there is none."""
+        """Of these variables, the first with the most open peers, where its like count more. Or -1."""
         best = 0
         for word in range(self.words):
             left = among[word]
             while left:
                 variable, left, peers = 64 * word + _lowest(left), left & left - 1, 1
                 for k in range(self.words):
-                    peers += _count(self.groups.peers[variable * self.words + k] & self.open[k])
+                    near = self.groups.peers[variable * self.words + k]
+                    peers += 2 * _count(near & self.open[k]) + _count(near & among[k])
                 best = max(best, peers << 16 | 0xFFFF - variable)
         return 0xFFFF - (best & 0xFFFF) if best else -1
 

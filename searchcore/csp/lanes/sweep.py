@@ -112,7 +112,7 @@ class Sweep:
                 self._narrow(members[k], everywhere(-1), fixed, needed & ~twice)
 
     def locked(self) -> None:
-        """Outside their overlap, two full groups hold the same values: what one lacks, the other loses."""
+        """Outside their overlap, two full groups hold the same values. Each loses what one lacks."""
         domains, starts, members = self.domains, self.groups.overlaps.starts, self.groups.overlaps.members
         for o in range(0, len(starts) - 1, 2):
             these = those = everywhere(0)
