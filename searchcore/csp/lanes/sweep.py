@@ -126,7 +126,7 @@ class Sweep:
 
 
 def _crosswise(rule: Callable[..., Any], a: Any, b: Any, c: Any) -> Any:
-    """The rule on each triad of three lines, with the two others of its line and the two others of its box."""
+    """The rule on each triad of three lines, with the others of its line and the others of its box."""
     return _along(rule, a, b, c), _along(rule, b, c, a), _along(rule, c, a, b)
 
 
