@@ -46,7 +46,7 @@ def refusing(monkeypatch):
     def refuse(*args, **constants):
         raise OutOfMemory
 
-    monkeypatch.setattr(Kernel, "__call__", refuse)
+    monkeypatch.setattr(Kernel, "call", refuse)
 
 
 @pytest.mark.parametrize(
