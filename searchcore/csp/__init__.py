@@ -13,6 +13,8 @@
 
 from searchcore.csp.batch import Batch
 from searchcore.csp.constraints import Agree, AllDifferent, Constraint, Linear, Predicate, Table
+from searchcore.csp.global_constraints import Count, Cumulative, Element, Implies, NoOverlap, Regular
+from searchcore.csp.local_store import LocalStore
 from searchcore.csp.model import INFERENCES, VALUE_ORDERS, VARIABLE_ORDERS
 from searchcore.csp.problem import CSP
 from searchcore.csp.steps import ac3, consistent, node_consistency, order_values, revise, select_variable
@@ -26,8 +28,15 @@ __all__ = [
     "AllDifferent",
     "Batch",
     "Constraint",
+    "Count",
+    "Cumulative",
+    "Element",
+    "Implies",
     "Linear",
+    "LocalStore",
+    "NoOverlap",
     "Predicate",
+    "Regular",
     "Table",
     "ac3",
     "consistent",

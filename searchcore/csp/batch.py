@@ -6,11 +6,9 @@ import operator
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from searchcore.core.errors import InputError, SearchStopped
+from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
-from searchcore.csp import search
-from searchcore.csp.walk import SWITCH_NOW, SWITCH_WORK, Walk
-from searchcore.engines.trees.results import Query
+from searchcore.csp.solver import SWITCH_NOW, is_large
 from searchcore.runtime.dispatch import Runner, begin
 from searchcore.runtime.run import Run
 
@@ -18,8 +16,6 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from searchcore.csp.problem import CSP
-
-_PASSES_A_ROW = 4
 
 
 class Batch(NamedTuple):
@@ -101,31 +97,13 @@ def _solve_each(run: Run, rows: NDArray[Any], at_most: int) -> Batch:
     if run.backend == "native":
         if (found := run.imported("searchcore.csp.lanes").solve_rows(csp, run, rows, at_most)) is not None:
             return found  # type: ignore[no-any-return]
-        return Batch(*run.imported("searchcore.csp.native").solve_rows(csp, run, rows, at_most))
-    model, start = csp._model, csp._domains()
-    one_pass = sum(len(domain) * len(cs) for domain, cs in zip(start, model.watchers, strict=True))
-    if run.on_look:  # small batches add up
-        model.lowered["rows"] = model.lowered.get("rows", 0) + len(rows)
-        if model.lowered["rows"] * one_pass * _PASSES_A_ROW > SWITCH_WORK:
+    elif run.on_look:  # small batches add up
+        csp._model.lowered["rows"] = csp._model.lowered.get("rows", 0) + len(rows)
+        if is_large(csp, 2 * csp._model.lowered["rows"]):
             run.on_look(SWITCH_NOW)
-    found = blank(len(rows), len(start), "python")
-    for index, row in enumerate(rows.tolist()):
-        givens = zip(start, model.pools, row, strict=True)
-        domains = [domain & {pool.values[k - 1]} if k else domain for domain, pool, k in givens]
-        own = Run(csp, run.limits, None)
-        own.on_look = run.on_look
-        walk, count = Walk(model, csp._settings, domains, own, "count"), 0
-        for count, values in enumerate(walk.solutions(), 1):
-            if count == 1:
-                found.solutions[index] = [p.position[v] + 1 for p, v in zip(model.pools, values, strict=True)]
-            if count == at_most:
-                break
-        if walk.stopped:
-            raise SearchStopped(
-                search.result(csp, own, Query("count"), walk.counts, count, None, walk.deepest)
-            )
-        found.counts[index], found.expanded[index] = count, walk.expanded
-    return found
+    from searchcore.csp.rows import solve_in_turn
+
+    return solve_in_turn(csp, run, rows, at_most)
 
 
 _RUNNER = Runner(_solve_each, switch_nodes=SWITCH_NOW, raising=True)

@@ -1,4 +1,7 @@
-"""The constraints, and how each prunes sets of values. These are the reference for the native propagators."""
+"""`Constraint`, and the basic constraints. Each names the file in `propagators` that a search runs for it.
+
+Their `prune` methods serve the functions of `steps`, and a search where the numbers outgrow a propagator.
+"""
 
 from __future__ import annotations
 
@@ -9,9 +12,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from searchcore.core.errors import InputError
+from searchcore.core.errors import InputError, ProblemError
+
+if TYPE_CHECKING:
+    from searchcore.csp.local_store import LocalStore
 
 Domain = AbstractSet[Any]
 Survivors = Callable[[Any], int]
@@ -22,14 +28,23 @@ _MOST_COMBINATIONS = 1_000
 
 
 class Constraint(ABC):
-    """A rule over some variables. Subclass it and write `holds`; write `prune` too to search less."""
+    """A rule over some variables. Write `holds` in a subclass, and `propagate` or `prune` to search less."""
+
+    reversibles = 0
+    """How many reversible ints `propagate` has."""
+    _posted_by = "rule"
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if "holds" in vars(cls):  # a new rule must not inherit the pruning of the old one
-            for name in ("prune", "_allows", "_after_choice", "_survivors"):
-                if name not in vars(cls):
+        own = vars(cls)
+        if "holds" in own:  # a new rule must not inherit the pruning of the old one
+            for name in ("prune", "propagate", "_allows", "_survivors"):
+                if name not in own:
                     setattr(cls, name, getattr(Constraint, name))
+        methods = {name for name, item in own.items() if callable(item) and not name.startswith("__")}
+        if "_posted_by" not in own and any(hasattr(base, name) for base in cls.__bases__ for name in methods):
+            by_sets = "rule" if cls.prune is Constraint.prune else "hosted"
+            cls._posted_by = by_sets if cls.propagate is Constraint.propagate else "custom"
 
     def __init__(self, variables: Iterable[Hashable]) -> None:
         self.variables = tuple(in_order(variables))
@@ -40,6 +55,13 @@ class Constraint(ABC):
     @abstractmethod
     def holds(self, *values: Any) -> bool:
         """Whether the rule allows these values, one for each of `variables`."""
+
+    def propagate(self, store: LocalStore) -> None:  # noqa: B027
+        """Narrow the domains of `variables`, which must be whole numbers. Unlike `prune`, this compiles.
+
+        It must keep every value that is part of a solution. The engine calls it again after any change, and
+        checks `holds` itself.
+        """
 
     def prune(self, domains: Sequence[Domain]) -> Sequence[Domain] | None:
         """The values that each of `variables` may keep, or `None` for a dead end.
@@ -59,10 +81,6 @@ class Constraint(ABC):
         arity = len(self.variables)
         return len(values) < arity or bool(self.holds(*(values[place] for place in range(arity))))
 
-    def _after_choice(self, domains: Sequence[Domain], place: int) -> Sequence[Domain] | None:
-        """What forward checking leaves, once the variable at `place` has its value."""
-        return self.prune(domains)
-
     def _survivors(self, domains: Sequence[Domain], place: int, other: int) -> Survivors | None:
         """How the variable at `place` bears on the one at `other`, or `None` if that is not cheap to say."""
         if len(domains) != 2:
@@ -73,6 +91,21 @@ class Constraint(ABC):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({list(self.variables)!r})"
+
+
+def pruned(constraint: Constraint, domains: Sequence[frozenset[Any]]) -> list[frozenset[Any]] | None:
+    """What `prune` leaves of the domains, checked by `holds` once each has one value; None at a dead end."""
+    kept = constraint.prune(domains)
+    if kept is None:
+        return None
+    if len(kept) != len(domains):
+        raise ProblemError(f"{constraint!r}.prune gave {len(kept)} domains for {len(domains)} variables")
+    left = [old if new is old else old.intersection(new) for old, new in zip(domains, kept, strict=True)]
+    if not all(left):
+        return None
+    if sum(map(len, left)) == len(left) and not constraint.holds(*(value for (value,) in left)):
+        return None
+    return left
 
 
 def supported(constraint: Constraint, domains: Sequence[Domain], place: int) -> Domain:
@@ -110,6 +143,8 @@ class Predicate(Constraint):
 class Table(Constraint):
     """The variables' values, in order, are one of the `rows`."""
 
+    _posted_by = "table"
+
     def __init__(self, variables: Iterable[Hashable], rows: Iterable[Iterable[Any]]) -> None:
         super().__init__(variables)
         self.rows = dict.fromkeys(map(tuple, rows))
@@ -133,10 +168,26 @@ class Table(Constraint):
 
 
 class AllDifferent(Constraint):
-    """No two variables are equal; with `offsets`, no two of `value + offset` are."""
+    """No two variables are equal; with `offsets`, no two of `value + offset` are.
 
-    def __init__(self, variables: Iterable[Hashable], offsets: Iterable[int] | None = None) -> None:
+    `strength` is how hard it prunes: by naked and hidden "singles", to "bounds" consistency, or by a
+    "matching", which leaves only values that are part of a solution of this constraint.
+    """
+
+    _posted_by = "distinct"
+    strength = "singles"
+
+    def __init__(
+        self,
+        variables: Iterable[Hashable],
+        offsets: Iterable[int] | None = None,
+        *,
+        strength: str = "singles",
+    ) -> None:
         super().__init__(variables)
+        if strength not in ("singles", "bounds", "matching"):
+            raise InputError(f"strength must be singles, bounds or matching; got {strength!r}")
+        self.strength = strength
         try:
             shifts = () if offsets is None else tuple(map(operator.index, offsets))
         except TypeError:
@@ -162,14 +213,6 @@ class AllDifferent(Constraint):
         if keys is None:
             return None
         return [{v for v in domain if self.key(p, v) in keys[p]} for p, domain in enumerate(domains)]
-
-    def _after_choice(self, domains: Sequence[Domain], place: int) -> Sequence[Domain] | None:
-        (value,) = domains[place]
-        taken = self.key(place, value)
-        return [
-            domain if p == place else {v for v in domain if self.key(p, v) != taken}
-            for p, domain in enumerate(domains)
-        ]
 
     def _survivors(self, domains: Sequence[Domain], place: int, other: int) -> Survivors | None:
         keys = {self.key(other, v) for v in domains[other]} if self.offsets else domains[other]
@@ -206,6 +249,8 @@ class Agree(Constraint):
     the index agrees with nothing.
     """
 
+    _posted_by = "agree"
+
     def __init__(self, x: Hashable, x_feature: Feature, y: Hashable, y_feature: Feature) -> None:
         super().__init__((x, y))
         self.features = x_feature, y_feature
@@ -236,7 +281,7 @@ class Agree(Constraint):
         return lambda value: theirs[mine[value]] if value in mine else 0
 
 
-_RELATIONS = {
+RELATIONS = {
     "==": operator.eq,
     "!=": operator.ne,
     "<=": operator.le,
@@ -246,6 +291,12 @@ _RELATIONS = {
 }
 
 
+def checked_relation(relation: str) -> str:
+    if not isinstance(relation, str) or relation not in RELATIONS:
+        raise InputError(f"the relation must be one of {', '.join(RELATIONS)}; got {relation!r}")
+    return relation
+
+
 class Linear(Constraint):
     """A weighted sum compared with a number: `Linear({"a": 2, "b": -1}, "<=", 7)`.
 
@@ -253,13 +304,13 @@ class Linear(Constraint):
     0.1 + 0.2 is 0.3.
     """
 
+    _posted_by = "sums"
+
     def __init__(self, terms: Mapping[Any, Any] | Iterable[Hashable], relation: str, total: Any) -> None:
         super().__init__(terms)
-        if relation not in _RELATIONS:
-            raise InputError(f"the relation must be one of {', '.join(_RELATIONS)}; got {relation!r}")
         weights = terms.values() if isinstance(terms, Mapping) else [1] * len(self.variables)
         self.weights = tuple(map(exact, weights))
-        self.relation = relation
+        self.relation = checked_relation(relation)
         self.total = exact(total)
 
     def value(self, values: Iterable[Any]) -> Any:
@@ -267,7 +318,7 @@ class Linear(Constraint):
         return sum(map(operator.mul, self.weights, map(exact, values)))
 
     def holds(self, *values: Any) -> bool:
-        return bool(_RELATIONS[self.relation](self.value(values), self.total))
+        return bool(RELATIONS[self.relation](self.value(values), self.total))
 
     def prune(self, domains: Sequence[Domain]) -> Sequence[Domain] | None:
         """Bounds consistency: a value goes if the others' extremes cannot make up the rest."""
@@ -276,7 +327,7 @@ class Linear(Constraint):
         terms = [{v: w * exact(v) for v in domain} for w, domain in zip(self.weights, domains, strict=True)]
         lows, highs = [min(term.values()) for term in terms], [max(term.values()) for term in terms]
         room_above, room_below = self.total - sum(lows), self.total - sum(highs)
-        fits = _RELATIONS[self.relation]
+        fits = RELATIONS[self.relation]
         kept = []
         for term, low, high in zip(terms, lows, highs, strict=True):
             if self.relation == "==":

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import attrs
 
 from searchcore.core.errors import InputError
-from searchcore.csp.constraints import Constraint, Linear, in_order
+from searchcore.csp.constraints import Constraint, Domain, Linear, in_order
+from searchcore.csp.pools import LARGEST, MOST_VALUES, Pool, Scores
 
 INFERENCES = ("none", "forward", "arc")
 VARIABLE_ORDERS = ("input", "mrv", "mrv_degree", "dom_wdeg")
-VALUE_ORDERS = ("input", "least_constraining", "promise", "score")
+VALUE_ORDERS = ("input", "least_constraining", "promise", "score", "split")
 
-MOST_VALUES = 10_000_000
-
-Scores = Mapping[Any, float] | Callable[[Any], float]
-Domains = list[frozenset[Any]]
+Domains = list[Domain]
 
 
 def _one_of(choices: Sequence[str]) -> Callable[[object, attrs.Attribute[Any], Any], None]:
@@ -48,35 +45,17 @@ class Settings:
 class Choices(NamedTuple):
     """A state: the values left to each variable, and a bit for each variable that has been assigned."""
 
-    domains: tuple[frozenset[Any], ...]
+    domains: tuple[Domain, ...]
     assigned: int
 
 
-class Pool:
-    """The values that one or more variables range over, in order."""
+def final_state(values: Sequence[Any]) -> Choices:
+    return Choices(tuple(map(frozenset, zip(values))), (1 << len(values)) - 1)
 
-    def __init__(self, values: Sequence[Any], scores: Scores | None) -> None:
-        self.values = values
-        self._scores = scores
 
-    @cached_property
-    def everything(self) -> frozenset[Any]:
-        return frozenset(self.values)
-
-    @cached_property
-    def position(self) -> dict[Any, int]:
-        return dict(zip(self.values, range(len(self.values)), strict=True))
-
-    @cached_property
-    def scores(self) -> list[float] | None:
-        """The score of each value, in order. A mapping's missing values score 0."""
-        scores = self._scores
-        if isinstance(scores, Mapping):
-            return [scores.get(value, 0) for value in self.values]
-        return None if scores is None else list(map(scores, self.values))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Pool, (self.values, self._scores)
+def number(value: Any) -> Any:
+    """An exact objective as it is reported."""
+    return int(value) if value.denominator == 1 else float(value)
 
 
 class Model:
@@ -93,8 +72,8 @@ class Model:
         self.shared = False
         self.work = 0
         """The work done on this model in Python, by which "auto" decides to go native."""
-        self.lowered: dict[str, Any] = {}
-        """The native back end's arrays for this model."""
+        self.lowered: dict[Hashable, Any] = {}
+        """What has been prepared for searching this model, and can be used again."""
         self._pools: dict[Hashable, tuple[Pool, object]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -137,8 +116,10 @@ class Model:
         if given in self._pools:
             return self._pools[given][0]
         if isinstance(values, range):
-            if values[MOST_VALUES:]:
-                raise InputError(f"a variable may have at most {MOST_VALUES:,} values, not {values!r}")
+            if values[MOST_VALUES:] and max(abs(values.start), abs(values.stop)) > LARGEST:
+                raise InputError(
+                    f"a range of over {MOST_VALUES:,} values must lie within 2**60 of 0: {values!r}"
+                )
             return self._pools.setdefault((values, id(scores)), (Pool(values, scores), None))[0]
         plain = values.tolist() if hasattr(values, "tolist") else values
         listed = tuple(dict.fromkeys(in_order(plain)))

@@ -12,10 +12,10 @@ from searchcore.core.errors import InputError, ProblemError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Backend, Observer, Result
-from searchcore.csp import batch, ordering, search
-from searchcore.csp.constraints import Constraint, Linear, exact
-from searchcore.csp.inference import Inference
-from searchcore.csp.model import Choices, Domains, Model, Scores, Settings
+from searchcore.csp import batch, search, tree
+from searchcore.csp.constraints import Constraint, Domain, Linear
+from searchcore.csp.model import Choices, Domains, Model, Settings
+from searchcore.csp.pools import Scores
 from searchcore.runtime.dispatch import begin
 
 if TYPE_CHECKING:
@@ -32,7 +32,8 @@ class CSP(Problem[Choices, Any]):
         variable_order: One of `VARIABLE_ORDERS`: "input"; "mrv", fewest values; "mrv_degree", then most
             open neighbours; "dom_wdeg", fewest values for the dead ends that its constraints have caused.
         value_order: One of `VALUE_ORDERS`: "input"; "least_constraining", which rules out fewest of the
-            neighbours' values; "promise", which leaves them most combinations; "score".
+            neighbours' values; "promise", which leaves them most combinations; "score"; "split", which
+            halves the domain.
         restarts: Start again after a growing number of dead ends. The search stays complete.
         seed: Breaks ties by chance, the same way for the same seed and back end.
     """
@@ -54,7 +55,7 @@ class CSP(Problem[Choices, Any]):
             seed=seed,
         )
         self._model = Model()
-        self._narrowed: Mapping[int, frozenset[Any]] = {}
+        self._narrowed: Mapping[int, Domain] = {}
 
     def add_variable(self, name: Hashable, values: Iterable[Any], *, scores: Scores | None = None) -> None:
         """Add a variable. `scores`, a mapping or a function, rates its values for `value_order="score"`."""
@@ -112,9 +113,7 @@ class CSP(Problem[Choices, Any]):
         model, narrowed = self._model, dict(self._narrowed)
         for name, values in domains.items():
             variable = model.number(name)
-            pool = model.pools[variable]
-            # The pool's own objects, since True, 1 and 1.0 are equal.
-            kept = frozenset([pool.values[pool.position[v]] for v in values if v in pool.position])
+            kept = model.pools[variable].kept(values)
             narrowed[variable] = kept & narrowed[variable] if variable in narrowed else kept
         twin = copy.copy(self)
         twin._narrowed = narrowed
@@ -156,28 +155,10 @@ class CSP(Problem[Choices, Any]):
         return state.assigned.bit_count() == len(state.domains)
 
     def propagate(self, state: Choices) -> Choices | None:
-        domains = list(state.domains)
-        alive = Inference(self._model, self._settings.inference).start(domains)
-        return Choices(tuple(domains), state.assigned) if alive else None
+        return tree.propagated(self, state)
 
     def successors(self, state: Choices) -> Iterator[tuple[tuple[Hashable, Any], Choices, float]]:
-        model, settings, before = self._model, self._settings, list(state.domains)
-        infer = Inference(model, settings.inference)
-        free = [variable for variable in range(len(before)) if not state.assigned >> variable & 1]
-        if not free or not (state.assigned or infer.start(before)):
-            return
-        variable = ordering.choose_variable(model, settings.variable_order, before, free, infer.weights)
-        values = sorted(before[variable], key=model.pools[variable].position.__getitem__)
-        if settings.value_order != "input":
-            values.sort(key=ordering.merit(model, settings.value_order, before, variable, free), reverse=True)
-        name, assigned, objective = self.variables[variable], state.assigned | 1 << variable, model.objective
-        weight = dict(zip(objective.variables, objective.weights, strict=True)).get(name) if objective else 0
-        for value in values:
-            domains = before.copy()
-            domains[variable] = frozenset((value,))
-            if infer.after_choice(domains, variable, assigned):
-                cost = search.number(weight * exact(value)) if weight else 0
-                yield (name, value), Choices(tuple(domains), assigned), cost
+        return tree.successors(self, state)
 
     def solution(self, state: Choices) -> Any:
         """The variables that have one value left in a state, and those values."""
@@ -188,7 +169,7 @@ class CSP(Problem[Choices, Any]):
         narrowed = self._narrowed
         return [narrowed.get(v, pool.everything) for v, pool in enumerate(self._model.pools)]
 
-    def _with_domains(self, domains: Iterable[frozenset[Any]]) -> Self:
+    def _with_domains(self, domains: Iterable[Domain]) -> Self:
         twin, pools = copy.copy(self), self._model.pools
         twin._narrowed = {v: domain for v, domain in enumerate(domains) if len(domain) < len(pools[v].values)}
         return twin
@@ -209,21 +190,4 @@ class CSP(Problem[Choices, Any]):
 
     def _split_tree(self, parts: int) -> list[Self]:
         """About `parts` copies that share out the solutions between them."""
-        model, infer = self._model, Inference(self._model, "arc")
-        pieces = [self._domains()]
-        done: list[Domains] = []
-        if not infer.start(pieces[0]):
-            return [self]
-        while pieces and len(pieces) + len(done) < parts:
-            domains = pieces.pop(0)
-            free = [variable for variable, domain in enumerate(domains) if len(domain) > 1]
-            if not free:
-                done.append(domains)
-                continue
-            variable = ordering.choose_variable(model, "mrv", domains, free, infer.weights)
-            values = sorted(domains[variable], key=model.pools[variable].position.__getitem__)
-            for half in (values[::2], values[1::2]):
-                piece = [*domains[:variable], frozenset(half), *domains[variable + 1 :]]
-                if infer.after_removal(piece, [variable]):
-                    pieces.append(piece)
-        return [self._with_domains(domains) for domains in done + pieces] or [self]
+        return [self._with_domains(domains) for domains in tree.split(self, parts)] or [self]

@@ -11,8 +11,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, MutableMapp
 from typing import Any
 
 from searchcore.csp import ordering
-from searchcore.csp.constraints import Constraint, in_order, supported
-from searchcore.csp.inference import pruned
+from searchcore.csp.constraints import Constraint, in_order, pruned, supported
 from searchcore.csp.problem import CSP
 
 NamedDomains = MutableMapping[Any, set[Any]]

@@ -25,8 +25,7 @@ from searchcore.csp import (
     Linear,
     Predicate,
     Table,
-    search,
-    walk,
+    solver,
 )
 from tests.csp.models import Increasing, model, pigeons, queens, random_model
 
@@ -101,7 +100,7 @@ def test_limits(backend):
 
 
 def test_a_limit_holds_inside_one_long_propagation(backend):
-    wide = dict.fromkeys("ab", range(1_000_000 if backend == "native" else 20_000))
+    wide = dict.fromkeys("ab", range(10**15))
     csp = model(wide, Linear({"a": 1, "b": -1}, "<", 0), Linear({"a": 1, "b": -1}, ">", 0))
     assert backtrack(csp, backend=backend, limits=Limits(seconds=0.1)).status is Status.LIMIT
 
@@ -128,8 +127,8 @@ def test_counting_stops_at_most(backend):
 
 
 def test_auto_changes_back_end_in_the_middle_of_an_iteration(monkeypatch):
-    for module in (search, walk):
-        monkeypatch.setattr(module, "SWITCH_WORK", 30_000)
+    count_solutions(queens(4), backend="native")  # Python would go on during a compile
+    monkeypatch.setattr(solver, "SWITCH_WORK", 30_000)
     results = list(iter_solutions(queens(8), paths=True))
     assert len({tuple(result.solution.values()) for result in results}) == len(results) == 92
     assert (results[0].backend, results[-1].backend) == ("python", "native")

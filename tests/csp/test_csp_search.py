@@ -28,7 +28,7 @@ from searchcore.csp import (
     Linear,
     Predicate,
     Table,
-    ordering,
+    solver,
 )
 from tests.csp.models import model, pigeons, queens, random_model
 
@@ -178,7 +178,7 @@ def test_hidden_singles_need_no_search(backend):
 
 
 def test_restarts_stay_complete(backend, monkeypatch):
-    monkeypatch.setattr(ordering, "FIRST_PATIENCE", 2)
+    monkeypatch.setattr(solver, "FIRST_PATIENCE", 2)
     result = backtrack(pigeons(5, restarts=True), backend=backend)
     assert result.status is Status.UNSOLVABLE
     assert result.stats.iterations > 3

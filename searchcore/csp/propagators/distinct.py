@@ -1,0 +1,66 @@
+"""All different, by naked singles: a fixed variable's key leaves the others."""
+
+from __future__ import annotations
+
+import attrs
+
+from searchcore.csp.branching import Merit
+from searchcore.csp.builder import MOST_WORTH_BITS, Builder
+from searchcore.csp.constraints import AllDifferent
+from searchcore.csp.propagators.keys import Keyed, keys_of
+from searchcore.csp.store import ASSIGNED, FIXED, OPEN, Store
+
+__unchecked__ = True
+
+
+@attrs.define
+class Distinct(Keyed):
+    only_assigned: int
+
+    def react(self, store: Store, place: int) -> None:
+        variables, key = self.variables, self.key(place, store.min(self.variables[place]))
+        store.spend(len(variables))
+        for other in range(len(variables)):
+            y, code = variables[other], self.code(other, key)
+            if (
+                store.contains(y, code)
+                and other != place
+                and (not self.only_assigned or store.get(y + ASSIGNED))
+            ):
+                store.remove(y, code)
+
+    def rate(self, store: Store, place: int, merit: Merit) -> None:
+        """Among far more values than variables, one value hardly matters, so those are passed over."""
+        x = self.variables[place]
+        if store.size(x) > 4 * len(self.variables) + 16:
+            return
+        for other in range(len(self.variables)):
+            y = self.variables[other]
+            if other != place and merit.is_free(y):
+                store.spend(store.size(x))
+                loss = merit.gain(store.size(y)) - merit.gain(store.size(y) - 1)
+                for offset in store.offsets(x):
+                    if store.contains(y, self.code(other, self.key(place, store.base(x) + offset))):
+                        merit.add(offset, -loss)
+
+
+def post(builder: Builder, constraint: AllDifferent) -> None:
+    """Under arc consistency, a second propagator reasons about the whole group."""
+    count = len(constraint.variables)
+    if count == 1:
+        return
+    keys, strength = keys_of(builder, constraint), constraint.strength
+    if strength != "bounds":
+        builder.prefer_holes(keys.variables)
+    declared = keys.variables == builder.variables(constraint.variables)
+    checking = builder.settings.inference == "none" and builder.gate == OPEN and declared
+    builder.post(Distinct(*keys, int(checking)), keys.variables, FIXED)
+    if not builder.is_arc or count == 2:
+        return
+    if strength == "matching" and keys.keys <= MOST_WORTH_BITS:
+        builder.propagators("matching").post(builder, keys)
+    elif strength != "singles" and not keys.tables:
+        builder.propagators("hall").post(builder, keys)
+    elif keys.keys < 2 * count + (-1 if constraint.offsets else 8):  # with more, one is hardly ever needed
+        fits = max(keys.keys, count) <= 64 and not keys.tables
+        builder.propagators("word_singles" if fits else "singles").post(builder, keys, not constraint.offsets)

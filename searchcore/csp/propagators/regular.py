@@ -1,0 +1,104 @@
+"""An automaton accepts the variables' values in turn: domain consistency, by a pass each way (Pesant)."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import attrs
+
+from searchcore.csp.builder import Builder
+from searchcore.csp.global_constraints import Regular
+from searchcore.csp.propagators import Ints, Propagator
+from searchcore.csp.store import REDUCED, Store
+
+__unchecked__ = True
+
+_STATES_A_CELL = 63
+_MOVE = 5
+
+
+@attrs.define
+class Automaton(Propagator):
+    """Sets of states are bit sets of `width` cells, so that one shift makes many transitions.
+
+    A *move* is the transitions on one symbol that go equally far: the cell that they leave, their states in
+    it, the cell that they enter, and shifts to the left and to the right. Those of symbol `s` lie between
+    `starts[s]` and `starts[s + 1]` in `moves`. A variable's `codes` for the symbols begin at its `alphabets`.
+    """
+
+    variables: Ints
+    alphabets: Ints
+    codes: Ints
+    starts: Ints
+    moves: Ints
+    accepting: Ints
+    idempotent: ClassVar[bool] = True
+
+    def propagate(self, store: Store) -> None:
+        count, width, moves = len(self.variables), len(self.accepting), self.moves
+        length, symbols = (count + 1) * width, len(self.starts) - 1
+        reached, useful = store.scratch(0, length), store.scratch(1, length)
+        for k in range(length):
+            reached[k] = useful[k] = 0
+        reached[0] = 1
+        for i in range(count):
+            store.spend(len(moves))
+            here = i * width
+            for symbol in range(symbols):
+                if store.contains(self.variables[i], self.codes[self.alphabets[i] + symbol]):
+                    for m in range(self.starts[symbol], self.starts[symbol + 1], _MOVE):
+                        states = reached[here + moves[m]] & moves[m + 1]
+                        reached[here + width + moves[m + 2]] |= states << moves[m + 3] >> moves[m + 4]
+        for k in range(width):
+            useful[count * width + k] = reached[count * width + k] & self.accepting[k]
+        for i in range(count - 1, -1, -1):
+            x, here = self.variables[i], i * width
+            for symbol in range(symbols):
+                code, supported = self.codes[self.alphabets[i] + symbol], 0
+                if store.contains(x, code):
+                    for m in range(self.starts[symbol], self.starts[symbol + 1], _MOVE):
+                        states = (reached[here + moves[m]] & moves[m + 1]) << moves[m + 3] >> moves[m + 4]
+                        states &= useful[here + width + moves[m + 2]]
+                        useful[here + moves[m]] |= states << moves[m + 4] >> moves[m + 3]
+                        supported |= states
+                    if not supported:
+                        store.remove(x, code)
+            if store.failed():
+                return
+
+
+def post(builder: Builder, constraint: Regular) -> None:
+    variables = builder.variables(constraint.variables)
+    symbols, starts, moves, accepting = _moves(constraint)
+    codes: list[int] = []
+    alphabets, lettered = {}, {}
+    for pool in dict.fromkeys(builder.pools[x] for x in variables):
+        own = list(map(pool.code, symbols))
+        alphabets[pool], lettered[pool] = len(codes), [code for code in own if code is not None]
+        codes += [pool.span.start - 1 if code is None else code for code in own]
+    for x in variables:
+        if len(lettered[pool := builder.pools[x]]) < len(pool.values):
+            builder.restrict(x, lettered[pool])
+    builder.need_holes(variables)
+    builder.need_scratch(2 * (len(variables) + 1) * len(accepting))
+    places = [alphabets[builder.pools[x]] for x in variables]
+    builder.post(Automaton(variables, places, codes, starts, moves, accepting), variables, REDUCED)
+
+
+def _moves(constraint: Regular) -> tuple[list[Any], list[int], list[int], list[int]]:
+    states = dict.fromkeys([constraint.start, *constraint.transitions])
+    places = {state: divmod(number, _STATES_A_CELL) for number, state in enumerate(states)}
+    groups: dict[Any, dict[tuple[int, int, int], int]] = {}
+    for state, steps in constraint.transitions.items():
+        cell, bit = places[state]
+        for symbol, target in steps.items():
+            own, move = groups.setdefault(symbol, {}), (cell, places[target][0], places[target][1] - bit)
+            own[move] = own.get(move, 0) | 1 << bit
+    starts, moves, accepting = [0], list[int](), [0] * (1 + (len(states) - 1) // _STATES_A_CELL)
+    for own in groups.values():
+        for (source, target, shift), mask in own.items():
+            moves += source, mask, target, max(shift, 0), max(-shift, 0)
+        starts.append(len(moves))
+    for cell, bit in map(places.__getitem__, constraint.accepting):
+        accepting[cell] |= 1 << bit
+    return list(groups), starts, moves, accepting

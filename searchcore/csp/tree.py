@@ -1,0 +1,95 @@
+"""A model as a tree of states, for engines that know nothing of models, and for sharing out its search."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import attrs
+
+from searchcore.csp import ordering
+from searchcore.csp.branching import EQUAL, choose_variable
+from searchcore.csp.constraints import Domain, exact
+from searchcore.csp.interpreted import InterpretedStore, walk_of
+from searchcore.csp.model import Choices, Model, Settings, number
+from searchcore.csp.network import network_of
+from searchcore.csp.pools import Span, domain_of
+
+if TYPE_CHECKING:
+    from searchcore.csp.problem import CSP
+
+
+class _Node:
+    """A state, loaded into a store and propagated."""
+
+    def __init__(self, model: Model, settings: Settings, state: Choices) -> None:
+        narrowed = {v: d for v, d in enumerate(state.domains) if len(d) < len(model.pools[v].values)}
+        self.network = network_of(model, settings, narrowed, 0, lambda _: None, may_tabulate=False)
+        self.store = InterpretedStore(self.network, narrowed, lambda: None)
+        self.walk = walk_of(self.store)
+        for v, x in enumerate(self.network.declared):
+            if state.assigned >> v & 1 and settings.inference != "arc":
+                self.walk.assign(x)
+        self.is_alive = self.propagate()
+
+    def propagate(self) -> bool:
+        self.walk.engine.propagate()
+        return not self.store.failed()
+
+
+def propagated(csp: CSP, state: Choices) -> Choices | None:
+    node = _Node(csp._model, csp._settings, state)
+    return Choices(node.store.domains(), state.assigned) if node.is_alive else None
+
+
+def successors(csp: CSP, state: Choices) -> Iterator[tuple[tuple[Hashable, Any], Choices, float]]:
+    """Each step assigns one variable, and weighs what that adds to the objective."""
+    model, settings = csp._model, csp._settings
+    free = [v for v in range(len(state.domains)) if not state.assigned >> v & 1]
+    node = _Node(model, settings, state)
+    if not free or not node.is_alive:
+        return
+    store, domains = node.store, node.store.domains()
+    v = free[0] if settings.variable_order == "input" else min(free, key=lambda v: len(domains[v]))
+    if settings.variable_order != "input" and len(domains[v]) > 1:
+        v = node.network.declared.index(choose_variable(store, node.network.data))
+    pool, name, objective = model.pools[v], csp.variables[v], model.objective
+    values: Any = _in_order(model, v, domains[v])
+    if settings.value_order not in ("input", "split"):
+        values = sorted(
+            values, key=ordering.merit(model, settings.value_order, domains, v, free), reverse=True
+        )
+    weight = dict(zip(objective.variables, objective.weights, strict=True)).get(name) if objective else 0
+    for value in values:
+        node.walk.decide(node.network.declared[v], EQUAL, pool.codes[pool.position[value]])
+        if node.propagate():
+            cost = number(weight * exact(value)) if weight else 0
+            yield (name, value), Choices(store.domains(), state.assigned | 1 << v), cost
+        node.walk.rewind(0)
+
+
+def split(csp: CSP, parts: int) -> list[tuple[Domain, ...]]:
+    """The domains of about so many parts that share out the solutions, each halved at its smallest."""
+    model, pieces = csp._model, [tuple(csp._domains())]
+    settings = attrs.evolve(csp._settings, inference="arc", variable_order="input", value_order="input")
+    while len(pieces) < parts and any(len(domain) > 1 for piece in pieces for domain in piece):
+        finer: list[tuple[Domain, ...]] = []
+        for done, piece in enumerate(pieces):
+            free = [(len(domain), v) for v, domain in enumerate(piece) if len(domain) > 1]
+            if not free or len(finer) + len(pieces) - done >= parts:
+                finer.append(piece)
+                continue
+            size, v = min(free)
+            values = _in_order(model, v, piece[v])
+            for half in values[: size // 2], values[size // 2 :]:
+                node = _Node(model, settings, Choices((*piece[:v], domain_of(half), *piece[v + 1 :]), 0))
+                finer += [node.store.domains()] if node.is_alive else []
+        pieces = finer
+    return pieces
+
+
+def _in_order(model: Model, v: int, domain: Domain) -> Any:
+    pool = model.pools[v]
+    if isinstance(domain, Span):
+        return domain.range[:: 1 if pool.position[domain.range[0]] < pool.position[domain.range[1]] else -1]
+    return sorted(domain, key=pool.position.__getitem__)
