@@ -157,7 +157,7 @@ class Solver:
                 self._kernel = self.run.imported("searchcore.csp.native").Compiled(self.walk, self.run)
             return self._kernel()  # type: ignore[no-any-return]
         except (_Stopped, Halted):
-            if self.run.stop_reason is None:
+            if self.run.stop_reason is None:  # the system refused memory
                 raise
             return STOPPED
 

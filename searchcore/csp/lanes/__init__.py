@@ -17,8 +17,7 @@ from searchcore.csp.batch import Batch, blank
 from searchcore.csp.lanes.groups import groups_of
 from searchcore.csp.lanes.search import search
 from searchcore.csp.model import Settings
-from searchcore.csp.search import result
-from searchcore.engines.trees.results import Query
+from searchcore.engines.trees.results import Query, counted
 from searchcore.runtime.kernel import Kernel
 from searchcore.runtime.run import Run
 
@@ -52,7 +51,7 @@ def solve_rows(csp: CSP, run: Run, rows: Any, at_most: int) -> Batch | None:
         return found
     run.stopped(expanded := int(found.expanded[row]))  # so that the run knows why
     raise SearchStopped(
-        result(csp, run, Query("count"), (expanded,), int(found.counts[row]), None, csp.initial())
+        counted(run, Query("count"), (expanded,), int(found.counts[row]), True, (csp.initial(),) * 2)
     )
 
 

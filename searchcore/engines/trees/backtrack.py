@@ -138,7 +138,7 @@ def ask(
     threads: int = 1,
 ) -> Result[S, A]:
     """The answer from this process."""
-    if (own := getattr(problem, "_search_tree", None)) and query.cap is None:
+    if own := getattr(problem, "_search_tree", None):
         result: Result[S, A] = own(query, backend, limits, observer)
         if result is not NotImplemented:
             return result
