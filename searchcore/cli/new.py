@@ -15,12 +15,16 @@ from searchcore.lab.text import printable
 
 _IMPORTED = {"searchcore", "problems", "attr", "attrs", "numpy", "llvmlite", "rich", "pytest", "conftest"}
 _USED_IN_SKELETON = {"InputError", "Problem", "Puzzle", "Status", "JUMPS", "PUZZLE"}
+_USED_IN_SKELETON |= {"LocalProblem", "Plan", "EXAMPLE"}
+_KINDS = {"path": "a Problem (the default)", "local": "a LocalProblem"}
 
 
 def main(argv: list[str]) -> int:
     parser = common.Parser("new", "Write NAME.py, a small working puzzle, and test_NAME.py.")
     parser.add_argument("name", metavar="NAME", help="such as lights_out, or puzzles/lights_out")
-    folder, given = os.path.split(parser.parse_args(argv).name)
+    parser.add_argument("--kind", choices=_KINDS, default="path", help=" or ".join(_KINDS.values()))
+    args = parser.parse_args(argv)
+    folder, given = os.path.split(args.name)
     name = given.removesuffix(".py").replace("-", "_")
     if not name.isidentifier() or keyword.iskeyword(name):
         raise InputError(f"{given!r} cannot name a module; use letters, digits and _, starting with a letter")
@@ -36,7 +40,7 @@ def main(argv: list[str]) -> int:
             raise InputError(f"{path} is there already; move it, or choose another name")
     os.makedirs(folder or ".", exist_ok=True)
     for path, skeleton in (puzzle, "puzzle.txt"), (test, "test.txt"):
-        text = files("searchcore.lab").joinpath("skeleton").joinpath(skeleton).read_text(encoding="utf-8")
+        text = files("searchcore.lab").joinpath("skeleton", args.kind, skeleton).read_text(encoding="utf-8")
         common.save(path, string.Template(text).substitute(name=name, Class=title).encode())
 
     target = shlex.quote(f"{puzzle}:PUZZLE")

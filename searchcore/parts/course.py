@@ -51,7 +51,7 @@ class Course:
         self.plan, self.size = plan, plan.size
         self.cost = self.best = self.kept = cost
         self.tried = self.made = self.copied = self.due = self.mark = 0
-        self.starts, self.overdue = 1, _STAGES
+        self.starts, self.overdue = 1, _STAGES + plan.size
         self.progress, self.expected = 0.0, float(plan.steps)
         self.temperature = 0.0
         self.done, self.has_moved = cost <= plan.target, False

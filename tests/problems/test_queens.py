@@ -10,6 +10,7 @@ import searchcore
 from problems import queens
 from searchcore import InputError, Limits, SearchStopped, Source
 from searchcore.cli import main
+from searchcore.testing import assert_sound
 
 COUNTS = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724]
 """OEIS A000170."""
@@ -39,9 +40,34 @@ def test_solve(backend, n):
     assert is_solution(queens.solve(n, backend=backend), n)
 
 
-def test_no_large_board_needs_a_wrong_turn():
+def test_the_formula_needs_no_wrong_turn():
     for n in range(20, 130):
-        assert is_solution(queens.solve(n, limits=Limits(nodes=n)), n)
+        result = searchcore.backtrack(queens.problem(n), limits=Limits(nodes=n), backend="python")
+        assert is_solution(result.solution, n)
+
+
+def test_min_conflicts_solves_every_large_board():
+    for n in range(20, 130):
+        assert is_solution(queens.solve(n, backend="python"), n)
+    assert is_solution(queens.solve(30_000, backend="native"), 30_000)
+    assert queens.solve(500, backend="native") == queens.solve(500, backend="python")
+
+
+def test_min_conflicts_is_sound():
+    for n in 5, 30:
+        assert_sound(queens.problem(n, local=True), native=False, max_states=300)
+
+
+@pytest.mark.parametrize("engine", [searchcore.anneal, searchcore.tabu, searchcore.hill_climb])
+def test_each_local_engine_places_queens(engine):
+    for n in 0, 1, 4, 6, 40:
+        assert is_solution(engine(queens.problem(n, local=True), target=0, backend="python").solution, n)
+
+
+def test_a_board_that_is_not_repaired_in_time_is_no_answer():
+    with pytest.raises(SearchStopped) as stop:
+        queens.solve(1000, limits=Limits(nodes=10), backend="python")
+    assert stop.value.result.solution is None
 
 
 def test_two_and_three_have_no_solution(backend):
@@ -79,6 +105,10 @@ def test_the_drawing_crosses_out_attacked_squares():
         ("--count", 0, 92),
         ("--n 7 --count --engine count_solutions", 0, 40),
         ("--n 3", 1, None),
+        ("--n 50", 0, 50),
+        ("--n 50 --engine backtrack", 0, 50),
+        ("--n 8 --engine anneal", 0, 0),
+        ("--n 3 --engine tabu", 1, None),
     ],
 )
 def test_command_line(capsys, arguments, code, value):
@@ -96,4 +126,4 @@ def test_a_file_of_sizes(tmp_path, capsys):
 def test_the_reader_raises_only_input_errors(content):
     with contextlib.suppress(InputError):
         for item in queens.PUZZLE.read(Source.from_bytes(content), n=None):
-            assert isinstance(item, InputError | searchcore.Problem)
+            assert isinstance(item, InputError | searchcore.Problem | searchcore.LocalProblem)

@@ -28,6 +28,9 @@ KINDS = (
     "propagate",
     "stage",
     "dominance",
+    "delta",
+    "apply",
+    "moves",
     "backends",
 )
 _SHOWN_ACTIONS = 12

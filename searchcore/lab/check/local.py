@@ -1,0 +1,226 @@
+"""Finding the mistakes in a `LocalProblem`, by watching its methods along some short random walks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import count, islice
+from math import inf
+from time import perf_counter
+from typing import Any
+
+import attrs
+
+from searchcore.core.copies import copied, is_unchangeable
+from searchcore.core.costs import plain
+from searchcore.core.errors import NotCompilable
+from searchcore.core.limits import Limits
+from searchcore.core.problem import hook
+from searchcore.core.result import Status
+from searchcore.lab.check.backends import Verdict
+from searchcore.lab.check.calls import MOST_STEPS, Mistake, is_number, same
+from searchcore.lab.check.report import KINDS, Coverage, Finding, Report
+from searchcore.lab.check.snapshot import fields, snapshot
+from searchcore.lab.contender import Contender
+from searchcore.lab.text import brief, differ, number, plural
+from searchcore.parts.python.random import Random
+from searchcore.puzzles.registry import describe
+
+_MOVES_A_STATE, _FIRST_WALK = 4, 8
+_ENGINE_STEPS_A_STATE = 5
+_TOLERANCE = 1e-9
+
+
+class _Walked(Coverage):
+    def __str__(self) -> str:
+        return f"random walks: {plural(self.states, 'state')}, {plural(self.steps, 'move')}"
+
+
+def check_local(
+    problem: Any, engine: Contender, max_states: int, seconds: float, native: bool, ignored: set[str]
+) -> Report:
+    """`check`, for a `LocalProblem`."""
+    walks, before = _Walks(problem, max_states, perf_counter() + seconds), _attributes(problem)
+    try:
+        walks.go()
+    except Mistake as mistake:
+        walks.note(*mistake.args)
+    for name, now in _attributes(problem).items():
+        if before.get(name) not in (None, now):
+            walks.note("impure", f"the methods change the problem's attribute {name!r}")
+    verdict = _try_both(walks, engine, max_states, seconds) if native else Verdict(None)
+    notes = ["The time ran out before all the tests had run."] * walks.is_late
+    return Report(
+        type(problem).__name__,
+        tuple(walks.findings[kind] for kind in KINDS if kind in walks.findings and kind not in ignored),
+        _Walked(walks.states, walks.steps, 0, False),
+        verdict.compiles,
+        verdict.error,
+        (*notes, verdict.note) if verdict.note else tuple(notes),
+    )
+
+
+class _Walks:
+    """Each walk is twice as long as the last, and every other one goes downhill, as the engines do."""
+
+    def __init__(self, problem: Any, max_states: int, deadline: float) -> None:
+        self.problem, self._max_states, self._deadline = problem, max_states, deadline
+        self.findings: dict[str, Finding] = {}
+        self.states = self.steps = 0
+        self.is_late = self._has_changed = False
+        self._rng, self._state = Random(0), None
+        self._path: list[Any] = []
+
+    def note(self, kind: str, message: str) -> None:
+        """Keep the first finding of each kind, and count the rest."""
+        if known := self.findings.get(kind):
+            self.findings[kind] = attrs.evolve(known, count=known.count + 1)
+        else:
+            self.findings[kind] = Finding(kind, message, self._state, tuple(self._path))
+
+    def go(self) -> None:
+        if not hook(self.problem, "propose") and not hook(self.problem, "moves"):
+            raise Mistake("moves", "there is no move; define propose(state, rng) or moves(state)")
+        for walk in count():
+            self._start(walk)
+            for _ in range(min(_FIRST_WALK << walk // 2, self._max_states - self.states)):
+                self.is_late = perf_counter() > self._deadline
+                if not self.is_late:
+                    self._step(downhill=walk % 2 == 1)
+            if self.is_late or self.states >= self._max_states:
+                break
+        self._state, self._path = None, []
+        if self.states and not self.steps:
+            self.note("moves", f"none of {plural(self.states, 'state')} gave a move")
+        elif self.steps and not self._has_changed:
+            self.note("apply", "apply never changes the state; it must change it in place")
+
+    def _start(self, seed: int) -> None:
+        self._state, self._path = None, []
+        state, again = (self._copy(self._call("initial", Random(seed))) for _ in range(2))
+        if is_unchangeable(state):
+            raise Mistake("apply", f"initial gives {brief(state)}, which cannot change in place; use a list")
+        if not same(state, again):
+            self.note("impure", "initial gives two states for one seed; take all chance from rng")
+        self._state = state
+
+    def _step(self, downhill: bool) -> None:
+        self.states += 1
+        cost = self._number("cost")
+        tried = [(*self._try(move, cost), move) for move in self._some_moves()]
+        if tried:
+            after, state, move = min(tried, key=lambda each: each[0]) if downhill else tried[0]
+            if after <= cost or not downhill:
+                self._state = state
+                self._path.append(move)
+
+    def _some_moves(self) -> list[Any]:
+        moves = []
+        if hook(self.problem, "moves"):
+            every = self._read("moves", lambda method, state: list(islice(method(state), MOST_STEPS)))
+            moves += self._rng.sample(every, min(len(every), _MOVES_A_STATE))
+        if hook(self.problem, "propose"):
+
+            def proposals(method: Any, state: Any) -> list[Any]:
+                rng = Random(self.states)
+                return [method(state, rng) for _ in range(_MOVES_A_STATE)]
+
+            moves += self._read("propose", proposals)
+        self._rng.shuffle(moves)
+        return [move for move in moves if move is not None]
+
+    def _try(self, move: Any, cost: Any) -> tuple[Any, Any]:
+        """The cost and the state after a move, which is made on a copy."""
+        self.steps += 1
+        (state, own), twin = self._copy((self._state, move)), self._copy((self._state, move))
+        given = self._call("apply", state, own)
+        self._call("apply", *twin)
+        if not same(state, twin[0]):
+            self.note("impure", f"apply gives two results for the move {brief(move)}")
+        if not same(state, self._state):
+            self._has_changed = True
+        elif type(given) is type(state) and not same(given, state):
+            raise Mistake("apply", "apply returns a new state; it must change the one that it is given")
+        after = _checked(self._call("cost", state), "cost", state)
+        is_testable = hook(self.problem, "delta") and cost != inf
+        if is_testable and not _agree(delta := self._number("delta", move), cost, after):
+            truth = f"cost goes from {number(cost)} to {number(after)}, a change of {number(after - cost)}"
+            where = f"the move {brief(move)} from {brief(self._state)}"
+            self.note("delta", f"delta gives {number(delta)} for {where}, but {truth}")
+        return after, state
+
+    def _number(self, name: str, *args: Any) -> Any:
+        return _checked(
+            self._read(name, lambda method, state: method(state, *args)), name, self._state, *args
+        )
+
+    def _read(self, name: str, use: Callable[[Any, Any], Any]) -> Any:
+        """What a method that must leave the state alone gives, twice over."""
+        state = self._copy(self._state)
+        answers = []
+        for _ in range(2):
+            try:
+                answers.append(use(getattr(self.problem, name), state))
+            except Exception as error:
+                raise Mistake("error", f"{name} of {brief(self._state)} raises {describe(error)}") from None
+            if not same(state, self._state):
+                raise Mistake("mutated", f"{name} changes {brief(self._state)} to {brief(state)}")
+        if not same(*answers):
+            advice = "; take all chance from rng" * (name == "propose")
+            self.note("impure", f"{name} gives {brief(answers[0])}, and then {brief(answers[1])}{advice}")
+        return answers[0]
+
+    def _call(self, name: str, *args: Any) -> Any:
+        try:
+            return getattr(self.problem, name)(*args)
+        except Exception as error:
+            shown = "rng" if name == "initial" else ", ".join(map(brief, args))
+            raise Mistake("error", f"{name}({shown}) raises {describe(error)}") from None
+
+    def _copy(self, value: Any) -> Any:
+        return copied(value, {id(self.problem): self.problem})
+
+
+def _checked(amount: Any, name: str, *args: Any) -> Any:
+    if not is_number(amount := plain(amount)):
+        call = f"{name}({', '.join(map(brief, args))})"
+        raise Mistake("error", f"{call} gives {brief(amount)}, which is no number")
+    return amount
+
+
+def _agree(delta: Any, before: Any, after: Any) -> bool:
+    """Floats may differ by a little of the costs, whatever their scale."""
+    if before + delta == after:
+        return True
+    inexact = any(isinstance(each, float) for each in (delta, before, after)) and abs(after) != inf
+    return inexact and bool(abs(before + delta - after) <= _TOLERANCE * max(abs(before), abs(after)))
+
+
+def _attributes(problem: Any) -> dict[str, Any]:
+    return {name: snapshot(value, objects=0) for name, value in fields(problem).items()}
+
+
+def _try_both(walks: _Walks, engine: Contender, max_states: int, seconds: float) -> Verdict:
+    """Under a budget of steps, one seed must give one answer."""
+    budget = {"steps": max_states * _ENGINE_STEPS_A_STATE, "seconds": None}
+    budget = {name: value for name, value in budget.items() if engine.takes(name)}
+    engine, answers = attrs.evolve(engine, arguments={**engine.arguments, **budget}), []
+    for backend in ("native", "python"):
+        try:
+            answers.append(engine(walks.problem, backend=backend, limits=Limits(seconds=seconds)))
+        except NotCompilable as error:
+            return Verdict(False, error)
+        except Exception as error:
+            if not walks.findings:
+                walks.note("error", f"{engine.label} on the {backend} back end fails: {describe(error)}")
+            note = f"The back ends were not compared, as {engine.label} failed: {describe(error)}"
+            return Verdict(bool(answers) or None, note=note)
+    native, python = answers
+    if stopped := next((each for each in answers if each.status is not Status.SOLVED), None):
+        return Verdict(
+            True, note=f"The back ends were not compared, as {engine.label} stopped: {stopped.reason}."
+        )
+    if differ(python.value, native.value):
+        values = f"the value {number(python.value)} in Python, and {number(native.value)} natively"
+        walks.note("backends", f"{engine.label} gives {values}")
+        return Verdict(True)
+    return Verdict(True, note=f"Both back ends give the same answer under {engine.label}.")
