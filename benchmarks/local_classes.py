@@ -34,6 +34,13 @@ class Assignment(LocalProblem):
 
     def __init__(self, flows, gaps):
         self.flows, self.gaps, self.n = flows, gaps, len(flows)
+        back_flows, back_gaps = transposed(flows), transposed(gaps)
+        if flows == back_flows:  # then one pass covers the flows both ways
+            self.passes = [(flows, summed(gaps, back_gaps))]
+        elif gaps == back_gaps:
+            self.passes = [(summed(flows, back_flows), gaps)]
+        else:
+            self.passes = [(flows, gaps), (back_flows, back_gaps)]
 
     def initial(self, rng):
         return rng.sample(range(self.n), self.n)
@@ -55,13 +62,21 @@ class Assignment(LocalProblem):
         (i, j), f, g = move, self.flows, self.gaps
         a, b = sites[i], sites[j]
         change = (f[i][i] - f[j][j]) * (g[b][b] - g[a][a]) + (f[i][j] - f[j][i]) * (g[b][a] - g[a][b])
-        for k, c in enumerate(sites):
-            if k != i and k != j:
-                change += (f[i][k] - f[j][k]) * (g[b][c] - g[a][c]) + (f[k][i] - f[k][j]) * (
-                    g[c][b] - g[c][a]
-                )
+        for f, g in self.passes:
+            fi, fj, ga, gb = f[i], f[j], g[a], g[b]
+            for k, c in enumerate(sites):
+                change += (fi[k] - fj[k]) * (gb[c] - ga[c])
+            change -= (fi[i] - fj[i]) * (gb[a] - ga[a]) + (fi[j] - fj[j]) * (gb[b] - ga[b])
         return change
 
     def apply(self, sites, move):
         i, j = move
         sites[i], sites[j] = sites[j], sites[i]
+
+
+def transposed(matrix):
+    return [list(column) for column in zip(*matrix, strict=True)]
+
+
+def summed(first, second):
+    return [[x + y for x, y in zip(a, b, strict=True)] for a, b in zip(first, second, strict=True)]

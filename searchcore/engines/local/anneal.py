@@ -17,8 +17,12 @@ from searchcore.runtime.catalog import declare
 _NEVER = 16.0
 """A rise of this many temperatures is never accepted."""
 _FIRST_RATE, _LAST_RATE, _LAST_MOVES = 0.3, 0.003, 1000.0
-_CORRECTIONS = 300.0
-_QUENCH = 0.98
+"""The share of rises to accept. A long cooling ends lower, at a rate of `_LAST_MOVES` in its length."""
+_AGILITY, _FIRST_AGILITY = 30.0, 600.0
+"""How many times the temperature can change by a factor of e in one cooling. More lets a walk escape from
+good states too soon, but is needed at first, to find the scale."""
+_QUENCH, _STAGES = 0.98, 512
+_SHORTEST_COOLING, _COOLING_A_PAIR = 100_000.0, 100.0
 
 
 @declare("local", rank=200)
@@ -51,7 +55,7 @@ def annealing(walker: Walker, first: float, last: float) -> None:
         if move is None:
             continue
         cost = walker.cost_after(move)
-        if cost <= walker.cost or walker.rng.random() < schedule.chance(float(cost - walker.cost)):
+        if cost <= walker.cost or schedule.accepts(float(cost - walker.cost)):
             walker.make(move, cost)
 
 
@@ -60,33 +64,42 @@ class Schedule:
 
     If those are zero, it is the *rate* at which rises are accepted that falls geometrically, and each rise
     nudges the temperature towards the one that gives that rate. So the scale of the costs plays no part.
+    A small state gains more from many coolings than from one long one, so it is then heated again and again.
     """
 
     def __init__(self, walker: Walker, first: float, last: float) -> None:
         self.walker, self.first, self.last = walker, first, last
-        self.progress, self.rate, self.gain = -1.0, 0.0, 0.0
+        self.longest = inf if first else max(_SHORTEST_COOLING, _COOLING_A_PAIR * float(walker.size) ** 2)
+        self.heated = self.due = 0
+        self.progress, self.rate, self.gain = 0.0, 0.0, 0.0
 
-    def chance(self, rise: float) -> float:
+    def accepts(self, rise: float) -> bool:
         walker = self.walker
         if rise == inf or not walker.is_real(rise):
-            return float(rise < inf)
-        if walker.progress != self.progress:
+            return rise < inf
+        if walker.tried >= self.due or walker.progress != self.progress:
             self._advance(rise)
         chance = exp(-rise / walker.temperature) if rise < _NEVER * walker.temperature else 0.0
         walker.temperature *= 1.0 + self.gain * (self.rate - chance)
-        return chance
+        return chance > 0 and walker.rng.random() < chance
 
     def _advance(self, rise: float) -> None:
         walker = self.walker
-        self.progress = walker.progress
+        left = max(1.0, walker.expected - self.heated)
+        length = left if left < 2 * self.longest else self.longest
+        if length < left and walker.tried - self.heated >= length:
+            self.heated = walker.tried
+        share = min(1.0, (walker.tried - self.heated) / length)
+        self.progress, self.due = walker.progress, walker.tried + 1 + int(length / _STAGES)
         if self.first:
-            walker.temperature = _between(self.first, self.last, self.progress)
-        elif self.progress > _QUENCH:
-            walker.temperature, self.gain = 0.0, 0.0
+            walker.temperature = _between(self.first, self.last, share)
+        elif share > _QUENCH:
+            walker.temperature = 0.0
         else:
             walker.temperature = walker.temperature or rise
-            self.rate = _between(_FIRST_RATE, min(_LAST_RATE, _LAST_MOVES / walker.expected), self.progress)
-            self.gain = min(0.5, _CORRECTIONS / (self.rate * walker.expected))
+            self.rate = _between(_FIRST_RATE, min(_LAST_RATE, _LAST_MOVES / length), share)
+            agility = _between(_FIRST_AGILITY, _AGILITY, min(1.0, 10 * share))
+            self.gain = min(0.5, agility / (self.rate * length))
 
 
 def _between(first: float, last: float, share: float) -> float:

@@ -14,7 +14,8 @@ from searchcore.engines.local.host import local_runner, request
 from searchcore.parts.python.local import Walker
 from searchcore.runtime.catalog import declare
 
-_PATIENCE, _KICK = 10, 2
+_PATIENCE = 3
+_LEAST_SAMPLE, _LARGEST_SAMPLE = 16, 1000
 
 
 @declare("local", rank=210)
@@ -44,22 +45,36 @@ def tabu(
 
 
 def tabu_search(walker: Walker, tenure: int) -> None:
-    rng, before = walker.rng, walker.cost
-    sample = 16 + min(walker.size, 1000)
-    record, stalled, kicks, memory = walker.cost, 0, 0, tenure
-    while not walker.done:
+    """The patience of each start follows the Luby sequence, 1, 1, 2, 1, 1, 2, 4 and so on."""
+    series, patience = 1, 1
+    while True:
+        _walk(walker, tenure, patience)
+        if walker.done:
+            return
+        walker.restart()
+        series, patience = (series + 1, 1) if series & -series == patience else (series, 2 * patience)
+
+
+def _walk(walker: Walker, tenure: int, patience: int) -> None:
+    """Go on until the moves since the last gain outnumber those before it, and the patience."""
+    rng, sample = walker.rng, _LEAST_SAMPLE + min(walker.size, _LARGEST_SAMPLE)
+    before = record = walker.cost
+    turn = gained = width = 0
+    memory = tenure
+    walker.remember(None, 0)
+    while not walker.done and turn - gained <= gained + patience * _PATIENCE * width:
         chosen, least, ties, count = None, walker.cost, 0, 0
         for move, cost in walker.neighbours(sample):
             count += 1
-            if (ties and cost > least and not kicks) or cost == inf > walker.cost:
+            if (ties and cost > least) or cost == inf > walker.cost:
                 continue
             goes_back = cost == before < walker.cost
             if cost >= walker.best and (goes_back or move in walker.recent):
                 continue
-            ties = ties + 1 if cost == least or kicks else 1
+            ties = ties + 1 if cost == least else 1
             if ties == 1 or rng.below(ties) == 0:
                 chosen, least = move, cost
-        width, before = isqrt(count) + 1, walker.cost
+        turn, width, before = turn + 1, isqrt(count) + 1, walker.cost
         if chosen is None:
             walker.remember(None, len(walker.recent) // 2)
             continue
@@ -67,11 +82,8 @@ def tabu_search(walker: Walker, tenure: int) -> None:
             memory = 1 + width // 2 + rng.below(2 * width)
         walker.remember(chosen, memory)
         walker.make(chosen, least)
-        stalled += 1
-        if kicks or walker.is_real(record - walker.cost):
-            record, stalled, kicks = walker.cost, 0, max(0, kicks - 1)
-        elif stalled > _PATIENCE * width:
-            kicks = 1 + rng.below(width // _KICK + 2)
+        if walker.is_real(record - walker.cost):
+            record, gained = walker.cost, turn
 
 
 _RUNNER = local_runner(tabu_search)
