@@ -103,7 +103,7 @@ def _solve(
     on_improve: Any = None,
 ) -> Result[Any, Any]:
     if isinstance(posed, Trip):
-        return searchcore.dp(posed, backend=backend, limits=limits)
+        return searchcore.dp(posed, on_improve=on_improve, backend=backend, limits=limits)
     budget = _engine(posed, seconds, steps, seed)[1]
     if limits is not None and limits.seconds:
         if seconds is None and steps is None:  # a tour that is stopped while it is hot is a poor one
