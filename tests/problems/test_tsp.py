@@ -22,8 +22,6 @@ from searchcore import InputError, Limits, Source
 from searchcore.cli import main
 from searchcore.testing import assert_sound
 
-TSP = "problems.tsp:PUZZLE"
-
 
 def scattered(n, seed=0):
     rng = random.Random(seed)
@@ -272,7 +270,7 @@ def test_bad_arguments_are_refused(arguments):
 def test_command_line(write, tmp_path, capsys, n, arguments, optimal):
     points = scattered(n)
     path, picture = write("cities.tsp", tsplib(points)), tmp_path / "tour.png"
-    command = ["solve", TSP, str(path), "--json", "--backend", "python", "--png", str(picture)]
+    command = ["solve", "tsp", str(path), "--json", "--backend", "python", "--png", str(picture)]
     assert main([*command, *arguments.split()]) == 0
     record = json.loads(capsys.readouterr().out)
     tour = [points[city - 1] for city in record["solution"]]

@@ -95,11 +95,16 @@ def test_given_temperatures_fall_from_the_first_to_the_last():
 def test_tabu_makes_no_move_again_within_its_tenure_unless_for_a_new_best():
     events = []
     tabu(Tour(8), steps=5000, tenure=5, observer=events.append)
-    made = [event.details for event in events if event.kind == "expand"]
-    assert any(b["cost"] > a["cost"] for a, b in pairwise(made))
-    for at, (before, now) in enumerate(pairwise(made), 1):
-        if now["action"] in [earlier["action"] for earlier in made[max(0, at - 5) : at]]:
-            assert now["cost"] < before["best"]
+    recent, climbs = [], 0
+    for before, event in pairwise(event for event in events if event.kind != "goal"):
+        now, best = event.details, before.details["best"]
+        if event.kind == "generate":
+            recent = []
+            continue
+        assert now["action"] not in recent[-5:] or now["cost"] < best + 1e-9
+        recent.append(now["action"])
+        climbs += now["cost"] > before.details["cost"]
+    assert climbs > 20
 
 
 @each_engine
