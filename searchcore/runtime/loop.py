@@ -11,6 +11,9 @@ from searchcore.runtime.run import Run
 
 P = TypeVar("P")
 
+_LONG_PATH = 1000
+_RETRACING = "searchcore.runtime.retracing"
+
 
 class Loop(Generic[P]):
     """`Loop(function, part)(run, *args)` is what the part reports of `function(part, *args)`.
@@ -46,7 +49,12 @@ class Loop(Generic[P]):
                     key, {"loop": self._function, "part": twin, "mode": mode, "count": len(inputs)}
                 )
                 report = self._kernel.call(family, run, (posed, *inputs, *args))
-                report = twin.finish(posed, mode, inputs, report)
+                if self._retraces and report[1] == SOLVED and len(report[2]) > _LONG_PATH:
+                    counts, _, pairs, *proof = report
+                    route = run.imported(_RETRACING).long_route(run, posed, inputs[0], pairs)
+                    report = counts, (SOLVED, route, *proof)
+                else:
+                    report = twin.finish(posed, mode, inputs, report)
                 return report if posed is problem else _by_name(posed.nodes, *report)
         if run.observer is None and not given and getattr(problem, "_bad_step", None) is None:
             part = self._part(run, mode)  # the usual case, by a shorter way: a tiny search notices
@@ -71,8 +79,10 @@ class Loop(Generic[P]):
     def _load_twin(self, run: Run) -> Any:
         self._kernel = run.imported("searchcore.runtime.kernel").Kernel(_kernel, self._signed)
         module = run.imported(self._part.__module__.replace(".python.", ".native."))
-        self._twin = getattr(module, self._part.__name__)
-        return self._twin
+        twin = getattr(module, self._part.__name__)
+        self._retraces = twin.finish is run.imported("searchcore.parts.native.space").Space.finish
+        self._twin = twin
+        return twin
 
 
 def _by_name(nodes: tuple[Any, ...], counts: Any, outcome: Any) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, cast
 
 from searchcore.compiler import types as t
@@ -90,7 +91,7 @@ def _hashes(keys: Sequence[Any], type_: t.Type) -> NDArray[Any]:
                     chosen, infer.type_of_all(chosen)
                 )
         case t.Tuple(_, cls) if cls is complex:
-            real, imag = (_hashes([getattr(key, name) for key in keys], t.FLOAT) for name in ("real", "imag"))
+            real, imag = (_hashes(list(map(attrgetter(name), keys)), t.FLOAT) for name in ("real", "imag"))
             total[:] = real + imag * np.uint64(STEP)
         case t.Scalar("None"):
             total[:] = NONE_HASH
@@ -111,8 +112,11 @@ def _hashes(keys: Sequence[Any], type_: t.Type) -> NDArray[Any]:
             if isinstance(type_, t.Seq) and type_.kind != "str":
                 each = _hashes(list(chain.from_iterable(keys)), type_.item)
             else:
-                each = np.array(list(map(ord, "".join(keys))), np.uint64)
+                each = np.frombuffer("".join(keys).encode("utf-32-le", "surrogatepass"), "<u4").astype(
+                    np.uint64
+                )
             unordered = t.kind_of(type_) == "frozenset"
             mixed = _mixed(each, 0 if unordered else _positions(lengths))
-            np.add.at(total, np.repeat(np.arange(len(keys)), lengths), mixed)
+            sums = np.concatenate([total[:1], np.cumsum(mixed)])  # they wrap, and so do their differences
+            total[:] = np.diff(sums[np.cumsum([0, *lengths])])
     return total
