@@ -79,12 +79,20 @@ def _columns(rows: Iterable[Any]) -> tuple[Exact, Exact]:
     return exact, Exact(values, "the value of item {}")
 
 
-def _exact_result(problem: Problem[Any, Any], backend: Backend, limits: Limits | None) -> Result[Any, Any]:
+def _exact_result(
+    problem: Problem[Any, Any], backend: Backend, limits: Limits | None, on_improve: Any = None
+) -> Result[Any, Any]:
     """Search in whole numbers, and give the value and the bound in the type of the caller's values."""
     if type(problem) is not CoreKnapsack or (values := problem.values) is None:
-        return dp(problem, "max", backend=backend, limits=limits)
-    result = dp(attrs.evolve(problem, unit=1), "max", backend=backend, limits=limits)
-    return attrs.evolve(result, value=values.restore(result.value), bound=values.restore(result.bound))
+        return dp(problem, "max", on_improve=on_improve, backend=backend, limits=limits)
+
+    def restored(result: Result[Any, Any]) -> Result[Any, Any]:
+        return attrs.evolve(result, value=values.restore(result.value), bound=values.restore(result.bound))
+
+    tell = on_improve and (lambda result: on_improve(restored(result)))
+    result = dp(attrs.evolve(problem, unit=1), "max", on_improve=tell, backend=backend, limits=limits)
+    history = tuple((at, values.restore(value), values.restore(bound)) for at, value, bound in result.history)
+    return attrs.evolve(restored(result), history=history)
 
 
 def _read(source: Source, capacity: Any = None) -> Iterator[CoreKnapsack | InputError]:

@@ -11,15 +11,15 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from searchcore.cli import common, records, workers
+from searchcore.cli.gauge import Gauge
 from searchcore.cli.progress import Progress
 from searchcore.cli.solver import Outcome, Solver, Task, size
 from searchcore.core.errors import InputError
-from searchcore.core.problem import Problem
 from searchcore.lab.text import plural, printable
 from searchcore.puzzles.job import Job
 from searchcore.puzzles.source import Source
@@ -58,27 +58,45 @@ def main(argv: list[str]) -> int:
         limits = common.limits(args)
         solver = Solver(job, args.engine, args.backend, limits, head, not head, source is not None, writers)
         reading = _Reading(job, source)
-        report = _Report(args.json, journal, list(writers), stack.enter_context(Progress(reading.total)))
+        progress = stack.enter_context(Progress(reading.total))
+        report, gauge = _Report(args.json, journal, list(writers), progress), Gauge(job, progress.hide)
         tasks = reading.tasks(report.statuses.total())
-        solved = stack.enter_context(contextlib.closing(_outcomes(solver, tasks, pool)))
-        for outcome in itertools.chain.from_iterable(solved):
-            report.add(outcome)
+        here = attrs.evolve(solver, gauge=stack.enter_context(gauge))
+        jobs = None if args.dask else workers.jobs(args)
+        for outcomes in stack.enter_context(contextlib.closing(_outcomes(here, tasks, pool, jobs))):
+            for outcome in outcomes:
+                report.add(outcome)
+            if gauge.is_interrupted:
+                raise KeyboardInterrupt
     return report.finish()
 
 
-def _outcomes(solver: Solver, tasks: Iterator[Task], pool: Executor | None) -> Generator[list[Outcome]]:
-    """Workers take an instance each, but share the subtrees of a count that is the only instance."""
+def _outcomes(
+    here: Solver, tasks: Iterator[Task], pool: Executor | None, jobs: int | None
+) -> Generator[list[Outcome]]:
+    """Workers take an instance each, but share the search of the only instance if its engine lets them."""
+    if pool is None:
+        yield from map(here, tasks)
+        return
     first: list[Task] = []
     try:
-        first.extend(itertools.islice(tasks, 0 if pool is None else 2))
+        first.extend(itertools.islice(tasks, 2))
     except InputError:
-        yield from map(solver, first)
+        yield from map(here, first)
         raise
-    only = first[0].item if len(first) == 1 else None
-    if isinstance(only, Problem) and solver.job.splits(only, solver.engine):
-        yield attrs.evolve(solver, executor=pool)(first[0])
+    if len(first) == 1 and (sharing := _sharing(here, first[0].item, pool, jobs)):
+        yield attrs.evolve(here, sharing=sharing)(first[0])
     else:
-        yield from ordered_map(solver, itertools.chain(first, tasks), pool, lost=solver.lost)
+        away = attrs.evolve(here, gauge=None)
+        yield from ordered_map(away, itertools.chain(first, tasks), pool, lost=away.lost)
+
+
+def _sharing(solver: Solver, item: Any, pool: Executor, jobs: int | None) -> dict[str, Any]:
+    """Processes serve either back end. Threads cost less, but serve only compiled code on this machine."""
+    taken = solver.job.takes(item, solver.engine) if catalog.is_problem(item) else ()
+    if jobs and "threads" in taken and (solver.backend == "native" or "executor" not in taken):
+        return {"threads": jobs}
+    return {"executor": pool} if "executor" in taken else {}
 
 
 def _journal(
@@ -170,7 +188,7 @@ class _Report:
             if "{}" in path or path not in self._written:
                 common.save(path.replace("{}", str(number)), data)
                 self._written[path] = number
-        if self._journal:
+        if self._journal and not outcome.is_cut_short:  # so that --resume solves it
             self._journal.append(outcome.json)
         self.statuses.update(outcome.statuses)
         self._progress.show(self.statuses.total())

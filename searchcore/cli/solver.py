@@ -18,7 +18,7 @@ from searchcore.puzzles import registry
 from searchcore.puzzles.job import Item, Job, has_answer, is_chunk
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from searchcore.cli.gauge import Gauge
 
 MOST_SHOWN = 2000
 """With no `show` of the puzzle's own, people see this many characters of a solution."""
@@ -46,6 +46,8 @@ class Outcome:
     text: str = ""
     errors: Sequence[str] = ()
     files: Sequence[tuple[int, str, bytes]] = ()
+    is_cut_short: bool = False
+    """Whether Ctrl-C ended its search."""
 
 
 @attrs.frozen
@@ -60,7 +62,10 @@ class Solver:
     for_people: bool
     numbered: bool
     writers: Mapping[str, Callable[..., bytes]]
-    executor: Executor | None = None
+    sharing: Mapping[str, Any] = attrs.field(factory=dict)
+    """`threads` or `executor`, for the search of the only instance."""
+    gauge: Gauge | None = None
+    """It is there when the instances are solved in the main process."""
     _drawn: dict[str, int] = attrs.field(factory=dict, init=False)
 
     def __call__(self, task: Task) -> list[Outcome]:
@@ -71,7 +76,11 @@ class Solver:
             return [self._one(cast(Any, item), number)]
         if outcome := self._together(item, number, skip):
             return [outcome]
-        return [self._one(problem, at) for at, problem in enumerate(item, number) if at >= number + skip]
+        outcomes = []
+        for at, problem in enumerate(item, number):
+            if at >= number + skip and not (self.gauge and self.gauge.is_interrupted):
+                outcomes.append(self._one(problem, at))
+        return outcomes
 
     def lost(self, task: Task) -> list[Outcome]:
         """The outcomes of a task that kills every worker that takes it."""
@@ -86,7 +95,7 @@ class Solver:
     def _one(self, problem: Problem[Any, Any], number: int) -> Outcome:
         try:
             try:
-                result = self.job.solve(problem, self.engine, self.backend, self.limits, self.executor)
+                result = self._search(problem)
             except MemoryError:
                 result = Result(Status.LIMIT, reason="the machine ran out of memory")
             return self._reported(problem, result, number)
@@ -98,12 +107,30 @@ class Solver:
             cause = (f"instance {number}: " if self.numbered else "") + registry.describe(error)
             return self._failed(InputError(cause), number)
 
+    def _search(self, problem: Problem[Any, Any]) -> Result[Any, Any]:
+        """After Ctrl-C it gives the best so far, if there is one; `gauge.is_interrupted` then tells."""
+        spectator = self.gauge and self.gauge.watch(problem)
+        try:
+            try:
+                return self.job.solve(
+                    problem, self.engine, self.backend, self.limits, on_improve=spectator, **self.sharing
+                )
+            finally:
+                if self.gauge:
+                    self.gauge.leave()
+        except KeyboardInterrupt:
+            if not (self.gauge and spectator and (result := spectator.result())):
+                raise
+            self.gauge.is_interrupted = True
+            return attrs.evolve(result, status=Status.CANCELLED, reason="cancelled")
+
     def _reported(self, problem: Problem[Any, Any], result: Result[Any, Any], number: int) -> Outcome:
         job, outcome = self.job, Outcome({result.status.value: 1})
+        outcome.is_cut_short = result.status is Status.CANCELLED
         reported = job.answer(problem, result)
         if self.head:
             outcome.json = records.for_result(self.head, number, result, reported, job.puzzle.answer is None)
-        if self.for_people:
+        if self.for_people or outcome.is_cut_short:
             shown = self._shown(problem, result, reported[1]).rstrip("\n") if has_answer(result) else ""
             label = f"#{number} " if self.numbered else ""
             lines = label + _verdict(result, reported, bool(job.puzzle.show)), shown

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 import contextlib
-import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from searchcore.cli.common import warn
 from searchcore.core.errors import InputError
+from searchcore.runtime.workers.cores import cores
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -21,23 +21,23 @@ CONNECT_SECONDS = 10
 @contextlib.contextmanager
 def executor(args: argparse.Namespace) -> Iterator[Executor | None]:
     """The executor that the options ask for; `None` to work in this process."""
-    jobs = _cores() if args.jobs == 0 else args.jobs or 1
+    count = jobs(args)
     if args.dask is not None:
         with _cluster(args.dask) as cluster:
             yield cluster
-    elif jobs == 1:
+    elif count == 1:
         yield None
-    elif jobs > MOST_JOBS:
+    elif count > MOST_JOBS:
         raise InputError(f"--jobs is past the limit of {MOST_JOBS}")
     else:
         from searchcore.runtime.workers.pool import Pool
 
-        with Pool(jobs) as pool:
+        with Pool(count) as pool:
             yield pool
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def jobs(args: argparse.Namespace) -> int:
+    return cores() if args.jobs == 0 else args.jobs or 1
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeGuard, cast
+from typing import Any, TypeGuard, cast
 
 import attrs
 
@@ -18,10 +18,10 @@ from searchcore.puzzles.plugins import Puzzle
 from searchcore.puzzles.source import Source
 from searchcore.runtime import catalog
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 Item = Problem[Any, Any] | Sequence[Problem[Any, Any]] | InputError
+
+_EXTRAS = {"threads": 1, "on_improve": None}
+"""A puzzle's `solve` gets these only if it names them: one that takes any keyword may pass them all on."""
 
 
 class Job:
@@ -101,12 +101,11 @@ class Job:
             return problem.obstacle
         return self.call(self.puzzle.unsolvable, problem) if self.puzzle.unsolvable else None
 
-    def splits(self, problem: Problem[Any, Any], engine: str | None = None) -> bool:
-        """Whether the search of this one problem can be shared between workers."""
-        own = self.puzzle.solve
-        if engine is None and (own is None or "executor" in (_keywords(own, 1) or ())):
-            engine = self.default_engine(problem)[0]
-        return engine == "count_solutions"
+    def takes(self, problem: Problem[Any, Any], engine: str | None = None) -> frozenset[str]:
+        """The keywords that the named engine, or the puzzle's own way, names: `threads`, for example."""
+        if engine is None and self.puzzle.solve is not None:
+            return _named(self.puzzle.solve).difference(self.options)
+        return _named(catalog.engine(engine or self.default_engine(problem)[0]))
 
     def solve(
         self,
@@ -114,9 +113,9 @@ class Job:
         engine: str | None = None,
         backend: str = "auto",
         limits: Limits | None = None,
-        executor: Executor | None = None,
+        **extras: Any,
     ) -> Result[Any, Any]:
-        """The result of the named engine, or of the puzzle's own way. An executor is for when `splits`."""
+        """The result of the named engine, or of the puzzle's own way, with those `extras` that it `takes`."""
         try:
             if reason := self.unsolvable(problem):
                 counting = (engine or self.default_engine(problem)[0]) == "count_solutions"
@@ -125,15 +124,18 @@ class Job:
                 value = problem.value
                 return Result(Status.SOLVED, value, solution=problem.answer, optimal=True, bound=value)
             if engine is None and self.puzzle.solve is not None:
-                offered = {"backend": backend, "limits": limits, "executor": executor}
+                named = self.takes(problem)
+                offered = {name: extras.get(name, usual) for name, usual in _EXTRAS.items() if name in named}
+                offered |= {"backend": backend, "limits": limits, "executor": extras.get("executor")}
                 return self.call(self.puzzle.solve, problem, **offered)  # type: ignore[no-any-return]
             if engine is None:
                 engine, arguments = self.default_engine(problem)
             else:
                 arguments = self.arguments(problem, engine)
-            if executor is not None:
-                arguments["executor"] = executor
-            return catalog.engine(engine)(problem, backend=backend, limits=limits, **arguments)
+            function = catalog.engine(engine)
+            return function(
+                problem, backend=backend, limits=limits, **(taken_by(function, extras) | arguments)
+            )
         except SearchStopped as stopped:
             return attrs.evolve(stopped.result, value=None, solution=None)
 
@@ -165,6 +167,12 @@ def taken_by(function: Callable[..., Any], values: Mapping[str, Any], positional
     """Those of the values that a function takes by keyword, after so many positional arguments."""
     names = (_keywords if isinstance(function, Hashable) else _keywords.__wrapped__)(function, positional)
     return {name: value for name, value in values.items() if names is None or name in names}
+
+
+def _named(function: Callable[..., Any]) -> frozenset[str]:
+    return (_keywords if isinstance(function, Hashable) else _keywords.__wrapped__)(
+        function, 1
+    ) or frozenset()
 
 
 def _default(option: Any) -> Any:

@@ -28,10 +28,26 @@ class Spectator:
     """
 
     incumbent: Incumbent | None = None
+    run: Run | None = None
+    """The run that last handed an answer to the incumbent."""
     latest: Result[Any, Any] | None = None
 
     def __call__(self, result: Result[Any, Any]) -> None:
         self.latest = result
+
+    def standing(self) -> tuple[Any, Any]:
+        """The best value and the bound. Either may be `None`."""
+        if (best := self.incumbent) is not None:
+            return best.value, best.bound_beside(best.value)
+        return (self.latest.value, self.latest.bound) if self.latest else (None, None)
+
+    def result(self) -> Result[Any, Any] | None:
+        """The best answer that the search has handed over, if any."""
+        best, run = self.incumbent, self.run
+        if best is None or run is None or (held := best.held) is None:
+            return self.latest
+        bound = best.bound_beside(held[0])
+        return run.interim((run.expanded,), held[1](held[2]), bound, ((run.seconds(), held[0], bound),))
 
 
 class Incumbent:
@@ -44,6 +60,9 @@ class Incumbent:
     value: Any = None
     bound: Any = None
     on_improve: OnImprove | None = None
+    spectator: Spectator | None = None
+    is_cancelled = False
+    """Setting it stops the search, as `Limits.cancel` would."""
     held: tuple[Any, Callable[[Any], Answer], Any] | None = None
     """`(value, decode, snapshot)` of the best answer that was handed over, which is `decode(snapshot)`."""
 
@@ -53,7 +72,7 @@ class Incumbent:
         if on_improve is None:
             return
         if isinstance(on_improve, Spectator):
-            on_improve.incumbent = self
+            on_improve.incumbent, self.spectator = self, on_improve
         elif callable(on_improve):
             self.on_improve = on_improve
         else:
@@ -100,6 +119,8 @@ class Incumbent:
         if self.on_improve is None:
             self.held = value, decode, snapshot
             self.note(run, value)
+            if self.spectator is not None:
+                self.spectator.run = run
         elif self.beats((answer := decode(snapshot))[0], self.value):
             self.held = answer[0], tuple, answer
             self._report(run, counts, answer)

@@ -119,7 +119,7 @@ class Run:
     def interrupted(self) -> bool:
         """Whether it is cancelled or out of time, which are the limits that hold during a compile."""
         cancel = self.limits.cancel
-        if cancel is not None and cancel.is_set():
+        if (cancel is not None and cancel.is_set()) or (self.best is not None and self.best.is_cancelled):
             self.stop_status, self.stop_reason = Status.CANCELLED, "cancelled"
         elif self.limits.seconds is not None and self.seconds_left() <= 0:
             self.stop_reason = f"time limit of {self.limits.seconds:g} seconds reached"
@@ -166,7 +166,7 @@ class Run:
     def stopped(self, expanded: int, wanted: int = 0) -> bool:
         """Whether the search must stop rather than go on and take `wanted` more bytes. Sets `due`."""
         limits, now, done, self.expanded = self.limits, self.seconds(), expanded - self.expanded, expanded
-        if self.unlimited or not self.interrupted():
+        if (self.unlimited and self.best is None) or not self.interrupted():
             if limits.nodes is not None and expanded >= limits.nodes:
                 self.stop_reason = f"nodes limit of {limits.nodes} reached"
             elif self.stop_reason is None:

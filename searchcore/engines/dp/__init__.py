@@ -10,7 +10,7 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S, hook
 from searchcore.core.result import Backend, Observer, OnImprove, Result
 from searchcore.engines.dp import memo, stages
-from searchcore.engines.dp.results import best_result, total_result
+from searchcore.engines.dp.results import best_result, keep_best, total_result
 from searchcore.parts.protocols import CYCLE
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
@@ -46,15 +46,16 @@ def dp(
     best = Incumbent(on_improve, objective == "max") if objective in ("min", "max") else None
     if best is None and on_improve is not None and not isinstance(on_improve, Spectator):
         raise InputError(f'on_improve needs the objective "min" or "max": a {objective} does not improve')
-    if hook(problem, "stage"):
-        return _BY_STAGES(problem, backend, limits, observer, objective, best)
-    if hook(problem, "dominance"):
+    is_staged = hook(problem, "stage") is not None
+    if not is_staged and hook(problem, "dominance"):
         raise ProblemError("dominance compares the states of one stage: define stage(state) as well")
-    return _BY_MEMO(problem, backend, limits, observer, objective, best)
+    runner = _COUNTING if objective == "count" else _BY_STAGES if is_staged else _BY_MEMO
+    return runner(problem, backend, limits, observer, objective, best)
 
 
 def _solve(run: Run, objective: str, best: Incumbent | None) -> Result[Any, Any]:
-    run.best = best
+    if best is not None:
+        keep_best(run, best)
     if run.backend == "native":
         found = run.imported("searchcore.engines.dp.natively").evaluate(run, objective)
     else:
@@ -76,3 +77,4 @@ def _cycle_error(path: Sequence[Any], key: Any) -> ProblemError:
 
 # The back ends may break ties differently, so "auto" switches by nodes. With stages a node is more work.
 _BY_MEMO, _BY_STAGES = Runner(_solve, switch_nodes=30_000), Runner(_solve, switch_nodes=12_000)
+_COUNTING = Runner(_solve)  # a count has no ties and no rounding, so the clock may choose

@@ -8,7 +8,7 @@ from searchcore.core.errors import InputError, ProblemError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S, hook
 from searchcore.core.result import Backend, Observer, OnImprove, Result
-from searchcore.engines.dp.results import best_result
+from searchcore.engines.dp.results import best_result, keep_best
 from searchcore.engines.dp.stages import sweep
 from searchcore.parts.protocols import CYCLE, STOPPED
 from searchcore.parts.python.depths import Depths
@@ -51,7 +51,7 @@ def widening(stages: Stages, objective: str) -> int:
 
 
 def _solve(run: Run, objective: str, best: Incumbent) -> Result[Any, Any]:
-    run.best = best
+    keep_best(run, best)
     found = (_BY_STAGE if hook(run.problem, "stage") else _BY_DEPTH)(run, mode=objective, given=(run,))
     if found.ending == CYCLE:
         raise ProblemError(

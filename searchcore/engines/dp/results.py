@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from math import inf
 from typing import Any
 
 from searchcore.core.result import Result, Status
 from searchcore.parts.protocols import EXHAUSTED
 from searchcore.parts.python.recurrence import Evaluated, start_floor
+from searchcore.runtime.incumbent import Incumbent
 from searchcore.runtime.run import Run
+
+
+def keep_best(run: Run, best: Incumbent) -> None:
+    """Have the run keep the best answer so far, beside the problem's bound at the start."""
+    run.best, floor = best, start_floor(run.problem, best.maximise)
+    best.prove(0 - floor if best.maximise else floor)
 
 
 def total_result(run: Run, found: Evaluated) -> Result[Any, Any]:
@@ -29,6 +35,5 @@ def best_result(run: Run, found: Evaluated, maximise: bool) -> Result[Any, Any]:
         if not route:
             return run.result(Status.UNSOLVABLE, found.counts)
         return run.result(Status.SOLVED, found.counts, *route, optimal=True, bound=route.cost)
-    floor = max(found.floor, start_floor(run.problem, maximise))
-    bound = None if abs(floor) == inf else -floor if maximise else floor
+    bound = 0 - found.floor if maximise else found.floor
     return run.result(run.stop_status, found.counts, *route or (), bound=bound, partial=found.path)

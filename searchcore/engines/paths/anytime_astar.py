@@ -14,7 +14,7 @@ from searchcore.core.result import Backend, Observer, OnImprove, Result, Status
 from searchcore.engines.paths.results import fitted
 from searchcore.parts.protocols import EXHAUSTED, STOPPED
 from searchcore.parts.python.passes import Passes
-from searchcore.parts.python.walk import outlook
+from searchcore.parts.python.recurrence import start_floor
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.incumbent import Incumbent
@@ -92,14 +92,11 @@ def _rank_again(tree: Passes, greed: int, best: Any) -> bool:
 
 
 def _solve(run: Run, greed: int, cap: Any, best: Incumbent) -> Result[Any, Any]:
-    run.best, problem = best, run.problem
+    run.best = best
+    best.prove(max(0, start_floor(run.problem, False)))
     counts, ending, route, partial = _LOOP(run, greed, fitted(run, cap), given=(run,))
     if ending == STOPPED:
-        starts = problem.initial_states()
-        bound = min(
-            (0 if problem.is_goal(s) else max(0, outlook(problem, "min", s)) for s in starts), default=0
-        )
-        return run.result(run.stop_status, counts, *route or (), bound=bound, partial=partial)
+        return run.result(run.stop_status, counts, *route or (), partial=partial)
     if route is None:
         return run.result(Status.UNSOLVABLE, counts, bound=cap)
     return run.result(Status.SOLVED, counts, *route, optimal=True, bound=route.cost)

@@ -17,7 +17,7 @@ from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S
 from searchcore.core.result import Backend, Observer, OnImprove, Result
 from searchcore.engines.paths.results import fitted
-from searchcore.engines.trees.results import Query, counted, found
+from searchcore.engines.trees.results import Query, counted, found, keep_best
 from searchcore.parts.protocols import EXHAUSTED, SOLVED, STOPPED
 from searchcore.parts.python.pieces import WalkPiece
 from searchcore.parts.python.position import Start
@@ -163,14 +163,15 @@ def _shared(
     from searchcore.engines.trees import split
 
     run = begin(problem, backend, limits, None)[0]
-    run.best = query.best
     if hasattr(problem, "_split_tree"):
         return split.search_parts(run, query, ask, executor or threads, backend)
+    keep_best(run, query)
     return _result(run, query, split.search(run, query, walk_piece, executor, backend))
 
 
 def _solve(run: Run, query: Query, threads: int) -> Result[Any, Any]:
-    run.best = query.best
+    if query.best is not None:
+        keep_best(run, query)
     if threads > 1 and run.backend == "native":
         split = run.imported("searchcore.engines.trees.split")
         return _result(run, query, split.search(run, query, walk_piece, threads, "native"))

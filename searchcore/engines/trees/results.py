@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 
 from searchcore.core.problem import Problem, hook
 from searchcore.core.result import Result, Status
-from searchcore.parts.protocols import Route
 from searchcore.parts.python.walk import Walked, outlook
 from searchcore.runtime.incumbent import Incumbent
 from searchcore.runtime.run import Run
@@ -30,6 +29,13 @@ class Query(NamedTuple):
         return self.goal, self.memo, self.cap is not None
 
 
+def keep_best(run: Run, query: Query) -> None:
+    """Have the run keep the best answer so far, beside the problem's bound at the start."""
+    run.best = best = query.best
+    if best is not None and query.goal != "first":
+        best.prove(_root_bound(run.problem, query.goal))
+
+
 def counted(
     run: Run, query: Query, counts: Sequence[int], count: int, stopped: bool, partial: Sequence[Any] | None
 ) -> Result[Any, Any]:
@@ -46,8 +52,7 @@ def found(run: Run, query: Query, walked: Walked) -> Result[Any, Any]:
     counts, stopped, _, route, partial = walked[:5]
     optimising = query.goal != "first"
     if stopped:
-        bound = _root_bound(run.problem, query.goal, route) if optimising else None
-        return run.result(run.stop_status, counts, *(route or ()), bound=bound, partial=partial)
+        return run.result(run.stop_status, counts, *(route or ()), partial=partial)
     if route is None:
         return run.result(Status.UNSOLVABLE, counts, bound=None if query.goal == "max" else query.cap)
     return run.result(
@@ -55,14 +60,12 @@ def found(run: Run, query: Query, walked: Walked) -> Result[Any, Any]:
     )
 
 
-def _root_bound(problem: Problem[Any, Any], goal: str, best: Route | None) -> Any:
-    """What an unfinished branch and bound has proved: no path beats the outlook of every start."""
+def _root_bound(problem: Problem[Any, Any], goal: str) -> Any:
+    """What is proved before any search: no path beats the outlook of every start."""
     propagate = hook(problem, "propagate")
     starts = list(problem.initial_states())
     if propagate:
         starts = [state for state in map(propagate, starts) if state is not None]
     hopes = [0 if problem.is_goal(state) else outlook(problem, goal, state) for state in starts]
-    if best is not None:
-        hopes.append(best.cost)
     bound = min(hopes, default=inf) if goal == "min" else max(hopes, default=inf)
     return None if abs(bound) == inf else bound

@@ -55,9 +55,9 @@ def search_parts(
     run: Run, query: Query, ask: Callable[..., Any], workers: Any, backend: Backend
 ) -> Result[Any, Any]:
     """The same for a problem that has its own search, which `ask` calls."""
-    if (
-        backend == "native"
-    ):  # a refusal comes before any work, and workers that share this disk load the kernel
+    run.best = query.best
+    if backend == "native":
+        # A refusal then comes before any work, and workers that share this disk load the kernel.
         trial = ask(run.problem, query._replace(best=_private(query)), backend, Limits(nodes=0), None)
         run.backend, run.compile_seconds = backend, trial.stats.compile_seconds
     with Team(run, ask, workers, backend, whole_parts=True) as team:
