@@ -2,6 +2,7 @@
 
 import itertools
 import operator
+import struct
 
 import pytest
 from hypothesis import given
@@ -57,7 +58,9 @@ def test_loops_over_a_board_are_vectorised_and_mean_the_same(tmp_path, monkeypat
     )
     rows = [(States([board]), n) for board in BOARDS for n in (-3, 0, 1, 2, 7, 255, 256, 257, 2**16 + 1)]
     assert compare_expressions(tmp_path, "b, n", expressions, rows) == []
-    assert vectorised.count(True) >= len(expressions) and all(vectorised)
+    # Where a C long has 32 bits, `sum` must watch for items that outgrow one, and stays a plain loop.
+    plain = sum("sum(" in text for text in expressions) if struct.calcsize("l") == 4 else 0
+    assert vectorised.count(True) >= len(expressions) - plain
 
 
 def swapped(boards, n):
