@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 import attrs
 
 from searchcore.core.costs import plain
-from searchcore.core.errors import ProblemError
+from searchcore.core.errors import InputError, ProblemError
 from searchcore.core.problem import A, S
 from searchcore.core.result import Result
 
@@ -132,6 +132,13 @@ def _bad_score(score: Any, subject: str) -> str | None:
     except TypeError:
         return f"{subject} {score!r:.40}, which is no number"
     return None
+
+
+def whole_number(number: Any, name: str, least: int) -> int:
+    """A caller's argument as an int, which is cut down to what a kernel can hold."""
+    if isinstance(number, bool) or not hasattr(number, "__index__") or number < least:
+        raise InputError(f"{name} must be a whole number, {least} or more, not {number!r}")
+    return min(int(number), 2**60)
 
 
 def misplay(cause: str, moves: Sequence[Any]) -> ProblemError:

@@ -13,8 +13,8 @@ from math import inf
 from typing import Any, NamedTuple
 
 from searchcore.core.costs import plain
-from searchcore.core.errors import InputError, NotCompilable
-from searchcore.core.game import HOOKS, misplay, mistake
+from searchcore.core.errors import NotCompilable
+from searchcore.core.game import HOOKS, misplay, mistake, whole_number
 from searchcore.core.problem import hook
 
 END = -1
@@ -134,11 +134,7 @@ def unbounded(score: Any) -> Any:
 
 def checked_depth(depth: Any) -> int:
     """A caller's `depth`, as a loop takes it."""
-    if depth is None or depth == inf:
-        return END
-    if isinstance(depth, bool) or not hasattr(depth, "__index__") or depth < 0:
-        raise InputError(f"depth must be a whole number, 0 or more, or None; got {depth!r}")
-    return min(int(depth), 2**40)
+    return END if depth is None or depth == inf else whole_number(depth, "depth", 0)
 
 
 def _is_label(move: Any) -> bool:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from searchcore.core.errors import InputError
-from searchcore.core.game import Game, GameResult
+from searchcore.core.game import Game, GameResult, whole_number
 from searchcore.core.limits import Limits
 from searchcore.core.problem import A, S
 from searchcore.core.result import Backend, Observer
-from searchcore.engines.games.memory import Killers, Table
+from searchcore.engines.games.memory import Ordering, Table
 from searchcore.engines.games.results import Request, depth_first_runner
 from searchcore.parts.opening import CONTRADICTION, END, checked_depth
 from searchcore.parts.python.line import NEVER
@@ -26,7 +25,13 @@ _SHARE, _SHARE_IF_STOPPABLE, _FIRST_TRY = 64, 2, 4096
 _ONE_BY_ONE = 32
 """Only a narrow game gets deeper than this, and the passes then lengthen by half."""
 
+_PLIES_A_PASS = 64
+"""A try is also given up at a line of so many plies for each ply of the last pass, as it may never end."""
+
 _BISECTED = 1 << 20
+
+Budget = tuple[int, int]
+"""The count of work, and the ply, at which to give up."""
 
 
 @declare("game", rank=400)
@@ -51,9 +56,7 @@ def alpha_beta(
     positions of the game so far, to which a return is a repetition. `table` and `ordering` turn off the
     transposition table, of at most `table_size` entries, and move ordering with its null windows.
     """
-    if isinstance(table_size, bool) or not hasattr(table_size, "__index__") or table_size < 2:
-        raise InputError(f"table_size must be a whole number, 2 or more, not {table_size!r}")
-    size, horizon = min(int(table_size), 1 << 40), checked_depth(depth)
+    size, horizon = whole_number(table_size, "table_size", 2), checked_depth(depth)
     if limits is not None and limits.memory_mb is not None:
         size = max(2, int(min(size, limits.memory_mb * 2**20 / _ENTRY_BYTES)))
     stoppable = limits is not None and (limits.seconds, limits.nodes, limits.cancel) != (None, None, None)
@@ -68,20 +71,19 @@ def deepening(line: Recall, mode: Any, depth: int, size: int, ordering: bool, st
     Such a try has no horizon, so it can use `bounds`, and what it proves stays in the table for the next one.
     It gets most of the work, unless a limit may call for the answer of a pass.
     """
-    table, killers = Table(line, size), Killers(line)
+    table, order = Table(line, size), Ordering(line, ordering)
     frames = line.stack((0, 0, 0, 0, 0, 0, line.top, line.top, line.top, line.top, line.top, line.top))
     reach, allowance = 0, _FIRST_TRY if depth == END and not stoppable else 0
     while True:
         began = line.work()
         if allowance:
-            horizon, deadline = END, began + allowance
+            horizon, budget = END, (began + allowance, _PLIES_A_PASS * (reach + 2))
         else:
-            reach += 1 if reach < _ONE_BY_ONE else reach // 2
-            horizon = reach = reach if depth == END else min(reach, depth)
-            deadline = NEVER
+            horizon = reach = _deeper(reach, depth, stoppable, ordering and size > 0)
+            budget = NEVER, NEVER
         table.begin_pass(horizon)
         for start in range(line.starts):
-            value = exact_score(line, table, killers, frames, start, deadline, ordering)
+            value = exact_score(line, table, order, frames, budget, start)
             if value is None:
                 break
             line.note(start, value)
@@ -95,40 +97,41 @@ def deepening(line: Recall, mode: Any, depth: int, size: int, ordering: bool, st
         allowance = share * (line.work() - began) if depth == END and not allowance else 0
 
 
-def exact_score(
-    line: Recall, table: Table, killers: Killers, frames: Any, start: int, deadline: int, ordering: bool
-) -> Any:
-    """Narrow the range of a start's score with null windows, if `bounds` gives one, and then find its line.
+def exact_score(line: Recall, table: Table, order: Ordering, frames: Any, budget: Budget, start: int) -> Any:
+    """A start's score, with its best line in hand; or `None`, if the budget or a limit ends the search.
 
-    The first guesses lie towards the ends of the range, where a test is soon over. `None` is a stop.
+    At the end of the game it first narrows the score down, by null windows if `bounds` gives a range, and
+    then follows the table to the line. The first guesses lie towards the ends, where a test is soon over.
     """
     least, most = -line.top, line.top
     if table.horizon == END:
         least, most = line.bounds_of(start)
     while True:
-        if table.size and ordering and -_BISECTED < least <= most - 1 < _BISECTED:
+        for_line = least == most or table.horizon != END or not table.size
+        low, high = _below(line, least), -_below(line, -most)
+        if not for_line and order.is_on and -_BISECTED < least <= most - 1 < _BISECTED:
             low = least + (most - least) // 2
             low = min(low, least // 2) if low <= 0 else max(low, most // 2)
             low = max(least, min(low, most - 1))
             high = low + 1
-        else:
-            low, high = _below(line, least), -_below(line, -most)
         line.begin(start, table.horizon, low, high)
-        value = negamax(line, table, killers, frames, deadline, ordering, low, high)
-        if value is None or low < value < high:
-            return value
+        value = negamax(line, table, order, frames, budget, for_line, low, high)
+        if value is None:
+            return None
         if not least <= value <= most:
             line.fail(CONTRADICTION)
-        least, most = (least, value) if value <= low else (value, most)
+        if for_line:
+            return value
+        least, most = least if value <= low else value, most if value >= high else value
 
 
 def negamax(
     line: Recall,
     table: Table,
-    killers: Killers,
+    order: Ordering,
     frames: Any,
-    deadline: int,
-    ordering: bool,
+    budget: Budget,
+    for_line: bool,
     low: Any,
     high: Any,
 ) -> Any:
@@ -136,6 +139,7 @@ def negamax(
 
     `low`, `high` and `value` are for player 0. The rest belongs to the deepest open position, and is for its
     player: its window began as `(floor, beta)`, and the child in hand is searched in `(alpha, ceiling)`.
+    `for_line` searches on through a known score that lies inside the window, to find the moves.
     """
     frames.clear()
     sign = count = tried = lead = move = choice = 0
@@ -147,17 +151,17 @@ def negamax(
             value = line.evaluate()
         elif value is None:
             least, most, hint = table.recall(low, high)
-            value = most if most <= low else least if least >= high else None
+            value = (
+                most if most <= low else least if least >= high or (least == most and not for_line) else None
+            )
         if value is None:
-            if line.work() >= deadline or line.stopped():
+            if line.work() >= budget[0] or line.ply >= budget[1] or line.stopped():
                 return None
             frames.append((sign, count, tried, lead, move, choice, floor, alpha, ceiling, beta, enough, best))
             sign, count = line.sign(), line.expand()
             table.open()
-            floor, beta, enough = (
-                (low, high, min(most, high)) if sign > 0 else (-high, -low, -max(least, low))
-            )
-            lead = UNKNOWN if not ordering else hint if 0 <= hint < count else killers.lead()
+            floor, beta, sure, hope = (low, high, least, most) if sign > 0 else (-high, -low, -most, -least)
+            floor, enough, lead = max(floor, _below(line, sure)), min(hope, beta), order.lead(hint, count)
             if len(frames) == 1:  # of equal first moves, choose the earliest: keep the order, or try them all
                 lead, enough = (UNKNOWN, enough) if table.horizon == END else (lead, beta)
             tried, move, alpha, ceiling, best = 0, max(lead, 0), floor, beta, -line.infinity
@@ -172,26 +176,36 @@ def negamax(
                     break
                 if score > best or score == best > alpha:
                     best, choice = score, move
-                    if alpha < score < beta:
+                    if for_line and alpha < score < beta:
                         line.adopt(move)
                 tried, alpha = tried + 1, max(alpha, best)
                 if best < enough and tried < count:
                     move = tried - 1 if tried <= lead else tried
                     if len(frames) == 1 and move < choice:
                         alpha = _below(line, best)
-                    ceiling = alpha + 1 if ordering and alpha < alpha + 1 < beta else beta
+                    ceiling = alpha + 1 if order.is_on and alpha < alpha + 1 < beta else beta
                     break
-                if best >= enough and ordering:
-                    killers.reward(move, lead)
+                if best > floor:
+                    order.reward(choice, lead)
                 value = sign * best
                 line.back_up(count - tried, value, sign * alpha, sign * beta)
                 is_least, is_most = (best > floor, best < beta) if sign > 0 else (best < beta, best > floor)
                 table.close(value, is_least, is_most, choice if best > floor else UNKNOWN)
-                sign, count, tried, lead, move, choice, floor, alpha, ceiling, beta, enough, best = (
-                    frames.pop()
-                )
+                frame = frames.pop()
+                sign, count, tried, lead, move, choice, floor, alpha, ceiling, beta, enough, best = frame
         low, high = (alpha, ceiling) if sign > 0 else (-ceiling, -alpha)
         line.enter(move, low, high)
+
+
+def _deeper(reach: int, depth: int, stoppable: bool, guides: bool) -> int:
+    """The next horizon. A pass that no limit can call for serves only to order the moves of the next one."""
+    if depth == END or stoppable:
+        reach += 1 if reach < _ONE_BY_ONE else reach // 2
+    elif guides:
+        reach += 2 - (depth - reach) % 2 if reach < _ONE_BY_ONE else reach
+    else:
+        reach = depth
+    return reach if depth == END else min(reach, depth)
 
 
 def _below(line: Recall, score: Any) -> Any:

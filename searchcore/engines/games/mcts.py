@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from searchcore.core.errors import InputError
-from searchcore.core.game import Game, GameResult, MoveScore
+from searchcore.core.game import Game, GameResult, MoveScore, whole_number
 from searchcore.core.limits import Limits
 from searchcore.core.problem import A, S
 from searchcore.core.result import Backend, Observer, Result, Status
@@ -47,10 +47,10 @@ def mcts(
     1, and is scaled to the scores that are met. A playout that is not over after `playout` moves is scored by
     `evaluate`. `moves` has each first move's visits and mean. One seed gives one answer on both back ends.
     """
-    budget = NEVER if simulations is None else _whole(simulations, "simulations", 1)
+    budget = NEVER if simulations is None else whole_number(simulations, "simulations", 1)
     if not isinstance(exploration, Real) or not 0 <= float(exploration) < inf:
         raise InputError(f"exploration must be a number, 0 or more, not {exploration!r}")
-    settings = checked_seed(seed), budget, float(exploration), _whole(playout, "playout", 0)
+    settings = checked_seed(seed), budget, float(exploration), whole_number(playout, "playout", 0)
     return _RUNNER(game, backend, limits, observer, Request(state, tuple(earlier)), *settings)
 
 
@@ -211,12 +211,6 @@ def _result(
     chosen = max((row for row in top[1:] if row[0] == line[0]), key=lambda row: row[1])
     value = unbounded(least) if least >= most else chosen[3] if chosen[3] == chosen[4] else chosen[2]
     return game_result(ended, opening, Found(unbounded(value), line, least >= most), None, moves)
-
-
-def _whole(number: Any, name: str, least: int) -> int:
-    if isinstance(number, bool) or not hasattr(number, "__index__") or number < least:
-        raise InputError(f"{name} must be a whole number, {least} or more, not {number!r}")
-    return min(int(number), NEVER)
 
 
 _LOOP = Loop(uct, Playouts)

@@ -98,22 +98,26 @@ class Table:
             line.store(0 if to_end else line.ply + 1, 0 if to_end else base + line.ply, least, most, move)
 
 
-class Killers:
-    """The killer heuristic: first try the move that last caused a cut-off at this ply.
+class Ordering:
+    """Which move to try first: the table's, or else the *killer*, which last caused a cut-off at this ply.
 
-    It would spoil a good order of the game's own. So some positions are always searched in that order, and
-    killers are used only while more than one in five of their cut-offs comes after the first move.
+    Killers would spoil a good order of the game's own. So some positions are always searched in that order,
+    and killers are used only while more than one in five of their cut-offs comes after the first move.
     """
 
-    def __init__(self, line: Recall) -> None:
-        self.line, self.doubt = line, _LATE_WEIGHT
+    def __init__(self, line: Recall, is_on: bool) -> None:
+        self.line, self.is_on, self.doubt = line, is_on, _LATE_WEIGHT
 
-    def lead(self) -> int:
-        """The move to try first at the deepest open position; `UNKNOWN` keeps the game's order."""
+    def lead(self, hint: int, count: int) -> int:
+        """For the deepest open position, which has `count` moves. `UNKNOWN` keeps the game's order."""
+        if not self.is_on:
+            return UNKNOWN
+        if 0 <= hint < count:
+            return hint
         return self.line.killer() if self.doubt > 0 and self.line.work() & _SAMPLING else UNKNOWN
 
     def reward(self, move: int, lead: int) -> None:
-        """This move has caused a cut-off."""
+        """This move has caused a cut-off, or was the best one."""
         self.line.set_killer(move)
         if lead == UNKNOWN:
             self.doubt = max(-_MOST_DOUBT, min(_MOST_DOUBT, self.doubt + (_LATE_WEIGHT if move else -1)))

@@ -11,14 +11,13 @@ from searchcore.compiler.link.hashing import MULTIPLIER
 from searchcore.compiler.types.infer import States
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.primitives import blame, defines, without_actions
+from searchcore.parts.native.trail import Trail
 from searchcore.parts.native.vec import Vec
 from searchcore.parts.native.watch import Watch
 from searchcore.parts.opening import BOUNDS, EVALUATE, OUTCOME, PLAYER, SUCCESSORS, TOP
 from searchcore.parts.python.line import NEVER
 
 __unchecked__ = True
-
-_FIRST_BITS = 11
 
 
 class Line:
@@ -49,7 +48,7 @@ class Line:
         self.lowest, self.highest, self.back = self.infinity, -self.infinity, NEVER
         self.generated = self.stored = self.pruned = self.iterations = self.ply = 0
         self.first = self.best = self.last = self.hashed = 0
-        self.name, self.halted = self._key(), False
+        self.name, self.halted = self.key_of(self.like), False
         self.waiting, self.lines = Vec((self.like, 0)), Rows(self.like)
         self.levels = Vec((self.like, self.name, 0, 0, 0, p.scratch_mark()))
         if self.can_repeat:
@@ -57,7 +56,7 @@ class Line:
             for i in range(starts, len(states)):
                 self.state = p.settle("state", states[i])
                 self.identify()
-                self.plies.push(self.name, self.hashed, -1)
+                self.plies.add(self.name, self.hashed)
         self.mark = self.bottom = p.scratch_mark()
 
     def stack(self, like: Any) -> Any:
@@ -76,9 +75,6 @@ class Line:
         p.scratch_rewind(self.mark)
         self.state, self.lines.size = self.waiting[self.first + move][0], self.last
 
-    def _key(self) -> Any:
-        return self.key_of(self.state)
-
     def key_of(self, state: Any) -> Any:
         if not defines(self.game, "key"):
             return state
@@ -87,8 +83,8 @@ class Line:
 
     def identify(self) -> None:
         """Work out the key of the position in hand, and its hash. No two ints have the same hash."""
-        self.name = self._key()
-        self.hashed = (self.name if p.kind(self.name) == "int" else p.hash_of(self.name)) * MULTIPLIER
+        self.name = self.key_of(self.state)
+        self.hashed = (self.name if p.kind(self.name) == "int" else p.hash_in_type(self.name)) * MULTIPLIER
 
     def outcome(self) -> Any:
         blame("outcome", self.state)
@@ -97,8 +93,9 @@ class Line:
             return self._checked(score, OUTCOME)
         if self.can_repeat:
             self.identify()
-            ply = self.plies.find(self.name, self.hashed)
-            if p.unlikely(ply != NEVER):
+            place = self.plies.find(self.name, self.hashed)
+            if p.unlikely(place >= 0):
+                ply = self.ply - (len(self.plies) - place)
                 self.back = min(self.back, ply if ply >= self.fixed else NEVER)
                 return self.zero
         return None
@@ -161,7 +158,7 @@ class Line:
     def _open(self, first: int) -> None:
         self.levels.append((self.state, self.name, self.hashed, self.first, self.best, self.mark))
         if self.can_repeat:
-            self.plies.push(self.name, self.hashed, self.ply)
+            self.plies.add(self.name, self.hashed)
         self.first, self.best, self.mark = first, self.last, p.scratch_mark()
         self.ply += 1
         self.stored = max(self.stored, self.ply)
@@ -227,35 +224,22 @@ def _label(move: Any) -> int:
     return move if p.kind(move) == "int" else p.hash_of(move)
 
 
-class Plies:
-    """The ply of each key on the line: a stack that is also a chained hash table."""
-
-    def __init__(self, like: Any) -> None:
-        self.entries = Vec((like, 0, 0, 0))  # key, hash, ply, and the older entry in its bucket, from 1
-        self.buckets = Vec(0, "i4")
-        self.buckets.resize(1 << _FIRST_BITS)
-        self.shift = 64 - _FIRST_BITS
+class Plies(Trail):
+    """A trail whose keys are hashed once by the caller, and which says where a key is."""
 
     def find(self, key: Any, hashed: int) -> int:
+        """How many keys come before this one, or -1."""
         link = self.buckets[p.shift_right(hashed, self.shift)]
         while p.unlikely(link):
-            other, its_hash, ply, link = self.entries[link - 1]
+            other, its_hash, older = self.entries[link - 1]
             if its_hash == hashed and other == key:
-                return ply
-        return NEVER
+                break
+            link = older
+        return link - 1
 
-    def push(self, key: Any, hashed: int, ply: int) -> None:
-        self.entries.append((key, hashed, ply, 0))
-        first = self.entries.size - 1
-        if p.unlikely(first == self.buckets.size):
-            first, self.shift = 0, self.shift - 1
-            self.buckets.clear()
-            self.buckets.resize(1 << (64 - self.shift))
-        for i in range(first, self.entries.size):
-            key, hashed, ply, _ = self.entries[i]
-            bucket = p.shift_right(hashed, self.shift)
-            self.entries[i], self.buckets[bucket] = (key, hashed, ply, self.buckets[bucket]), i + 1
-
-    def pop(self) -> None:
-        _, hashed, _, older = self.entries.pop()
-        self.buckets[p.shift_right(hashed, self.shift)] = older
+    def add(self, key: Any, hashed: int) -> None:
+        bucket = p.shift_right(hashed, self.shift)
+        self.entries.append((key, hashed, self.buckets[bucket]))
+        self.buckets[bucket] = self.entries.size
+        if p.unlikely(self.entries.size > self.buckets.size):
+            self._grow()
