@@ -8,7 +8,8 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-arm test-windows lint bench docs fuzz
 
 demo: $(VENV)/.base
-	@for puzzle in word_ladder maze sliding sudoku queens crossword knapsack intervals triangle monopoly poker; do \
+	@for puzzle in word_ladder maze sliding sudoku queens crossword knapsack intervals triangle monopoly poker \
+			tic_tac_toe connect_four; do \
 		echo "== $$puzzle"; $(BIN)/searchcore solve $$puzzle || exit 1; echo; done
 	$(BIN)/searchcore bench
 

@@ -63,6 +63,7 @@ class Puzzle:
         example: The text of a small file, read when the user names none (`source.is_example` is then
             true), or a `Problem`. A puzzle driven by options alone, such as `--n 8`, can leave it empty
             and ignore the source.
+        opening: For a game whose example is a late position: the text that `play` and `match` read instead.
         summary: One line for `searchcore list` and `--help`.
         engine: The default engine: a name, or `(name, keyword arguments)` such as
             `("dp", {"objective": "max"})`, or a function `engine(problem)` that gives either.
@@ -93,6 +94,7 @@ class Puzzle:
     name: str
     read: Callable[..., Iterable[Any]] | None = None
     example: Any = ""
+    opening: str | None = attrs.field(default=None, kw_only=True)
     summary: str = attrs.field(default="", kw_only=True)
     options: Sequence[Option] = attrs.field(default=(), kw_only=True)
     engine: str | tuple[str, Mapping[str, Any]] | Callable[..., Any] = attrs.field(

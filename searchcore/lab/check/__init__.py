@@ -8,12 +8,14 @@ from typing import Any
 
 from searchcore.core import foreign
 from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.game import Game
 from searchcore.core.limits import Limits
 from searchcore.core.local import LocalProblem
 from searchcore.core.problem import Problem, hook
 from searchcore.lab.check import rules
 from searchcore.lab.check.backends import Verdict, try_both
 from searchcore.lab.check.futures import Futures
+from searchcore.lab.check.games import check_game
 from searchcore.lab.check.local import check_local
 from searchcore.lab.check.report import KINDS, Coverage, Report
 from searchcore.lab.check.snapshot import fields, snapshot
@@ -26,7 +28,7 @@ _ENGINE_NODES_A_STATE = 25
 
 
 def check(
-    problem: Problem[Any, Any] | LocalProblem[Any, Any],
+    problem: Problem[Any, Any] | LocalProblem[Any, Any] | Game[Any, Any],
     *,
     engine: EngineLike | None = None,
     max_states: int = 2000,
@@ -41,16 +43,17 @@ def check(
     weights are allowed if that engine is `dp`. `ignore` names kinds of finding to leave out.
     """
     problem = foreign.adopt(problem)
-    if not isinstance(problem, Problem | LocalProblem):
+    if not isinstance(problem, Problem | LocalProblem | Game):
         raise ProblemError(f"expected an instance of a searchcore.Problem subclass, got {brief(problem)}")
     if not isinstance(max_states, int) or max_states < 1:
         raise InputError(f"max_states must be a whole number, 1 or more, not {max_states!r}")
     ignored = {ignore} if isinstance(ignore, str) else set(ignore)
     for kind in sorted(ignored - {*KINDS}):
         raise InputError(f"there is no kind of finding named {kind!r}; choose from {', '.join(KINDS)}")
-    if isinstance(problem, LocalProblem):
+    if isinstance(problem, LocalProblem | Game):
         contender = Contender.of(engine or catalog.default_for(problem))
-        return check_local(problem, contender, max_states, seconds, native, ignored)
+        check_kind = check_game if isinstance(problem, Game) else check_local
+        return check_kind(problem, contender, max_states, seconds, native, ignored)
     limits = Limits(seconds=seconds, nodes=max_states * _ENGINE_NODES_A_STATE)
     contender = Contender.of(engine or _usual_engine(problem))
 

@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from searchcore.core.errors import NotCompilable
+from searchcore.core.game import GameResult
 from searchcore.core.limits import Limits
 from searchcore.core.result import Result, Status
 from searchcore.lab.check.space import Space
@@ -51,7 +52,7 @@ def try_both(space: Space, engine: Contender, limits: Limits) -> Verdict:
 def _contrast(a: Result[Any, Any], b: Result[Any, Any], same_path: bool) -> tuple[str, str] | None:
     if a.status is not b.status:
         return a.status.value, b.status.value
-    if (same_path or (a.optimal and b.optimal)) and differ(a.value, b.value):
+    if (same_path or isinstance(a, GameResult) or (a.optimal and b.optimal)) and differ(a.value, b.value):
         return f"the value {number(a.value)}", number(b.value)
     if same_path and a.states != b.states:
         return f"the path {brief(a.actions)}", brief(b.actions)

@@ -31,6 +31,11 @@ KINDS = (
     "delta",
     "apply",
     "moves",
+    "no-moves",
+    "player",
+    "score",
+    "bounds",
+    "repetition",
     "backends",
 )
 _SHOWN_ACTIONS = 12

@@ -1,0 +1,59 @@
+"""Positions as text: the columns played, as in `4453`, with or without a score after them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from problems.connect_four.fast import FastConnectFour
+from problems.connect_four.rules import CELLS, HEIGHT, WIDTH, win_score
+from searchcore import InputError, Source
+
+EMPTY = "-"
+"""The position in which nothing has been played."""
+
+_COLUMNS = {"moves": ["position", "columns", "sequence", "game"], "score": ["value"]}
+_BEST = win_score(7)
+
+
+def read_positions(source: Source) -> Iterator[tuple[tuple[int, ...], int | None] | InputError]:
+    """`(moves, score or None)` for each line, or the error of a line that is malformed."""
+
+    def position(cells: Sequence[str]) -> tuple[tuple[int, ...], int | None]:
+        moves, *rest = cells
+        if len(rest := [cell for cell in rest if cell]) > 1:
+            found = " ".join(cells)
+            raise InputError(f"expected the columns with no spaces, and perhaps a score; found {found!r:.60}")
+        if not moves:
+            raise InputError(f"the moves are missing; write {EMPTY} for the empty board")
+        if re.fullmatch(r"\d[.,]\d+e\+?\d+", moves, re.IGNORECASE):
+            raise InputError(
+                f"{moves!r:.40} is a rounded number; have the spreadsheet keep the moves as text"
+            )
+        return checked_moves(moves), source.integer(rest[0], least=-_BEST, most=_BEST) if rest else None
+
+    source.longest_line = 100_000
+    has_header = source.has_table(_COLUMNS, optional=["score"])
+    return source.parse_each(
+        source.table(_COLUMNS, optional=["score"]) if has_header else source.rows(), position
+    )
+
+
+def checked_moves(moves: str | Iterable[Any]) -> tuple[int, ...]:
+    """The columns played, if each is legal. The error for one that is not says which, counting from 1."""
+    game = FastConnectFour()
+    played: list[int] = []
+    state = game.initial()
+    for place, move in enumerate(() if isinstance(moves, str) and moves == EMPTY else moves, 1):
+        text = str(move)
+        if not (text.isdecimal() and len(text) == 1 and 1 <= int(text) <= WIDTH):
+            raise InputError(f"move {place} is {text!r:.20}, but the columns are 1 to {WIDTH}")
+        if game.outcome(state) is not None:
+            ending = "the board was full" if place > CELLS else f"move {place - 1} won the game"
+            raise InputError(f"move {place} comes after {ending}")
+        if played.count(int(text)) == HEIGHT:
+            raise InputError(f"move {place} is in column {text}, which is full")
+        played.append(int(text))
+        state = game.drop(state, played[-1])
+    return tuple(played)
