@@ -40,6 +40,8 @@ _LAZY = {
     "solve_all": "runtime.workers.batch",
     "check": "lab.check",
     "compare": "lab.compare",
+    "match": "lab.games.match",
+    "play": "lab.games.play",
     "trace": "lab.trace",
     "PatternDatabase": "patterns",
     "Option": "puzzles.plugins",
@@ -74,6 +76,8 @@ if TYPE_CHECKING:
     from searchcore.engines.trees.each import iter_solutions
     from searchcore.lab.check import check
     from searchcore.lab.compare import compare
+    from searchcore.lab.games.match import match
+    from searchcore.lab.games.play import play
     from searchcore.lab.trace import trace
     from searchcore.patterns import PatternDatabase
     from searchcore.puzzles.plugins import Option, Puzzle
@@ -133,8 +137,10 @@ __all__ = [
     "ida_star",
     "iter_solutions",
     "iterative_deepening",
+    "match",
     "mcts",
     "minimax",
+    "play",
     "solve_all",
     "tabu",
     "trace",

@@ -16,6 +16,8 @@ __all__ = ["main"]
 
 COMMANDS = {
     "solve": "solve each instance in a file, or the puzzle's example",
+    "play": "play a two-player game against an engine",
+    "match": "play two engines against each other",
     "list": "show the installed puzzles and the engines that apply",
     "new": "write a small working puzzle with a test",
     "check": "look for mistakes in a puzzle's class",

@@ -15,8 +15,8 @@ from searchcore.lab.text import printable
 
 _IMPORTED = {"searchcore", "problems", "attr", "attrs", "numpy", "llvmlite", "rich", "pytest", "conftest"}
 _USED_IN_SKELETON = {"InputError", "Problem", "Puzzle", "Status", "JUMPS", "PUZZLE"}
-_USED_IN_SKELETON |= {"LocalProblem", "Plan", "EXAMPLE"}
-_KINDS = {"path": "a Problem (the default)", "local": "a LocalProblem"}
+_USED_IN_SKELETON |= {"LocalProblem", "Plan", "EXAMPLE", "Game", "TAKES"}
+_KINDS = {"path": "a Problem (the default)", "local": "a LocalProblem", "game": "a Game"}
 
 
 def main(argv: list[str]) -> int:
@@ -44,7 +44,8 @@ def main(argv: list[str]) -> int:
         common.save(path, string.Template(text).substitute(name=name, Class=title).encode())
 
     target = shlex.quote(f"{puzzle}:PUZZLE")
-    steps = [f"searchcore {command} {target}" for command in ("solve", "check", "compare")]
+    commands = ["solve", "check", *(["play", "match"] if args.kind == "game" else ["compare"])]
+    steps = [f"searchcore {command} {target}" for command in commands]
     lines = [f"Wrote {puzzle} and {test}. Try:", *steps, f"pytest {shlex.quote(test)}"]
     print(*map(printable, lines), sep="\n  ")
     return 0

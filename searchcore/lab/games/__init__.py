@@ -1,0 +1,1 @@
+"""Playing games: a person against an engine, and one engine against another."""
