@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from searchcore.compiler.link import machine
+from searchcore.runtime import builds
 from tests.data import DATA
 
 settings.register_profile(
@@ -22,6 +24,21 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="searchcore-tests-")
         os.environ["SEARCHCORE_CACHE_DIR"] = folder.name
         config.add_cleanup(folder.cleanup)
+
+
+@pytest.fixture(autouse=True)
+def build_in_this_process(request, monkeypatch):
+    """Starting a child process for each of a thousand kernels takes minutes. The runtime's tests keep it."""
+    if "runtime" in request.path.parts[-2:] or request.path.name in ("test_cache.py", "test_compile_lock.py"):
+        return
+    advance = builds.advance
+
+    def advance_here(code, ir, asked):
+        if asked and code.name not in builds.under_way and not machine.load(code):
+            machine.link(code, machine.compiled(code.name, ir))
+        return advance(code, ir, asked)
+
+    monkeypatch.setattr(builds, "advance", advance_here)
 
 
 @pytest.fixture(params=["python", "native"])
