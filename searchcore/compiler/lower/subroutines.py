@@ -58,6 +58,8 @@ class Subroutine:
         self.raises: list[type] = []
         self.effects = Effects()
         self.open = True
+        self.is_recursive = False
+        """Whether a call of it was written while it was open, and so relies on its outputs as they were."""
 
     def outputs(self) -> list[t.Type]:
         return [self.result, *(self.inputs[i] for i in self.changed)]
@@ -90,6 +92,7 @@ def call(cx: Context, function: Function, values: Sequence[Value], run: Run) -> 
     types = list(map(type_of, data))
     alike = [each for each in cx.subroutines if each.key == key]
     if sub := next((each for each in alike if each.open), None):
+        sub.is_recursive = True
         _widen(cx, sub, dict(enumerate(types)), t.NEVER, [], [])
     else:
         sub = next((each for each in alike if _suits(each, types) and each.name in cx.ir.functions), None)
@@ -223,7 +226,7 @@ def _widen(
     sub.raises = list(dict.fromkeys([*sub.raises, *raises]))
     if max(map(t.nesting, [sub.result, *sub.inputs])) > _DEEPEST:
         cx.refuse(f"the values of {sub.function.name} are nested deeper at each call; use flat tuples")
-    if old != (sub.inputs, sub.result, sub.changed, sub.raises):
+    if old[0] != sub.inputs or (sub.is_recursive and old[1:] != (sub.result, sub.changed, sub.raises)):
         raise _Wider(sub)
 
 
