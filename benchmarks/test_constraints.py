@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from problems import crossword, sudoku
-from searchcore import Limits, SearchStopped
+from searchcore import Limits, SearchStopped, backtrack
 from tests.data import DATA
 from tests.problems.crossword_verifier import herald, is_fill
 from tests.problems.sudoku_verifier import rows, solves
@@ -46,9 +46,9 @@ def exact_cover(grid):
 
 
 @pytest.mark.parametrize(("name", "target"), [("top95.txt", 50), ("top1465.txt", None)])
-def test_sudokus(race, name, target):
-    """Lists to lists: as a batch with `solve_many`, which has a solver of its own for Sudoku-shaped models,
-    and one at a time with `solve`, on the general constraint engine.
+def test_sudokus(race, figure, name, target):
+    """Lists to lists: as a batch with `solve_many` and one at a time with `solve`, which both use a special
+    solver for Sudoku-shaped models; and one at a time on the general constraint engine.
 
     "xcover" is its public `covers`, on options built beforehand.
     "xcover, arrays" is its compiled inner solver alone, on arrays built beforehand, and has no target.
@@ -64,7 +64,7 @@ def test_sudokus(race, name, target):
         "xcover, arrays": lambda: [list(next(algorithm_c(*arrays))) for _, arrays in covers],
     }
     answers = race(
-        f"Sudoku {workload}, as a batch",
+        f"Sudoku {workload}, as a batch, special solver",
         ours=lambda: sudoku.solve_many(grids, backend="native"),
         peers=peers,
         target={"xcover": target},
@@ -72,12 +72,23 @@ def test_sudokus(race, name, target):
             sudoku.problem(np.zeros((9, 9), int)).solve_rows(np.reshape(grids, (-1, 81))).expanded.sum()
         ),
     )
+    batch = race.seconds.get("searchcore")
     singly = race(
-        f"Sudoku {workload}, one at a time",
+        f"Sudoku {workload}, one at a time, special solver",
         ours=lambda: [sudoku.solve(grid, backend="native") for grid in grids],
         peers=peers,
     )
-    assert singly["searchcore"] == answers["searchcore"]
+    if batch:
+        share, goal = batch / race.seconds["searchcore"], 0.2 if target else None
+        figure(
+            f"Sudoku {workload}, one at a time, as a share of the batch's speed", share, "x", at_least=goal
+        )
+    general = race(
+        f"Sudoku {workload}, one at a time, general engine",
+        ours=lambda: [backtrack(sudoku.problem(grid), backend="native").solution for grid in grids],
+        peers=peers,
+    )
+    assert singly["searchcore"] == general["searchcore"] == answers["searchcore"]
     assert all(map(solves, grids, answers["searchcore"]))
     for peer in ("xcover", "xcover, arrays"):
         for grid, (kept, _), chosen, ours in zip(

@@ -38,7 +38,7 @@ def test_weighted_maze(race):
         "1024 x 1024 maze",
         ours=lambda: mazes.solve(Maze.from_array(costs, *ends), backend="native"),
         peers={"pyastar2d": lambda: pyastar2d.astar_path(weights, *ends)},
-        target=2,
+        target=2.5,
         rounds=15,
         nodes=searchcore.astar(mazes.problem(Maze.from_array(costs, *ends)), backend="native").stats.expanded,
     )
@@ -86,13 +86,13 @@ def test_moving_ai(race, figure, jump):
             ],
             peers={"w9-pathfinding": lambda f=finder, points=points: [f.find_path(*pair) for pair in points]},
             target=1 if jump else None,
-            rounds=1,
+            rounds=2,
         )
         ours, theirs = (list(map(length, paths)) for paths in answers.values())
         assert ours == pytest.approx(theirs)
         ratios += race.ratios.values()
     if ratios:
-        maps, goal = ("Moving AI", 10 if jump else None) if DATA.is_dir() else ("generated maps", None)
+        maps, goal = ("Moving AI", 10 if jump else 2) if DATA.is_dir() else ("generated maps", None)
         figure(f"{maps}, {method}, geometric mean", geometric_mean(ratios), "x", at_least=goal)
     if jump:
         grid = np.maximum(costs, 0)

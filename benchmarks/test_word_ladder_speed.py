@@ -36,7 +36,7 @@ def test_five_hundred_ladders(race):
         "500 word ladders",
         ours=lambda: [word_ladder.solve_bidirectional(a, b, lexicon, backend="native") for a, b in pairs],
         peers={"networkx": lambda: [nx.bidirectional_shortest_path(graph, a, b) for a, b in pairs]},
-        target=4,
+        target=8,
         rounds=15,
         nodes=sum(searchcore.bidirectional_bfs(each, backend="native").stats.expanded for each in problems),
     )

@@ -5,7 +5,9 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable
+from functools import reduce
 from itertools import chain
+from operator import iadd
 from typing import Any
 
 from problems.sudoku.formats import GridLike, digits_of
@@ -76,10 +78,10 @@ def solve_chunk(
 def _plain_digits(grids: list[Any]) -> bytes | None:
     """The digits of grids that are all nine rows of nine ints, found with no loop in Python."""
     try:
-        rows = list(chain.from_iterable(grids))
+        rows: list[Any] = list(chain.from_iterable(grids))
         if set(map(len, chain(grids, rows))) != {9}:
             return None
-        digits = b"".join(map(bytes, rows)) if set(map(type, rows)) == {list} else bytes(chain(*rows))
+        digits = bytes(bytearray(reduce(iadd, rows, []) if set(map(type, rows)) == {list} else chain(*rows)))
     except (TypeError, ValueError):
         return None
     return None if digits.translate(None, _DIGITS) else digits
@@ -94,5 +96,5 @@ def _batch(digits: bytes, size: int, at_most: int, backend: Backend, limits: Lim
     """Solve a run of grids of one size."""
     import numpy as np
 
-    rows = np.frombuffer(digits, np.uint8).reshape(-1, size * size)
+    rows: Any = np.ndarray((len(digits) // size**2, size**2), np.uint8, digits)
     return empty_board(size).solve_rows(rows, at_most=at_most, backend=backend, limits=limits)

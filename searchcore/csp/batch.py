@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from searchcore.csp.problem import CSP
 
+_BYTES = bytes(range(256))
+
 
 class Batch(NamedTuple):
     """What `CSP.solve_rows` found, with an entry for each row."""
@@ -77,15 +79,20 @@ def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Li
         return blank(0, len(sizes), "python")
     if table.ndim != 2 or table.shape[1] != len(sizes) or (table.size and table.dtype.kind not in "iu"):
         raise _wrong_shape(len(sizes))
-    if table.size and (
-        (table.dtype.kind == "i" and table.min() < 0) or (table.max() > smallest and (table > sizes).any())
-    ):
+    if not _is_within(table, smallest) and (table.min() < 0 or (table > sizes).any()):
         row, variable = np.argwhere((table < 0) | (table > sizes))[0].tolist()
         name, size = csp.variables[variable], sizes[variable]
         raise InputError(f"row {row} gives {name!r} the value number {table[row, variable]}; it has {size}")
     return _RUNNER(
         csp, backend, limits, None, table.astype(np.int32, order="C"), min(operator.index(at_most), 1 << 62)
     )
+
+
+def _is_within(table: NDArray[Any], most: int) -> bool:
+    """Whether every number is from 0 to `most`. For a row of bytes, NumPy would take longer to start."""
+    if table.size <= 256 and table.dtype.char == "B":
+        return not table.tobytes().translate(None, _BYTES[: most + 1])
+    return not table.size or bool(table.min() >= 0 and table.max() <= most)
 
 
 def _wrong_shape(width: int) -> InputError:

@@ -45,7 +45,7 @@ def solve_rows(csp: CSP, run: Run, rows: Any, at_most: int) -> Batch | None:
         position = csp._model.pools[0].position
         start = array("q", [sum(1 << position[value] for value in domain) for domain in csp._domains()])
     found, clock = blank(len(rows), len(start), "native"), _Clock(run)
-    sheet = rows.ravel(), found.counts, found.expanded, found.solutions.ravel()
+    sheet = rows, found.counts, found.expanded, found.solutions
     row = _SEARCH(run, groups, start, *sheet, at_most, clock.most_nodes(), Callback(clock))
     if row < 0:
         return found

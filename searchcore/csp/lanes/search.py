@@ -45,7 +45,7 @@ def search(
         while busy != (1 << LANES) - 1 and waiting < len(counts):
             lane, possible = _lowest(~busy), True
             for v in range(n):
-                given = givens[waiting * n + v]
+                given = givens[waiting, v]
                 domains[v * LANES + lane] = domain = start[v] & (1 << given >> 1 if given else -1)
                 possible &= domain != 0
             rows[lane], lanes.depths[lane] = waiting, 0
@@ -80,7 +80,7 @@ def search(
                 continue
             else:
                 for v in range(0 if counts[row] else n):
-                    solutions[row * n + v] = _lowest(domains[v * LANES + lane]) + 1
+                    solutions[row, v] = _lowest(domains[v * LANES + lane]) + 1
                 counts[row] += 1
             if lanes.depths[lane] == 0 or counts[row] >= at_most:
                 busy ^= 1 << lane
