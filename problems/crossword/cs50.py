@@ -111,6 +111,7 @@ class CrosswordCreator:
         return csp.ac3(self._rules, self.domains, arcs)
 
     def assignment_complete(self, assignment: Assignment) -> bool:
+        """Whether every slot has a word."""
         return all(assignment.get(slot) for slot in self.crossword.variables)
 
     def consistent(self, assignment: Assignment) -> bool:

@@ -65,6 +65,7 @@ class WordList:
         self.is_scored = len(set(scores.values())) > 1
 
     def of_length(self, length: int) -> tuple[str, ...]:
+        """The words that have this many letters, sorted."""
         return self._by_length.get(length, ())
 
     def __len__(self) -> int:

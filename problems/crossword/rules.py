@@ -39,6 +39,7 @@ class Variable:
 
     @property
     def cells(self) -> list[Cell]:
+        """The `(row, column)` of each of its cells, in order."""
         if self.direction == Variable.DOWN:
             return [(self.i + step, self.j) for step in range(self.length)]
         return [(self.i, self.j + step) for step in range(self.length)]

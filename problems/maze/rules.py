@@ -41,10 +41,12 @@ class Maze:
 
     @property
     def height(self) -> int:
+        """The number of rows."""
         return self._terrain.height
 
     @property
     def width(self) -> int:
+        """The number of columns."""
         return self._terrain.width
 
     @property

@@ -48,7 +48,10 @@ class NotCompilable(Exception):
 
 
 class SearchStopped(Exception):
-    """A limit or a cancel ended a search whose caller has no `Result` to look at. `result` is that result."""
+    """A limit or a cancel ended a search. Its `result` holds what had been found by then.
+
+    It is raised by the functions that return something other than a `Result`, and by `raise_if_stopped`.
+    """
 
     def __init__(self, result: Result[Any, Any]) -> None:
         super().__init__(result)

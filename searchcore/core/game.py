@@ -26,6 +26,13 @@ class Game(ABC, Generic[S, A]):
     Write `initial`, `player`, `successors` and `outcome`; the other methods are optional hooks. All of them
     are pure. Every score is for player 0, who wants it high, while player 1 wants it low. A position that
     repeats on the line of play ends that line with the score 0.
+
+    The hooks are:
+
+    - `evaluate(state)`, an estimate of the score for where the depth runs out;
+    - `key(state)`, which is equal for positions that have the same player and the same future;
+    - `bounds(state)`, the least and the most that the score can still be under best play;
+    - `show(state)`, the position as text.
     """
 
     __slots__ = ()

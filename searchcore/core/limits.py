@@ -20,9 +20,13 @@ def _amount(_: object, field: attrs.Attribute[Any], value: Any) -> None:
 
 @attrs.frozen
 class Limits:
-    """When to give up: after so many seconds, expanded nodes or megabytes, or once `cancel` is set.
+    """When a search should give up. Any limit that is left out does not apply.
 
-    Time spent compiling is not counted. Memory is counted above what the process held at the start.
+    Attributes:
+        seconds: The most time that it may take. Under `backend="native"`, compiling does not count.
+        nodes: The most states that it may expand.
+        memory_mb: The most megabytes that it may use, above what the process held when it began.
+        cancel: A `threading.Event` that stops it when set.
     """
 
     seconds: float | None = attrs.field(default=None, validator=_amount)

@@ -19,8 +19,13 @@ M = TypeVar("M")
 class LocalProblem(ABC, Generic[S, M]):
     """An optimisation problem: `LocalProblem[State, Move]`, for `hill_climb`, `anneal` and `tabu`.
 
-    Write `initial`, `cost` and `apply`, and at least one of `propose` and `moves`. Only `apply` changes a
-    state, nothing changes the problem, and all chance comes from `rng`.
+    Write `initial`, `cost` and `apply`, and at least one of `propose` and `moves`. Only `apply` may change a
+    state, nothing may change the problem, and every random choice must come from `rng`.
+
+    - `propose(state, rng)` gives a random move, or `None` if this draw gave none.
+    - `moves(state)` yields every move, for steepest descent and tabu search.
+    - `delta(state, move)` is optional, and gives the change in cost without making the move.
+    - `solution(state)` is optional, and gives the best state in a form for people.
     """
 
     __slots__ = ()

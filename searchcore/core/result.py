@@ -22,7 +22,14 @@ PARTIAL_STATES = 10_000
 
 
 class Status(enum.Enum):
-    """How a search ended. `UNSOLVABLE` is a proof; `LIMIT` and `CANCELLED` are not."""
+    """How a search ended.
+
+    Attributes:
+        SOLVED: It finished with an answer.
+        UNSOLVABLE: It proved that there is no solution.
+        LIMIT: It reached a limit, so its result holds only what it had found by then.
+        CANCELLED: The same, because `Limits.cancel` was set.
+    """
 
     SOLVED = "solved"
     UNSOLVABLE = "unsolvable"
@@ -32,7 +39,18 @@ class Status(enum.Enum):
 
 @attrs.frozen(slots=False)  # several times quicker to build than with slots, which a tiny search notices
 class Stats:
-    """The work that a search did. `seconds` leaves out `compile_seconds`; `stored` is the peak."""
+    """The work that a search did.
+
+    Attributes:
+        expanded: The states whose successors were listed.
+        generated: The successors that were produced; in local search, the moves that were tried.
+        stored: The most states that were held at one time.
+        pruned: The states that were dropped without being expanded.
+        reopened: The times that a state was taken up again because a better way to it was found.
+        iterations: The passes of an engine that makes several.
+        seconds: The time spent searching, which leaves out `compile_seconds`.
+        compile_seconds: The time spent compiling, or loading from the cache.
+    """
 
     expanded: int = 0
     generated: int = 0
@@ -46,7 +64,23 @@ class Stats:
 
 @attrs.frozen(slots=False)
 class Result(Generic[S, A]):
-    """The answer of any engine. Its numbers are Python's own, never NumPy's."""
+    """The answer of any engine. Its numbers are Python's own, never NumPy's.
+
+    Attributes:
+        status: How the search ended.
+        value: A path's weight, a count, an objective or a score. A search that was stopped gives the best
+            answer or the count so far. It is `None` if there is no answer.
+        states: The path, including the start and the goal; `None` if there is no path.
+        actions: The action of each step along that path.
+        solution: The answer in a form for people, which the problem's `solution` hook may choose.
+        optimal: Whether the search proved that `value` is the best.
+        bound: What the search proved of the best value: a lower bound when it minimises.
+        partial: After a stop, the path to the most promising state, cut to its first 10,000 states.
+        stats: The work that was done.
+        backend: Which back end gave the answer: "python" or "native".
+        reason: Which limit was reached, or why native code was not used.
+        history: `(seconds, value, bound)` for each improvement, from an engine that improves its answer.
+    """
 
     status: Status
     value: Any = None
@@ -62,7 +96,7 @@ class Result(Generic[S, A]):
     history: tuple[Improvement, ...] = attrs.field(default=(), eq=False, repr=False)
 
     def raise_if_stopped(self) -> Self:
-        """This result if the search finished; `SearchStopped` after a limit or a cancel."""
+        """Raise `SearchStopped` if a limit or a cancel ended the search, and otherwise give this result."""
         if self.status is Status.LIMIT or self.status is Status.CANCELLED:
             raise SearchStopped(self)
         return self

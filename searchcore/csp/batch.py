@@ -28,7 +28,9 @@ class Batch(NamedTuple):
     solutions: NDArray[Any]
     """The first solution, numbered as the givens are; zeros where there is none."""
     expanded: NDArray[Any]
+    """The nodes that its search expanded."""
     backend: str
+    """The back end that solved the whole batch."""
 
 
 def blank(rows: int, variables: int, backend: str, kept: int = 1) -> Batch:

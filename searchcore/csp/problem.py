@@ -29,11 +29,14 @@ class CSP(Problem[Choices, Any]):
 
     Args:
         inference: One of `INFERENCES`: "none", "forward" checking, or maintained "arc" consistency.
-        variable_order: One of `VARIABLE_ORDERS`: "input"; "mrv", fewest values; "mrv_degree", then most
-            open neighbours; "dom_wdeg", fewest values for the dead ends that its constraints have caused.
-        value_order: One of `VALUE_ORDERS`: "input"; "least_constraining", which rules out fewest of the
-            neighbours' values; "promise", which leaves them most combinations; "score"; "split", which
-            halves the domain.
+        variable_order: One of `VARIABLE_ORDERS`. "input" takes the variables as they were added. "mrv"
+            takes the one with the fewest values left, and "mrv_degree" breaks its ties by the most
+            unassigned neighbours. "dom_wdeg" takes the one with the least domain size divided by the
+            failures of its constraints.
+        value_order: One of `VALUE_ORDERS`. "input" tries the values as they were given.
+            "least_constraining" first tries the one that rules out the fewest of the neighbours' values,
+            "promise" the one that leaves them the most combinations, and "score" the one with the highest
+            score. "split" halves the domain instead.
         restarts: Start again after a growing number of dead ends. The search stays complete.
         seed: Breaks ties by chance, the same way for the same seed and back end.
     """
@@ -80,10 +83,12 @@ class CSP(Problem[Choices, Any]):
 
     @property
     def variables(self) -> tuple[Hashable, ...]:
+        """The names of the variables, in the order in which they were added."""
         return tuple(self._model.numbers)
 
     @property
     def constraints(self) -> tuple[Constraint, ...]:
+        """The constraints, in the order in which they were added."""
         return tuple(self._model.constraints)
 
     @property

@@ -16,9 +16,10 @@ _SHOWN = 50
 
 @attrs.frozen
 class Settled(Problem[int, None]):
-    """An instance that needs no search: it has this `answer` and `value`, or an `obstacle` says why not.
+    """An instance that needs no search: either its `answer` and `value` are known, or an `obstacle` is.
 
-    The command line reports that and runs no engine. To an engine it is one step of `value`, or none.
+    The command line reports that and runs no engine. If you give it to an engine, it is a problem with one
+    step, whose weight is `value`, or with no step if there is an obstacle.
     """
 
     answer: Any = None
@@ -54,7 +55,7 @@ def count_symmetric(part: Problem[S, A], factor: int, **options: Any) -> Result[
 
 
 def listing(indexes: Sequence[int], names: Sequence[str] = ()) -> str:
-    """The chosen rows for people: by name, one a line, where they have names."""
+    """The first 50 chosen rows as text: their indexes, or one line for each if they have `names`."""
     shown = [f"{index:>6}  {names[index]}" if names else str(index) for index in indexes[:_SHOWN]]
     if len(indexes) > _SHOWN:
         shown.append(f"... and {len(indexes) - _SHOWN:,} more; --json lists them all")

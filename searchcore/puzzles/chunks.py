@@ -14,7 +14,10 @@ _FEWEST, _MOST = 12, 800
 
 @attrs.frozen
 class Chunk(Sequence[Any]):
-    """The records of `size` bytes each in `data`, as the problems that `build(record)` makes."""
+    """A sequence of small instances that are held as bytes, for a puzzle's `solve_many`.
+
+    `data` holds a record of `size` bytes for each. Reading an item makes its problem, with `build(record)`.
+    """
 
     data: bytes
     size: int
@@ -33,7 +36,7 @@ class Chunk(Sequence[Any]):
     def gather(
         cls, items: Iterable[Any], size: int, build: Callable[[bytes], Any], *, wait: bool = True
     ) -> Iterator[Any]:
-        """What a reader should yield for these items, in their order.
+        """Group a reader's items into chunks, keeping their order.
 
         An item is the bytes of one or more records, which join a chunk, or anything else, which passes
         through. Without `wait`, no record waits for later ones, as suits a person typing.

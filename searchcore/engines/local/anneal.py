@@ -39,10 +39,11 @@ def anneal(
     limits: Limits | None = None,
     observer: Observer | None = None,
 ) -> Result[Any, Any]:
-    """The best state of a random walk that accepts a rise in cost with the chance `exp(-rise / T)`.
+    """Simulated annealing: the best state that it reaches within `steps` or `seconds`.
 
-    The temperature `T` falls over the budget of `steps` or `seconds`. The engine finds it, unless
-    `temperature` gives the first and the last, or one for the whole walk. It stops early at `target`.
+    It accepts a move that raises the cost with the chance `exp(-rise / T)`, where the temperature `T` falls
+    as the budget is spent. The engine chooses the temperatures, unless `temperature` gives the first and the
+    last, or a single one to keep throughout. It stops early if the cost reaches `target`.
     """
     asked = request(seed, steps, seconds, target, on_improve)
     return _RUNNER(problem, backend, limits, observer, asked, *_checked(temperature))

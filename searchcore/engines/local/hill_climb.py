@@ -27,7 +27,7 @@ def hill_climb(
     limits: Limits | None = None,
     observer: Observer | None = None,
 ) -> Result[Any, Any]:
-    """The best of as many descents as the budget of `steps` or `seconds` allows, each from a new state.
+    """Hill climbing with random restarts: the best state that it reaches within `steps` or `seconds`.
 
     With `moves`, each step takes the best move (steepest descent). Otherwise it takes any proposed move that
     is no worse. It stops early at `target`.

@@ -32,7 +32,7 @@ def tabu(
     limits: Limits | None = None,
     observer: Observer | None = None,
 ) -> Result[Any, Any]:
-    """The best state of a walk that always takes the best move, uphill too, but for the recent ones.
+    """Tabu search: always make the best move that is not tabu, even uphill, and give the best state seen.
 
     It looks at all the `moves`, or else at a sample from `propose`. A move is tabu if it equals one of the
     last `tenure` that were made, unless it leads to a new best. Left out, the tenure varies at random with

@@ -30,10 +30,10 @@ def beam(
     limits: Limits | None = None,
     observer: Observer | None = None,
 ) -> Result[S, A]:
-    """Some path, found layer by layer, keeping the `width` states with the least `cost + heuristic`.
+    """Beam search: a path found by keeping only the `width` best states at each depth. It is not optimal.
 
-    Among equals it keeps the first generated. Fast, and not optimal. A beam that dropped states and then
-    ran dry proves nothing: that is `LIMIT`.
+    The best are those with the least `cost + heuristic`, and among equals, the first generated. If the beam
+    has dropped states and then runs out of them, nothing is proved, so the status is `LIMIT`.
     """
     if not isinstance(width, Integral) or width < 1:
         raise InputError(f"width must be a whole number, 1 or more, not {width!r}")

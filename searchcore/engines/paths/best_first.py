@@ -49,7 +49,7 @@ def dijkstra(
     limits: Limits | None = None,
     observer: Observer | None = None,
 ) -> Result[S, A]:
-    """A cheapest path, without looking at the heuristic."""
+    """Dijkstra's algorithm, or uniform-cost search: a cheapest path, found without the heuristic."""
     return _RUNNER(problem, backend, limits, observer, 0, cost_cap(max_cost))
 
 

@@ -26,10 +26,10 @@ def bfs(
     limits: Limits | None = None,
     observer: Observer | None = None,
 ) -> Result[S, A]:
-    """A path of the fewest steps, among those that weigh at most `max_cost`.
+    """Breadth-first search: a path of the fewest steps, among those that weigh at most `max_cost`.
 
-    `value` is the path's weight. The goal's layer is finished, and the result is `optimal` only if every
-    weight seen was equal.
+    `value` is the path's weight. The fewest steps are also the cheapest path only when all steps cost the
+    same, so `optimal` is true only if every weight up to the goal's depth was equal.
     """
     return _RUNNER(problem, backend, limits, observer, cost_cap(max_cost))
 

@@ -36,7 +36,7 @@ def ida_star(
 ) -> Result[S, A]:
     """A cheapest path, given a heuristic that never overestimates, in memory that grows only with depth.
 
-    It never returns to a state on the current path, but does revisit states by other paths: it suits
+    It never returns to a state on the current path, but does revisit states by other paths. So it suits
     spaces with few transpositions and few distinct costs. `threads` (0 for all cores) or an `executor`
     search the subtrees of each pass side by side, for the same answer.
     """

@@ -36,11 +36,15 @@ def check(
     native: bool = True,
     ignore: Iterable[str] = (),
 ) -> Report:
-    """Look for mistakes in a problem; the report gives a small counterexample of each kind found.
+    """Look for mistakes in a problem. The report gives a small counterexample for each kind that it finds.
 
-    It expands at most `max_states` states, and exploring, testing and each back end get `seconds` each.
-    Unless `native` is false, it compiles the class for `engine` and compares the back ends. Negative
-    weights are allowed if that engine is `dp`. `ignore` names kinds of finding to leave out.
+    Args:
+        problem: A `Problem`, a `LocalProblem` or a `Game`.
+        engine: The engine that the problem is meant for. It decides whether negative weights are allowed.
+        max_states: The most states to expand.
+        seconds: The time that is allowed for exploring, for the tests, and for each back end.
+        native: Whether to compile the class for that engine, and compare the back ends.
+        ignore: The kinds of finding to leave out.
     """
     problem = foreign.adopt(problem)
     if not isinstance(problem, Problem | LocalProblem | Game):
