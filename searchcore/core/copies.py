@@ -8,6 +8,8 @@ from collections import deque
 from types import MemberDescriptorType
 from typing import Any
 
+HELD_TWICE = "the state holds one list or object in two places; hold a copy, or its index"
+
 _ATOMS = frozenset({int, float, bool, str, bytes, complex, type(None)})
 _CONTAINERS = (list, tuple, deque, set, frozenset, dict, bytearray)
 

@@ -12,9 +12,10 @@ from searchcore.compiler.library.intrinsics import known, untyped
 from searchcore.compiler.lower import calls, containers, convert, flow, objects, unions
 from searchcore.compiler.lower.context import Context
 from searchcore.compiler.lower.values import Const, Pack, Val, Value, boolean, integer, type_of
+from searchcore.core.copies import HELD_TWICE
 
 _CHANGEABLE = ("list", "deque", "bytearray", "set", "record", *t.DICTS)
-_HELD_TWICE = "the state holds one list or object in two places; hold a copy, or its index"
+_BOUNDS = ("uge", "%scratch"), ("ule", "%limit")
 
 
 def thawed(value: Any) -> Any:
@@ -119,7 +120,7 @@ def _changeable(
 
 def _visit(seen: Any, address: int) -> None:
     if address in seen:
-        op.fault(_HELD_TWICE)
+        op.fault(HELD_TWICE)
     seen.add(address)
 
 
@@ -165,9 +166,6 @@ def _clone_sequence(cx: Context, value: Val, seen: Value | None) -> Value:
         lambda: Val(value.type, (_clone_items(cx, source, source.length, seen), *value.parts[1:])),
         lambda: value,
     )
-
-
-_BOUNDS = ("uge", "%scratch"), ("ule", "%limit")
 
 
 def _clone_container(cx: Context, value: Val, seen: Value | None) -> Value:

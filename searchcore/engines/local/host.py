@@ -18,7 +18,7 @@ from searchcore.parts.course import NO_STEPS, Plan
 from searchcore.parts.python.local import Walker
 from searchcore.parts.python.random import Random, checked_seed
 from searchcore.runtime import race
-from searchcore.runtime.dispatch import Runner
+from searchcore.runtime.dispatch import Runner, as_one_of_many
 from searchcore.runtime.incumbent import Incumbent
 from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Halted, Run
@@ -56,7 +56,7 @@ def request(seed: Any, steps: Any, seconds: Any, target: Any, on_improve: OnImpr
     return Request(checked_seed(seed), steps, seconds, target, Incumbent(on_improve), {})
 
 
-def local_runner(function: Callable[..., None]) -> Runner[Result[Any, Any]]:
+def local_runner(function: Callable[..., None]) -> Callable[..., Result[Any, Any]]:
     """`runner(problem, backend, limits, observer, request, *args)` runs `function(walker, *args)`."""
     loop = Loop(function, Walker)
 
@@ -76,7 +76,17 @@ def local_runner(function: Callable[..., None]) -> Runner[Result[Any, Any]]:
         status = Status.SOLVED if run.stop_reason is None else run.stop_status
         return run.result(status, counts, value, solution=solution)
 
-    return Runner(solve, takes=LocalProblem)
+    runner = Runner(solve, takes=LocalProblem)
+
+    def call(problem: Any, backend: str, limits: Any, observer: Any, asked: Request, *args: Any) -> Any:
+        if backend == "auto" and asked.seconds and asked.steps is None and asked.target == -inf:
+            # Its length is known, so there is no need to wait and see whether compiling will pay.
+            return as_one_of_many(
+                lambda to: runner(problem, to, limits, observer, asked, *args), asked.seconds
+            )
+        return runner(problem, backend, limits, observer, asked, *args)
+
+    return call
 
 
 class Host:

@@ -12,7 +12,8 @@ from searchcore.compiler import primitives as p
 from searchcore.compiler.link import marshal
 from searchcore.compiler.link.calling import Callback
 from searchcore.compiler.link.intrinsic import deferred
-from searchcore.core.copies import measure
+from searchcore.compiler.types.infer import array_type
+from searchcore.core.copies import HELD_TWICE, measure
 from searchcore.core.errors import NotCompilable
 from searchcore.core.local import checked_cost
 from searchcore.parts.course import Course, Plan
@@ -32,14 +33,15 @@ thaw, clone, read_as, taken_since, leaves_alone = map(
 _WHOLE = 1 << 40
 """A callback gives an int, so the clock gives its share of this."""
 _GARBAGE_BYTES = 1 << 17
-_HELD_TWICE = "the state holds one list or object in two places; hold a copy, or its index"
 
 
 class Walker(Course):
     @staticmethod
     def inputs(problem: Any, mode: None, host: Any) -> tuple[Any, ...]:
         if host.is_tangled:
-            raise NotCompilable(_HELD_TWICE)
+            raise NotCompilable(HELD_TWICE)
+        if array_type(host.first):
+            raise NotCompilable("compiled code cannot change an array; let initial give its tolist()")
         calls = host.keep, lambda: int(host.progress() * _WHOLE), _restarts(host), checked_cost
         return [host.first], host.plan, *map(Callback, calls)
 
@@ -134,7 +136,7 @@ def _restarts(host: Any) -> Callable[[int, Any], int]:
     def restart(number: int, type_: Any) -> int:
         state = host.initial(number)
         if measure(state)[1]:
-            raise NotCompilable(_HELD_TWICE)
+            raise NotCompilable(HELD_TWICE)
         try:
             words, heap = marshal.laid_out([state], type_)
         except marshal.Mismatch:

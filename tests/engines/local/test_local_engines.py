@@ -5,6 +5,7 @@ import random
 import threading
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from searchcore import (
@@ -82,6 +83,13 @@ def test_annealing_beats_descent_with_no_tuning():
     problem = Tour(100)
     descent = hill_climb(problem, steps=100_000, backend="python").value
     assert anneal(problem, backend="native").value < 0.97 * descent
+
+
+def test_a_small_state_is_cooled_more_than_once():
+    events = []
+    anneal(Valley(), steps=200_000, observer=events.append)
+    heats = {event.depth // 10_000: event.details.get("temperature", 0) for event in events}
+    assert heats[0] > 10 * heats[8] < heats[10]
 
 
 def test_given_temperatures_fall_from_the_first_to_the_last():
@@ -188,6 +196,16 @@ def test_a_state_that_holds_one_list_twice_steps_aside():
 
     with pytest.raises(NotCompilable, match="two places"):
         hill_climb(Shared(), backend="native")
+
+
+def test_an_array_as_the_state_runs_in_python():
+    class Arrayed(Tour):
+        def initial(self, rng):
+            return np.array(super().initial(rng))
+
+    assert anneal(Arrayed(), steps=3000, backend="python").value == pytest.approx(Tour().optimum())
+    with pytest.raises(NotCompilable, match="tolist"):
+        anneal(Arrayed(), backend="native")
 
 
 def test_a_move_that_makes_the_state_hold_one_list_twice_steps_aside():
