@@ -4,7 +4,6 @@ It needs Chromium and the `dev` extra. The report is of the quick benchmarks bel
 """
 
 import io
-import random
 import subprocess
 import sys
 import tempfile
@@ -12,8 +11,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from problems import sliding
-from searchcore import compare
 from searchcore.cli import main as command
 from tests.lab.browser import Browser, find_chromium
 
@@ -21,29 +18,41 @@ PICTURES = Path(__file__).with_name("pictures")
 
 BENCHMARKS = """
 import pytest
-import searchcore
 from problems import sliding
 
-@pytest.mark.parametrize("backend", ["python", "native"])
-@pytest.mark.parametrize("engine", ["astar", "ida_star"])
-def test_it(benchmark, engine, backend):
-    benchmark.group = f"8-puzzle by {engine}"
-    problem = sliding.problem((8, 6, 7, 2, 5, 4, 3, 0, 1))
-    run = getattr(searchcore, engine)
-    result = benchmark.pedantic(run, [problem], {"backend": backend}, rounds=5, warmup_rounds=1)
-    benchmark.extra_info.update(solver=backend, nodes=result.stats.expanded)
+pytest_plugins = ["searchcore.testing"]
+
+@pytest.mark.parametrize("engine", ["astar", "astar:weight=2", "ida_star"])
+def test_it(solver_benchmark, benchmark, engine):
+    benchmark.group = "8-puzzle"
+    solver_benchmark(engine, sliding.problem((8, 6, 7, 2, 5, 4, 3, 0, 1)))
 """
+
+TRACES = {
+    "maze": ("maze", "player.jump(20)", ".caption"),
+    "queens": ("queens", "player.jump(107)", ".caption"),
+    "sudoku": (
+        "sudoku --orderings inference=forward,variable_order=mrv",
+        "jumpTo('Dead end', 0)",
+        ".caption",
+    ),
+    "game": ("tic_tac_toe --engines alpha_beta", "jumpTo('Cut off', 4)", ".levels"),
+}
+"""For each: the command's arguments, the script that finds the step to show, and the last element to keep."""
+
+JUMP_TO = """
+function jumpTo(words, skipped) {
+  const { search } = player.panes[0];
+  const said = (step) => search.noteOf(search.at(step).mark).say;
+  const steps = search.steps.map((_, i) => i + 1).filter((step) => said(step).startsWith(words));
+  player.jump(steps[skipped]);
+}"""
 
 
 def write_pages(folder):
-    """Write each page, and give its name, the step to show, and the last element to keep in the picture."""
-    chance = random.Random(1)
-    boards = (tuple(chance.sample(range(9), 9)) for _ in range(40))
-    problems = [sliding.problem(board) for board in boards if sliding.is_solvable(board)]
-    engines = ["bfs", "astar", "astar:weight=2", "ida_star", "greedy"]
-    page = compare(problems, engines, backends="native").to_html()
-    (folder / "compare.html").write_text(page, encoding="utf-8")
-    yield "compare", 0, ".plots"
+    """Write each page, and give its name, a script to run in it, and the last element of its picture."""
+    command(["compare", "tsp", "--html", str(folder / "compare.html")])
+    yield "compare", "", "figure"
 
     (folder / "test_quick.py").write_text(BENCHMARKS)
     runs = [str(folder / f"{name}.json") for name in ("before", "after")]
@@ -52,11 +61,11 @@ def write_pages(folder):
             [sys.executable, "-m", "pytest", "-q", f"--benchmark-json={run}"], cwd=folder, check=True
         )
     command(["report", runs[1], "--baseline", runs[0], "--html", str(folder / "report.html")])
-    yield "report", 0, "figure:nth-child(3)"
+    yield "report", "", ".plots"
 
-    for puzzle, step in ("maze", 120), ("queens", 107):
-        command(["trace", puzzle, "--html", str(folder / f"trace-{puzzle}.html")])
-        yield f"trace-{puzzle}", step, "#legend"
+    for name, (arguments, script, last) in TRACES.items():
+        command(["trace", *arguments.split(), "--html", str(folder / f"trace-{name}.html")])
+        yield f"trace-{name}", f"{JUMP_TO}; {script}", last
 
 
 def main():
@@ -65,8 +74,9 @@ def main():
         pages = list(write_pages(Path(folder)))
         browser = Browser(find_chromium() or sys.exit("Chromium is not installed"))
         try:
-            for name, step, last in pages:
-                browser.open(Path(folder, f"{name}.html"), f"#step={step}", width=1000)
+            for name, script, last in pages:
+                browser.open(Path(folder, f"{name}.html"), width=1000)
+                browser.run(script)
                 bottom = browser.run(f"document.querySelector({last!r}).getBoundingClientRect().bottom")
                 picture = Image.open(io.BytesIO(browser.screenshot())).convert("RGB")
                 picture = picture.crop((0, 0, picture.width, int(bottom) + 12))

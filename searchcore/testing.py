@@ -1,4 +1,7 @@
-"""Helpers for testing your own puzzles."""
+"""Helpers for testing and benchmarking your own puzzles.
+
+To get the `solver_benchmark` fixture, put `pytest_plugins = ["searchcore.testing"]` in your conftest.py.
+"""
 
 from __future__ import annotations
 
@@ -6,8 +9,9 @@ from typing import Any
 
 from searchcore.lab.check import check
 from searchcore.lab.check.report import Report
+from searchcore.lab.fixture import solver_benchmark
 
-__all__ = ["assert_sound"]
+__all__ = ["assert_sound", "solver_benchmark"]
 
 
 def assert_sound(problem: Any, *, must_compile: bool = False, **options: Any) -> Report:

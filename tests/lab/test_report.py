@@ -117,6 +117,49 @@ def test_only_an_input_error_comes_out(data):
         assert len(Report(found, found).table().rows) == len(found.benchmarks)
 
 
+FIXTURE = """
+import itertools
+import pytest
+from searchcore import NotCompilable, Result, Status
+from tests.lab.samples import Stairs
+
+pytest_plugins = ["searchcore.testing"]
+
+@pytest.mark.parametrize("compiles", [True, False])
+def test_fixed(solver_benchmark, compiles):
+    asked = []
+    def solver(problem, backend):
+        if backend == "native" and not compiles:
+            raise NotCompilable("no")
+        asked.append(backend)
+        return Result(Status.SOLVED, 1.5, backend=backend)
+    assert solver_benchmark(solver, None).value == 1.5
+    assert len(asked) > 2 and len(set(asked)) == 1
+
+def test_named(solver_benchmark):
+    assert solver_benchmark("astar", Stairs(3), weight=2, backend="python", limits=None).value == 5
+
+def test_changing(solver_benchmark):
+    backends = itertools.cycle(["python", "native"])
+    def fickle(problem):
+        return Result(Status.SOLVED, backend=next(backends))
+    solver_benchmark(fickle, None)
+"""
+
+
+def test_the_fixture_fixes_the_back_end_and_records_it(tmp_path):
+    pytest.importorskip("pytest_benchmark")
+    found = read(Source(run_pytest(FIXTURE, tmp_path)))
+    assert [(b.solver, b.nodes, b.value, b.backend) for b in found.benchmarks] == [
+        ("solver", 0, "1.5", "native"),
+        ("solver", 0, "1.5", "python"),
+        ("astar:weight=2", 1, "5", "python"),
+        ("fickle", 0, None, "native+python"),
+    ]
+    [(warning, tone)] = Report(found).remarks()
+    assert tone == "warn" and "changed between rounds, so these times are a mixture: fickle." in warning
+
+
 def edited(**changes):
     """A session in which "ours" has these stats or this extra_info."""
     document = benchmark_json({("maze", "ours"): 0.00065, ("maze", "peer"): 1})

@@ -199,3 +199,15 @@ def test_a_tree_of_hostile_states(browser, show, draw):
     assert browser.texts("h1") == [SHOWN]
     assert pixels(browser, ".tree", "open") > 0
     assert caption(browser) == " · ".join(["Expand (depth 0)", *[repr(HOSTILE)] * (not draw), "g 0 · f 0"])
+
+
+def test_a_sudoku_marks_its_givens_deductions_guesses_and_failures(browser, show):
+    show("sudoku --orderings inference=forward,variable_order=mrv", "#step=1")
+    tones = "given", "closed", "open", "pruned"
+    assert [pixels(browser, ".board", tone) > 0 for tone in tones] == [True, False, False, False]
+    browser.run("while (!/^Dead end/.test(document.querySelector('.caption').textContent)) actions.step()")
+    assert all(pixels(browser, ".board", tone) > 0 for tone in tones)
+    assert caption(browser).startswith("Dead end: AllDifferent fails on (")
+    browser.click(".variables summary")
+    browser.run("new Promise(done => setTimeout(done, 200))")
+    assert (len(browser.texts(".variables .given")), len(browser.texts(".variables .failed"))) == (25, 9)

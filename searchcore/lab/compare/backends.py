@@ -26,12 +26,9 @@ def choose(trials: Sequence[Trial]) -> tuple[str, str]:
     for trial, _, entry in entries:
         limits = _shortened(trial.limits or Limits())
         with contextlib.suppress(Exception):  # its row will say what went wrong
-            stats = entry.engine(entry.varied(trial.problem), backend="python", limits=limits).stats
-            if (
-                stats.expanded >= LONG_NODES
-                or stats.seconds >= (limits.seconds or 0)
-                or perf_counter() > deadline
-            ):
+            result = entry.engine(entry.varied(trial.problem), backend="python", limits=limits)
+            is_long = result.stats.expanded >= LONG_NODES or result.stats.seconds >= (limits.seconds or 0)
+            if is_long or perf_counter() > deadline or result.backend == "native":  # as cp_sat always is
                 return "native", ""
     return "python", "every run is short; name the back end native to compile them"
 

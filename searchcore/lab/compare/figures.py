@@ -19,7 +19,7 @@ def figures(by_engine: Mapping[str, Sequence[Row]], instances: Sequence[str]) ->
     """Each engine has one colour in all of them."""
     rows = list(chain(*by_engine.values()))
     colours = {engine: colour for colour, engine in enumerate(by_engine)}
-    improving = list(dict.fromkeys(row.instance for row in rows if row.histories))
+    improving = list(dict.fromkeys(row.instance for row in rows if any(h[1:] for h in row.histories)))
     for instance in improving[:_MOST_INSTANCES]:
         its_rows = [row for row in rows if row.instance == instance]
         yield _value_against_time(its_rows, colours, f", instance {instance}" * (len(instances) > 1))
