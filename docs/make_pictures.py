@@ -4,6 +4,7 @@ It needs Chromium and the `dev` extra. The report is of the quick benchmarks bel
 """
 
 import io
+import random
 import subprocess
 import sys
 import tempfile
@@ -51,7 +52,21 @@ function jumpTo(words, skipped) {
 
 def write_pages(folder):
     """Write each page, and give its name, a script to run in it, and the last element of its picture."""
-    command(["compare", "tsp", "--html", str(folder / "compare.html")])
+    chance, cities = random.Random(1), folder / "cities.txt"
+    cities.write_text("".join(f"{chance.randrange(1000)} {chance.randrange(1000)}\n" for _ in range(100)))
+    command(
+        [
+            "compare",
+            "tsp",
+            str(cities),
+            "--engines",
+            "anneal",
+            "tabu",
+            "hill_climb",
+            "--html",
+            str(folder / "compare.html"),
+        ]
+    )
     yield "compare", "", "figure"
 
     (folder / "test_quick.py").write_text(BENCHMARKS)

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from searchcore import Limits, NotCompilable, Result, Stats, Status, compare
+from searchcore import Limits, NotCompilable, Problem, Result, Stats, Status, compare
 from searchcore.lab.compare.figures import _steps
 from tests.lab.samples import Shuffled, Stairs, Textbook
 
@@ -90,6 +90,15 @@ def test_local_search_takes_its_own_engines():
     table = compare(Shuffled(), backends="python", limits=Limits(nodes=200), seeds=2)
     assert [row.engine for row in table] == ["anneal", "tabu", "hill_climb"]
     assert all(row.value is not None and len(row.histories) == 2 for row in table)
+
+
+def test_anytime_engines_are_plotted_against_time():
+    detour = Problem.from_graph(
+        {"s": {"t": 9, "a": 1}, "a": {"t": 4}}, "s", "t", heuristic=lambda s: 4 * (s == "a")
+    )
+    table = compare(detour, ["anytime_astar", "astar"], repeat=1)
+    assert [[value for _, value, _ in history] for history in table.rows[0].histories] == [[9, 5]]
+    assert "Value against time" in table.to_html() and table.to_html().count("<circle") == 2
 
 
 def test_an_estimate_of_a_game_contradicts_nothing():

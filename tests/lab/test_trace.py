@@ -41,7 +41,18 @@ class Words(Problem):
 
 
 @pytest.mark.parametrize(
-    "engine", ["bfs", "astar", "greedy", "ida_star", "beam:width=2", "backtrack", "count_solutions", "dp"]
+    "engine",
+    [
+        "bfs",
+        "astar",
+        "greedy",
+        "ida_star",
+        "beam:width=2",
+        "backtrack",
+        "count_solutions",
+        "dp",
+        "anytime_astar",
+    ],
 )
 def test_each_node_hangs_from_its_real_parent(engine):
     data = trace_data(trace(Words(), engine))
@@ -71,6 +82,11 @@ def test_the_solution_has_each_action_with_its_g_h_and_f():
         [1, "3", "5", "3", "8"],
         [2, "3", "10", "0", "10"],
     ]
+
+
+def test_a_search_that_ends_away_from_its_solution_closes_with_it():
+    assert not trace_data(trace(Stairs(4)))["panes"][0]["closing"]
+    assert trace_data(trace(Stairs(4), "backtrack:objective=min"))["panes"][0]["closing"]
 
 
 def test_a_cut_trace_names_the_option_and_still_has_the_solution():

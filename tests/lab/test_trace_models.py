@@ -7,7 +7,7 @@ from searchcore import InputError, trace
 from searchcore.csp import CSP, AllDifferent, Linear
 from tests.lab.samples import trace_data
 
-EASY = [[1, 0, 0, 0], [0, 0, 1, 0], [0, 1, 0, 3], [4, 0, 0, 0]]
+EASY = [[0, 2, 3, 4], [3, 0, 1, 2], [2, 1, 0, 3], [4, 3, 2, 0]]
 
 
 def notes(data):
@@ -48,9 +48,9 @@ def test_a_failed_guess_names_its_constraint():
 def test_a_sudoku_needs_no_drawing_to_get_its_grid_and_boxes():
     data = trace_data(trace(sudoku.problem(EASY)))
     (pane,) = data["panes"]
-    assert ["".join(row) for row in data["board"]] == ["1...", "..1.", ".1.3", "4..."]
+    assert ["".join(row) for row in data["board"]] == [".234", "3.12", "21.3", "432."]
     assert sorted(pane["model"]["boxes"]) == [[r, c, 2, 2] for r in (0, 2) for c in (0, 2)]
-    assert totals(pane) == {"given": 5, "deduced": 11, "guessed": 0, "dead ends": 0}
+    assert totals(pane) == {"given": 12, "deduced": 4, "guessed": 0, "dead ends": 0}
 
 
 def test_each_setting_gets_a_pane():

@@ -5,7 +5,7 @@ function drawCosts(canvas, costs, node) {
   const values = costs.flatMap(([, cost, best]) => [cost, best]).filter((value) => value !== null);
   if (!values.length) return () => 0;
   const [low, high, last] = [Math.min(...values), Math.max(...values), costs.at(-1)[0] || 1];
-  const levels = ticks(low, high, 8);
+  const levels = ticks(low, high, 8).filter((level) => level % 1 === 0 || !values.every(Number.isInteger));
   const left = 10 + Math.max(...levels.map((level) => pen.measureText(tickText(level)).width));
   const x = (moves) => left + ((width - left - 24) * moves) / last;
   const y = (cost) => height - 42 - ((height - 54) * (cost - low)) / (high - low || 1);

@@ -63,10 +63,9 @@ class Pane {
   draw() {
     const { search, moment, part, solution } = this;
     const picked = this.selected !== null;
-    // Where the trace does not lead to the solution, its last step shows that in any case.
-    const ends =
-      moment.done && solution.moves.length && (search.cut || !search.steps.length || search.kind === "local");
-    const move = picked ? null : (this.move ?? (ends ? solution.moves.length - 1 : null));
+    const move = picked
+      ? null
+      : (this.move ?? (moment.done && search.closing ? solution.moves.length - 1 : null));
     const node = picked ? this.selected : moment.node;
     const mark = picked ? moment.latest[node] : moment.mark;
     const counts = search.counters.map((name, i) => `${name} ${count(moment.counts[i])}`);

@@ -4,7 +4,7 @@ class Player {
     this.panes = data.panes.map((recorded) => new Pane(recorded, this));
     const longest = (length) => Math.max(0, ...this.panes.map(length));
     this.lengths = {
-      search: longest((pane) => pane.search.steps.length),
+      search: longest((pane) => pane.search.length),
       solution: longest((pane) => pane.solution.moves.length - 1),
     };
     this.positions = { search: 0, solution: 0 };

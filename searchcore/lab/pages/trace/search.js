@@ -2,6 +2,7 @@
 class Search {
   constructor(recorded) {
     Object.assign(this, recorded);
+    this.length = this.steps.length + (this.closing ? 1 : 0);
     this.depths = [];
     this.children = new Map();
     this.parents.forEach((parent, node) => {
@@ -22,15 +23,15 @@ class Search {
   }
 
   at(step) {
-    return new Moment(this, Math.min(step, this.steps.length));
+    return new Moment(this, Math.min(step, this.steps.length), step >= this.length);
   }
 }
 
 // The nodes from `first` up to `size` exist. `mark` is the one that the step is about.
 class Moment {
-  constructor(search, step) {
+  constructor(search, step, done) {
     const [end, first, ...counts] = search.steps[step - 1] ?? [0, 0, ...search.counters.map(() => 0)];
-    Object.assign(this, { search, step, first, counts, done: step === search.steps.length, latest: [] });
+    Object.assign(this, { search, step, first, counts, done, latest: [] });
     for (let mark = 0; mark < end; mark++) this.latest[search.nodeOf(mark)] = mark;
     this.size = this.latest.length;
     this.mark = step ? (search.steps[step - 2]?.[0] ?? 0) : null;

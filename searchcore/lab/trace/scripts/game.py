@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from searchcore.core.result import Event
@@ -48,6 +49,10 @@ class GameScript(Script):
             self._cut_off(event, node, state)
         elif event.kind == "backtrack":
             self._leave(event, node, state)
+
+    def _ends_on(self, line: Sequence[int]) -> bool:
+        """A game's answer is at the root, where its search ends."""
+        return bool(self.marks)
 
     def _enter(self, event: Event, parent: int, state: int) -> None:
         facts = details(event, "action", "player", "horizon")

@@ -81,7 +81,8 @@ class Script:
         self._first = len(self.parents)
 
     def data(self, solution: Sequence[int]) -> dict[str, Any]:
-        """`solution` has the numbers of its states."""
+        """`solution` numbers its states. If the search ends elsewhere, a `closing` step shows it."""
+        line = self._line(solution)
         return {
             "kind": self.kind,
             "legend": self.legend,
@@ -89,10 +90,14 @@ class Script:
             "parents": self.parents,
             "marks": [item for mark in self.marks for item in mark],
             "steps": self.steps,
-            "line": self._line(solution),
+            "line": line,
+            "closing": bool(solution) and bool(self._cut or not self._ends_on(line)),
             "told": self.recording.told,
             "cut": self._cut,
         }
+
+    def _ends_on(self, line: Sequence[int]) -> bool:
+        return bool(self.marks) and self.marks[-1][0] == GOAL and self.marks[-1][1] in line
 
     def _line(self, solution: Sequence[int]) -> list[int]:
         """The nodes of the last pass that lie on the solution, from either end."""
