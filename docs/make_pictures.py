@@ -37,7 +37,8 @@ TRACES = {
         "jumpTo('Dead end', 0)",
         ".caption",
     ),
-    "game": ("tic_tac_toe --engines alpha_beta", "jumpTo('Cut off', 4)", ".levels"),
+    "game": ("tic_tac_toe --engines alpha_beta", "jumpTo('Cut off', 6)", ".panels"),
+    "tour": ("tsp cities.txt --engines anneal:steps=200000", "player.jump(player.length - 40)", ".caption"),
 }
 """For each: the command's arguments, the script that finds the step to show, and the last element to keep."""
 
@@ -79,7 +80,8 @@ def write_pages(folder):
     yield "report", "", ".plots"
 
     for name, (arguments, script, last) in TRACES.items():
-        command(["trace", *arguments.split(), "--html", str(folder / f"trace-{name}.html")])
+        words = [str(cities) if word == cities.name else word for word in arguments.split()]
+        command(["trace", *words, "--html", str(folder / f"trace-{name}.html")])
         yield f"trace-{name}", f"{JUMP_TO}; {script}", last
 
 
@@ -90,14 +92,12 @@ def main():
         browser = Browser(find_chromium() or sys.exit("Chromium is not installed"))
         try:
             for name, script, last in pages:
-                browser.open(Path(folder, f"{name}.html"), width=1000)
+                browser.open(Path(folder, f"{name}.html"), width=1100)
                 browser.run(script)
                 bottom = browser.run(f"document.querySelector({last!r}).getBoundingClientRect().bottom")
                 picture = Image.open(io.BytesIO(browser.screenshot())).convert("RGB")
                 picture = picture.crop((0, 0, picture.width, int(bottom) + 12))
-                picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(
-                    PICTURES / f"{name}.png", optimize=True
-                )
+                picture.save(PICTURES / f"{name}.png", optimize=True)
         finally:
             browser.close()
 

@@ -80,7 +80,8 @@ class Puzzle:
         show: `show(problem, result)` gives the text for people.
         png: `png(problem, result)` gives the bytes of a picture.
         draw: `draw(problem, state)` gives one state for the trace page, as rows of cells: a list of
-            strings, or of lists of short strings. "#" is a wall, "." and " " are empty, "x" is ruled out.
+            strings, or of lists of short strings. "#" is a wall, "." and " " are empty, and "x" is ruled out,
+            unless other small letters appear. It may instead give the text of an SVG image.
         locate: `locate(problem, state)` gives the `(row, col)` of a state that is a place on a fixed board.
             The trace page then draws the board once and colours the frontier on it.
         solve_many: For files of very many small instances. The reader may then yield a picklable sequence

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from searchcore.lab import pages
 from searchcore.lab.pages import plots
 from searchcore.lab.pages.plots import bars
@@ -47,7 +49,7 @@ class Report:
                     amount(benchmark.rounds),
                     amount(benchmark.nodes),
                     *[
-                        Cell(benchmark.value or "-"),
+                        _value_cell(benchmark.value),
                         Cell(benchmark.backend or "-", tone="bad" * doubts.is_mixed(benchmark)),
                     ]
                     * recorded,
@@ -114,6 +116,11 @@ class Report:
         if len(self._workloads) > _MOST_PLOTS:
             drawn.append(pages.banner(f"Only the first {_MOST_PLOTS} workloads are plotted.", "dim"))
         return drawn
+
+
+def _value_cell(value: str | None) -> Cell:
+    is_number = re.fullmatch(r"-?\d+(\.\d+)?", value or "")
+    return amount(None) if value is None else Cell(value, float(value) if is_number else None)
 
 
 def _largest(title: str, items: list[Bar]) -> tuple[str, list[Bar]]:
