@@ -1,5 +1,6 @@
 """What a trace records, and its bounds. The page itself is tested in a browser, in test_trace_page.py."""
 
+import numpy as np
 import pytest
 
 from problems import queens
@@ -87,6 +88,27 @@ def test_the_solution_has_each_action_with_its_g_h_and_f():
 def test_a_search_that_ends_away_from_its_solution_closes_with_it():
     assert not trace_data(trace(Stairs(4)))["panes"][0]["closing"]
     assert trace_data(trace(Stairs(4), "backtrack:objective=min"))["panes"][0]["closing"]
+
+
+def test_states_and_actions_may_be_arrays():
+    class Drift(Problem):
+        def initial(self):
+            return np.zeros(2, int)
+
+        def key(self, state):
+            return state.tobytes()
+
+        def is_goal(self, state):
+            return state[0] == 2
+
+        def successors(self, state):
+            yield np.array([1, 2]), state + np.array([1, 2]), 3
+
+    assert [move[-1] for move in trace_data(trace(Drift()))["panes"][0]["solution"]["moves"]] == [
+        "0",
+        "3",
+        "6",
+    ]
 
 
 def test_a_cut_trace_names_the_option_and_still_has_the_solution():

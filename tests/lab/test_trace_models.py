@@ -34,7 +34,7 @@ def test_a_failed_guess_names_its_constraint():
     assert said[2] == ("Guess", "a = 1") and said[3][0].startswith("Dead end: AllDifferent fails on ")
     assert said[5:] == [
         ("That choice is used up, so take the other branch", "a ≠ 1"),
-        ("No constraint objects, and nothing follows", None),
+        ("No constraint fails, and nothing follows", None),
         ("Guess", "b = 1"),
         ("Propagation deduces 1 value: this is a solution", None),
     ]

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from searchcore.core.problem import hook
 from searchcore.core.result import Status
 from searchcore.csp import CSP
@@ -105,9 +107,16 @@ def _costs(problem: Any, states: Sequence[Any], actions: Sequence[Any]) -> list[
     propagates, costs = hook(problem, "propagate"), [0]
     for state, action, after in zip(states, actions, states[1:], strict=False):
         for its_action, child, weight in islice(problem.successors(state), _MOST_SUCCESSORS):
-            if its_action == action and (propagates or child == after):
+            if _same(its_action, action) and (propagates or _same(child, after)):
                 costs.append(costs[-1] + weight)
                 break
         else:
             return None
     return costs
+
+
+def _same(a: Any, b: Any) -> bool:
+    try:
+        return bool(a == b)
+    except ValueError:  # NumPy compares arrays item by item
+        return bool(np.array_equal(a, b))

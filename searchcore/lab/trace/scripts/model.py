@@ -94,7 +94,7 @@ class ModelScript(Script):
         fixed, narrowed = sum(old > new == 1 for old, new in sizes), sum(old > new > 1 for old, new in sizes)
         found = [f"deduces {plural(fixed, 'value')}"] * bool(fixed)
         found += [f"narrows {plural(narrowed, 'domain')}"] * bool(narrowed)
-        say = f"Propagation {' and '.join(found)}" if found else "No constraint objects, and nothing follows"
+        say = f"Propagation {' and '.join(found)}" if found else "No constraint fails, and nothing follows"
         if event.kind == "goal":
             return self._record(
                 GOAL, event, state, f"{say}: this is a solution", facts=details(event, "value")
