@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Any, ClassVar
 
 import attrs
@@ -87,7 +88,7 @@ def slots_of(pattern: Pattern) -> list[Variable]:
         slots += [Variable(i, found.start(), Variable.ACROSS, len(found[0])) for found in run.finditer(row)]
     for j, column in enumerate(map("".join, zip(*pattern, strict=True))):
         slots += [Variable(found.start(), j, Variable.DOWN, len(found[0])) for found in run.finditer(column)]
-    return sorted(slots)
+    return sorted(slots, key=attrgetter("i", "j", "direction"))
 
 
 def crossings_of(slots: list[Variable]) -> dict[tuple[Variable, Variable], tuple[int, int]]:

@@ -31,6 +31,7 @@ class Posted(NamedTuple):
     propagator: Propagator
     gate: int
     source: Constraint
+    scope: list[int]
     tallies: int | None
     """The variable whose weight counts its failures, if not those of its constraint."""
 
@@ -46,6 +47,8 @@ class Builder:
     """A variable is named by its record in the store, and `pools` has its values. `look` heeds the limits."""
 
     source: Constraint
+    scope: list[int]
+    """The model's constraint that is being posted, and its variables."""
 
     def __init__(
         self, model: Model, settings: Settings, narrowed: Mapping[int, Domain], look: Callable[[int], None]
@@ -76,8 +79,10 @@ class Builder:
         return HEADER + RECORD * self.model.numbers[name]
 
     def variables(self, names: Iterable[Hashable]) -> list[int]:
-        numbers = self.model.numbers
-        return [HEADER + RECORD * numbers[name] for name in names]
+        return self.scope if names is self.source.variables else list(map(self.variable, names))
+
+    def begin(self, source: Constraint, scope: Iterable[int]) -> None:
+        self.source, self.scope = source, [HEADER + RECORD * v for v in scope]
 
     def once(self, name: Hashable, make: Callable[..., T], *args: Any) -> T:
         """What many variables or constraints have in common is made one time."""
@@ -112,7 +117,7 @@ class Builder:
     ) -> None:
         """Run a propagator on these events, or each one's own events, of the variables."""
         record, watches = self.allocate(PROPAGATOR_RECORD), self.watches
-        self.posted.append(Posted(record, propagator, self.gate, self.source, tallies))
+        self.posted.append(Posted(record, propagator, self.gate, self.source, self.scope, tallies))
         flags = REACTS * (propagator.react is not None) | RATES * (propagator.rate is not None)
         each = repeat(events) if isinstance(events, int) else events
         for place, (x, wanted) in enumerate(zip(watched, each, strict=False)):

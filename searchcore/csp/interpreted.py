@@ -31,7 +31,7 @@ class InterpretedStore(Store):
         super().__init__(cells, memoryview(cells).cast("B").cast("Q"), zeros("q", cells[ROOM] + 2048))
         self.network, self.look, self._unlooked = network, look, 0
         for v, domain in narrowed.items():
-            network.narrow(self, network.declared[v], domain)
+            network.give(self, network.declared[v], domain)
 
     def spend(self, work: int) -> None:
         self._unlooked += work

@@ -31,7 +31,9 @@ def network_of(
     may_tabulate: bool = True,
 ) -> Network:
     """`sense` is 1 to minimise the objective, -1 to maximise it, and 0 to leave it out."""
-    holed = frozenset(v for v, domain in narrowed.items() if _needs_holes(model.pools[v], domain))
+    holed = frozenset(
+        [v for v, left in narrowed.items() if len(left) > 1 and _needs_holes(model.pools[v], left)]
+    )
     key = settings.inference, settings.variable_order, settings.value_order, sense, holed, may_tabulate
     if (network := model.lowered.get(key)) is None:
         builder = Builder(model, settings, narrowed, look)
@@ -44,7 +46,7 @@ def network_of(
 
 
 def _needs_holes(pool: Pool, domain: Domain) -> bool:
-    if len(domain) < 2 or isinstance(domain, Span) or not _may_be_bounds(pool):
+    if isinstance(domain, Span) or not _may_be_bounds(pool):
         return False
     return abs(pool.position[max(domain)] - pool.position[min(domain)]) >= len(domain)
 
@@ -126,11 +128,11 @@ class Network:
         blames: dict[int, int] = {}
         lists: dict[int, list[int]] = {}
         tallies = [x + s.WEIGHT for x in self.shown] * (order == "dom_wdeg")
-        for number, (record, propagator, gate, source, own) in enumerate(builder.posted):
+        for number, (record, propagator, gate, source, scope, own) in enumerate(builder.posted):
             if not number & 1023:
                 builder.look(0)
             if id(source) not in blames:
-                blames[id(source)] = self._weigh(builder.variables(source.variables), order, lists, tallies)
+                blames[id(source)] = self._weigh(scope, order, lists, tallies)
             queue = p.SLOW if propagator.slow else p.QUICK
             blame = blames[id(source)] if own is None else self._listed([own + s.WEIGHT])
             cells[record + p.NUMBER : record + p.PROPAGATOR_RECORD] = array(
@@ -213,6 +215,17 @@ class Network:
         """The number of the declared variable that this one is, or stands for."""
         return self.declared.index(self._viewed.get(x, x))
 
+    def give(self, store: s.Store, x: int, domain: Domain) -> None:
+        """`narrow`, on a new store. There every variable is awake already, and nothing need be saved."""
+        cells, pool = store.cells, self.pools[x]
+        if len(domain) != 1 or cells[x + s.WIDTH] != 1:
+            self.narrow(store, x, domain)
+            return
+        (value,) = domain
+        code = value if pool.own_range else pool.position[value]
+        cells[x + s.MIN], cells[x + s.MAX], cells[x + s.SIZE] = code, code, 1
+        store.bits[x + s.WORD] = 1 << (code - cells[x + s.BASE])
+
     def narrow(self, store: s.Store, x: int, domain: Iterable[Any]) -> None:
         """Leave a variable only these of its values."""
         pool = self.pools[x]
@@ -246,12 +259,12 @@ class Network:
 def _post_all(builder: Builder, rated: bool) -> None:
     model = builder.model
     if not all(pool.values for pool in model.pools):
-        builder.source = _Impossible(())
+        builder.begin(_Impossible(()), ())
         builder.fail()
         return
-    for constraint in model.constraints:
+    for constraint, scope in zip(model.constraints, model.scopes, strict=True):
         builder.look(0)
-        builder.source = constraint
+        builder.begin(constraint, scope)
         if builder.settings.inference == "none" and len(constraint.variables) > 1:
             builder.propagators("gate").post_check(builder, constraint)
         else:

@@ -36,8 +36,8 @@ class Objective(NamedTuple):
 
 
 def post_objective(builder: Builder, objective: Linear, sense: int) -> Objective:
-    builder.source, sums = objective, builder.propagators("sums")
-    variables = builder.variables(objective.variables)
+    builder.begin(objective, builder.model.scope(objective))
+    variables, sums = builder.scope, builder.propagators("sums")
     signs = {x: sense * ((w > 0) - (w < 0)) for x, w in zip(variables, objective.weights, strict=True)}
     scaled = sums.scaled(builder, objective)
     if scaled is None:

@@ -136,8 +136,10 @@ class Store:
         low, high = cells[x + MIN], cells[x + MAX]
         if value < low or value > high:
             return
-        if cells[x + WIDTH]:
-            self.drop(x, (value - cells[x + BASE]) >> 6, 1 << ((value - cells[x + BASE]) & 63))
+        if cells[x + WIDTH] == 1:
+            self.drop_small(x, 1 << (value - cells[x + BASE]))
+        elif cells[x + WIDTH]:
+            self._remove_from_wide(x, value - cells[x + BASE])
         elif value in (low, high):
             self.keep_between(x, low + (value == low), high - (value == high))
 
@@ -153,7 +155,7 @@ class Store:
         elif cells[x + WIDTH] == 0:
             self._shrink(x, low, high, high - low + 1)
         elif cells[x + WIDTH] == 1:
-            self.drop(x, 0, -2 << (high - cells[x + BASE]) | ~(-1 << (low - cells[x + BASE])))
+            self.drop_small(x, -2 << (high - cells[x + BASE]) | ~(-1 << (low - cells[x + BASE])))
         else:
             mask, first, last = cells[MASK], low - cells[x + BASE], high - cells[x + BASE]
             for w in self.words(x):
@@ -163,31 +165,34 @@ class Store:
             self.narrow(x)
 
     @twins.outlined
-    def drop(self, x: int, w: int, gone: int) -> None:
-        """Remove values from one word of a bit set."""
-        cells, bits = self.cells, self.bits
-        cell, base = cells[x + FIRST] + w, cells[x + BASE]
-        gone &= bits[cell]
-        if not gone:
-            return
-        word, size = bits[cell] ^ gone, cells[x + SIZE] - bit_count(gone)
-        if size == 0:
+    def drop_small(self, x: int, gone: int) -> None:
+        """Remove values from a bit set that is one word."""
+        word = self.bits[x + WORD] & ~gone
+        if not word:
+            self.cells[FAILED] = 1
+        elif word != self.bits[x + WORD]:
+            base = self.cells[x + BASE]
+            self._shrink(x, base + lowest_bit(word), base + highest_bit(word), bit_count(word))
+            self.bits[x + WORD] = word
+
+    def _remove_from_wide(self, x: int, offset: int) -> None:
+        cells, bits, first, base = self.cells, self.bits, self.cells[x + FIRST], self.cells[x + BASE]
+        cell, bit = first + (offset >> 6), 1 << (offset & 63)
+        if cells[x + SIZE] == 1:
             cells[FAILED] = 1
-            return
-        if cells[x + WIDTH] == 1:
-            low, high = base + lowest_bit(word), base + highest_bit(word)
-        else:
+        elif bits[cell] & bit:
             self._save(cell, cell + 2 * cells[x + WIDTH])
-            bits[cell] = word
-            first, lower, upper = cell - w, (cells[x + MIN] - base) >> 6, (cells[x + MAX] - base) >> 6
+            bits[cell] ^= bit
+            lower, upper = (cells[x + MIN] - base) >> 6, (cells[x + MAX] - base) >> 6
             while not bits[first + lower]:
                 lower += 1
             while not bits[first + upper]:
                 upper -= 1
-            low = base + 64 * lower + lowest_bit(bits[first + lower])
-            high = base + 64 * upper + highest_bit(bits[first + upper])
-        self._shrink(x, low, high, size)
-        bits[cell] = word
+            low, high = (
+                64 * lower + lowest_bit(bits[first + lower]),
+                64 * upper + highest_bit(bits[first + upper]),
+            )
+            self._shrink(x, base + low, base + high, cells[x + SIZE] - 1)
 
     def mask(self) -> int:
         """The index in `bits` of word 0 of the mask."""
@@ -199,7 +204,7 @@ class Store:
         cells, bits = self.cells, self.bits
         mask, first, width, count = cells[MASK], cells[x + FIRST], cells[x + WIDTH], cells[x + WORD]
         if width == 1:
-            self.drop(x, 0, ~bits[mask])
+            self.drop_small(x, ~bits[mask])
             return
         self.spend(count)
         live, size = first + width, 0

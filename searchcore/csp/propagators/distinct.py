@@ -7,19 +7,34 @@ import attrs
 from searchcore.csp.branching import Merit
 from searchcore.csp.builder import MOST_WORTH_BITS, Builder
 from searchcore.csp.constraints import AllDifferent
+from searchcore.csp.propagators import Ints
 from searchcore.csp.propagators.keys import Keyed, keys_of
 from searchcore.csp.store import ASSIGNED, FIXED, OPEN, Store
+from searchcore.csp.twins import lowest_bit
 
 __unchecked__ = True
 
 
 @attrs.define
 class Distinct(Keyed):
+    """If all keys fit in a word, `lifts` has the key of each variable's bit 0."""
+
+    lifts: Ints
     only_assigned: int
 
     def react(self, store: Store, place: int) -> None:
         variables, key = self.variables, self.key(place, store.min(self.variables[place]))
         store.spend(len(variables))
+        if len(self.lifts):
+            holders = 0  # they are gathered first, since a branch on each would be hard to predict
+            for other in range(len(variables)):
+                holders |= (store.small_word(variables[other]) << self.lifts[other] >> key & 1) << other
+            holders ^= 1 << place
+            while holders:
+                other = lowest_bit(holders)
+                store.drop_small(variables[other], 1 << (key - self.lifts[other]))
+                holders &= holders - 1
+            return
         for other in range(len(variables)):
             y, code = variables[other], self.code(other, key)
             if (
@@ -54,7 +69,11 @@ def post(builder: Builder, constraint: AllDifferent) -> None:
         builder.prefer_holes(keys.variables)
     declared = keys.variables == builder.variables(constraint.variables)
     checking = builder.settings.inference == "none" and builder.gate == OPEN and declared
-    builder.post(Distinct(*keys, int(checking)), keys.variables, FIXED)
+    fits = max(keys.keys, count) <= 64 and not keys.tables and not checking
+    lifts = [
+        builder.pools[x].span.start + k for x, k in zip(keys.variables, keys.shifts, strict=True) if fits
+    ]
+    builder.post(Distinct(*keys, lifts, int(checking)), keys.variables, FIXED)
     if not builder.is_arc or count == 2:
         return
     if strength == "matching" and keys.keys <= MOST_WORTH_BITS:
@@ -62,5 +81,7 @@ def post(builder: Builder, constraint: AllDifferent) -> None:
     elif strength != "singles" and not keys.tables:
         builder.propagators("hall").post(builder, keys)
     elif keys.keys < 2 * count + (-1 if constraint.offsets else 8):  # with more, one is hardly ever needed
-        fits = max(keys.keys, count) <= 64 and not keys.tables
-        builder.propagators("word_singles" if fits else "singles").post(builder, keys, not constraint.offsets)
+        if fits:
+            builder.propagators("word_singles").post(builder, keys, lifts, not constraint.offsets)
+        else:
+            builder.propagators("singles").post(builder, keys)

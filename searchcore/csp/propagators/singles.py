@@ -34,7 +34,7 @@ class Singles(Keyed):
                     store.fix(self.variables[places[key]], self.code(places[key], key))
 
 
-def post(builder: Builder, keys: Keys, plain: bool) -> None:
+def post(builder: Builder, keys: Keys) -> None:
     builder.need_holes(keys.variables)
     builder.need_scratch(keys.keys)
     builder.post(Singles(*keys), keys.variables, REDUCED)

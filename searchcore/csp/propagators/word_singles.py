@@ -24,20 +24,20 @@ _MOST_GROUPS_OF_A_VARIABLE = 16
 class WordSingles(Propagator):
     """Each overlap is a bit for each place that the other group shares, and a list of its other variables.
 
-    In `rests`, such a list has each variable and its shift, and ends with a 0.
+    In `rests`, such a list has each variable and its lift, and ends with a 0.
     """
 
     variables: Ints
-    shifts: Ints
+    lifts: Ints
     overlaps: Words
     rests: Ints
 
     def propagate(self, store: Store) -> None:
-        variables, shifts = self.variables, self.shifts
+        variables, lifts = self.variables, self.lifts
         once = twice = fixed = open_places = 0
         store.spend(len(variables))
         for place in range(len(variables)):
-            keys = store.small_word(variables[place]) << shifts[place]
+            keys = store.small_word(variables[place]) << lifts[place]
             twice |= once & keys
             once |= keys
             fixed |= 0 if keys & (keys - 1) else keys
@@ -47,8 +47,8 @@ class WordSingles(Propagator):
             store.fail()
         elif bit_count(once) == len(variables) and hidden:
             for place in range(len(variables)):
-                if own := store.small_word(variables[place]) << shifts[place] & hidden:
-                    store.drop(variables[place], 0, ~(1 << (lowest_bit(own) - shifts[place])))
+                if own := store.small_word(variables[place]) << lifts[place] & hidden:
+                    store.drop_small(variables[place], ~(1 << (lowest_bit(own) - lifts[place])))
         elif bit_count(once) == len(variables) and twice:
             for k in range(0, len(self.overlaps), 2):
                 inside = open_places & self.overlaps[k]
@@ -57,25 +57,22 @@ class WordSingles(Propagator):
                     rest = self.overlaps[k + 1]
                     while confined and (x := self.rests[rest]):
                         if gone := store.small_word(x) << self.rests[rest + 1] & confined & ~fixed:
-                            store.drop(
-                                x, 0, gone >> self.rests[rest + 1] & ~(-2 << (63 - self.rests[rest + 1]))
+                            store.drop_small(
+                                x, gone >> self.rests[rest + 1] & ~(-2 << (63 - self.rests[rest + 1]))
                             )
                         rest += 2
 
     def _keys(self, store: Store, places: int) -> int:
         keys = 0
         while places:
-            keys |= store.small_word(self.variables[lowest_bit(places)]) << self.shifts[lowest_bit(places)]
+            keys |= store.small_word(self.variables[lowest_bit(places)]) << self.lifts[lowest_bit(places)]
             places &= places - 1
         return keys
 
 
-def post(builder: Builder, keys: Keys, plain: bool) -> None:
+def post(builder: Builder, keys: Keys, lifts: Ints, plain: bool) -> None:
     """`plain` groups whose keys mean the same are told of their overlaps, as each is posted."""
-    shifts = [
-        builder.pools[x].span.start + shift for x, shift in zip(keys.variables, keys.shifts, strict=True)
-    ]
-    group = WordSingles(keys.variables, shifts, array("Q"), [])
+    group = WordSingles(keys.variables, lifts, array("Q"), [])
     builder.post(group, keys.variables, REDUCED)
     if not plain or builder.gate != OPEN:
         return
@@ -94,5 +91,5 @@ def _note_overlap(group: Any, other: WordSingles) -> None:
     shared = set(group.variables).intersection(other.variables)
     if 1 < len(shared) < len(other.variables):
         group.overlaps.extend((sum(1 << group.variables.index(x) for x in shared), len(group.rests)))
-        pairs = zip(other.variables, other.shifts, strict=True)
+        pairs = zip(other.variables, other.lifts, strict=True)
         group.rests.extend([*chain.from_iterable(pair for pair in pairs if pair[0] not in shared), 0])
