@@ -157,12 +157,35 @@ class Store:
         elif cells[x + WIDTH] == 1:
             self.drop_small(x, -2 << (high - cells[x + BASE]) | ~(-1 << (low - cells[x + BASE])))
         else:
-            mask, first, last = cells[MASK], low - cells[x + BASE], high - cells[x + BASE]
-            for w in self.words(x):
-                self.bits[mask + w] = self.word(x, w) if first >> 6 <= w <= last >> 6 else 0
-            self.bits[mask + (first >> 6)] &= -1 << (first & 63)
-            self.bits[mask + (last >> 6)] &= ~(-2 << (last & 63))
-            self.narrow(x)
+            self._trim(x, low - cells[x + BASE], high - cells[x + BASE])
+
+    @twins.outlined
+    def _trim(self, x: int, low: int, high: int) -> None:
+        """Keep the offsets from `low` to `high` of a wide bit set. Only the words outside them are read."""
+        cells, bits, first, base = self.cells, self.bits, self.cells[x + FIRST], self.cells[x + BASE]
+        lower, upper, size = low >> 6, high >> 6, cells[x + SIZE]
+        bottom, top = bits[first + lower] & -1 << (low & 63), bits[first + upper] & ~(-2 << (high & 63))
+        while not bottom:
+            lower += 1
+            bottom = bits[first + lower]
+        while not top:
+            upper -= 1
+            top = bits[first + upper]
+        low, high = 64 * lower + lowest_bit(bottom), 64 * upper + highest_bit(top)
+        if low > high:
+            cells[FAILED] = 1
+            return
+        w, end = (cells[x + MIN] - base) >> 6, (cells[x + MAX] - base) >> 6
+        self.spend(end - w - upper + lower)
+        while w <= end:
+            word = bits[first + w] if lower <= w <= upper else 0
+            word &= (bottom if w == lower else word) & (top if w == upper else word)
+            if word != bits[first + w]:
+                size -= bit_count(word ^ bits[first + w])
+                self._save(first + w, first + 2 * cells[x + WIDTH] + w)
+                bits[first + w] = word
+            w = upper if lower <= w < upper else w + 1
+        self._shrink(x, base + low, base + high, size)
 
     @twins.outlined
     def drop_small(self, x: int, gone: int) -> None:
@@ -253,6 +276,10 @@ class Store:
     def wake(self, x: int) -> None:
         """Have the variable's propagators run as though it had changed."""
         self._note(x, BOUNDS | REDUCED, 0)
+
+    def look_again(self, x: int) -> None:
+        """An idempotent propagator has changed this variable in a way that it must follow up after all."""
+        self.cells[x + CAUSE] = 0
 
     def _note(self, x: int, events: int, cause: int) -> None:
         cells = self.cells

@@ -65,8 +65,7 @@ def post(builder: Builder, constraint: AllDifferent) -> None:
     if count == 1:
         return
     keys, strength = keys_of(builder, constraint), constraint.strength
-    if strength != "bounds":
-        builder.prefer_holes(keys.variables)
+    builder.prefer_holes(keys.variables)
     declared = keys.variables == builder.variables(constraint.variables)
     checking = builder.settings.inference == "none" and builder.gate == OPEN and declared
     fits = max(keys.keys, count) <= 64 and not keys.tables and not checking

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 
@@ -30,6 +30,7 @@ class Sum(Propagator):
     high: int
     switch: int
     value: int
+    idempotent: ClassVar[bool] = True
 
     def propagate(self, store: Store) -> None:
         variables, weights, switch = self.variables, self.weights, self.switch
@@ -57,6 +58,9 @@ class Sum(Propagator):
                     if weight > 1:
                         rise, fall = rise // weight, fall // weight
                     store.keep_between(x, high - fall, low + rise)
+                    past_a_hole = store.min(x) > max(low, high - fall) or store.max(x) < min(high, low + rise)
+                    if weight > 1 or past_a_hole:
+                        store.look_again(x)
 
 
 def post(builder: Builder, constraint: Linear) -> None:
