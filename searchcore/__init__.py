@@ -50,6 +50,7 @@ _LAZY = {
     "write_whole": "core.storage",
 }
 _catalog.MODULES += (f"searchcore.{module}" for module in _LAZY.values() if module.startswith("engines."))
+_catalog.DEFERRED |= dict.fromkeys(["lns", "min_conflicts", "cp_sat"], "searchcore.csp")
 
 if TYPE_CHECKING:
     from searchcore.core.storage import write_whole

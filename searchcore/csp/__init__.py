@@ -13,6 +13,9 @@
 
 from searchcore.csp.batch import Batch
 from searchcore.csp.constraints import Agree, AllDifferent, Constraint, Linear, Predicate, Table
+from searchcore.csp.engines.cp_sat import cp_sat
+from searchcore.csp.engines.lns import lns
+from searchcore.csp.engines.min_conflicts import min_conflicts
 from searchcore.csp.global_constraints import Count, Cumulative, Element, Implies, NoOverlap, Regular
 from searchcore.csp.local_store import LocalStore
 from searchcore.csp.model import INFERENCES, VALUE_ORDERS, VARIABLE_ORDERS
@@ -40,6 +43,9 @@ __all__ = [
     "Table",
     "ac3",
     "consistent",
+    "cp_sat",
+    "lns",
+    "min_conflicts",
     "node_consistency",
     "order_values",
     "revise",

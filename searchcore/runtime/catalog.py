@@ -25,6 +25,9 @@ class Declaration(NamedTuple):
 MODULES: list[str] = []
 """The modules that hold engines. `searchcore` lists them, and they are imported when first needed."""
 
+DEFERRED: dict[str, str] = {}
+"""Engines whose module is slow to import, and that module. It is imported only if one of them is named."""
+
 ENGINES: list[str]
 PATH_ENGINES: list[str]
 """Names, in order of rank."""
@@ -35,7 +38,9 @@ _DECLARED: dict[str, Declaration] = {}
 def __getattr__(name: str) -> list[str]:
     if name not in ("ENGINES", "PATH_ENGINES"):
         raise AttributeError(name)
-    return [n for n, declared in _declared().items() if name == "ENGINES" or declared.question == "path"]
+    if name == "ENGINES":
+        return [*(n for n in _declared() if n not in DEFERRED), *DEFERRED]
+    return [n for n, declared in _declared().items() if declared.question == "path"]
 
 
 @cache
@@ -62,8 +67,12 @@ def declare(question: str, rank: int, needs: tuple[str, ...] = (), usual: bool =
 
 def engine(name: str) -> Callable[..., Result[Any, Any]]:
     """The engine with this name."""
+    if name in DEFERRED:
+        import_module(DEFERRED[name])
     if name not in (declared := _declared()):
-        raise InputError(f"there is no engine named {name!r}; choose from {', '.join(declared)}")
+        raise InputError(
+            f"there is no engine named {name!r}; choose from {', '.join(__getattr__('ENGINES'))}"
+        )
     return declared[name].function
 
 

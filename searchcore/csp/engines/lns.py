@@ -1,0 +1,96 @@
+"""Large-neighbourhood search: keep most of the best solution, and search the rest for a better one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal
+
+from searchcore.core.limits import Limits
+from searchcore.core.result import Backend, Observer, OnImprove, Result
+from searchcore.csp.engines.shared import check_objective
+from searchcore.csp.problem import CSP
+from searchcore.csp.solver import EXHAUSTED, STOPPED, SWITCH_NOW
+from searchcore.parts.python.random import Random, checked_seed
+from searchcore.runtime.catalog import declare
+from searchcore.runtime.dispatch import Runner
+from searchcore.runtime.incumbent import Incumbent
+from searchcore.runtime.run import Run
+
+if TYPE_CHECKING:
+    from searchcore.csp.engines.neighbourhoods import Neighbourhoods
+    from searchcore.csp.engines.rounds import Rounds
+
+_FAILURES, _PATIENCE = 30.0, 40.0
+"""At first: the dead ends that a round may meet, and the rounds without a gain that make a stall."""
+_FAILURES_GROWTH, _PATIENCE_GROWTH, _RESTART_GROWTH = 1.2, 1.6, 1.1
+_PROOF_SHARE, _PROBE_SHARE = 0.5, 0.03
+"""Of the dead ends that a stall may cost: what the whole model then gets, and each test of a bound."""
+
+
+@declare("arrangement", rank=104, needs=("_search_tree",), usual=False)
+def lns(
+    csp: CSP,
+    objective: Literal["min", "max"] = "min",
+    seed: int = 0,
+    *,
+    on_improve: OnImprove | None = None,
+    backend: Backend = "auto",
+    limits: Limits | None = None,
+    observer: Observer | None = None,
+) -> Result[Any, Any]:
+    """Optimise a model by large-neighbourhood search, which chooses its own neighbourhoods and their size.
+
+    It goes on until it has a proof, so give a large model `limits`. On a limit, the result has the best
+    solution so far and a proved `bound`. One seed gives one search on both back ends.
+
+    >>> from searchcore.csp import Linear
+    >>> bag = CSP()
+    >>> for item in "abc":
+    ...     bag.add_variable(item, range(2))
+    >>> bag.add(Linear({"a": 5, "b": 4, "c": 3}, "<=", 7))
+    >>> bag.set_objective({"a": 9, "b": 6, "c": 4})
+    >>> best = lns(bag, "max")
+    >>> best.value, best.optimal
+    (10, True)
+    """
+    best = Incumbent(on_improve, maximise=objective == "max")
+    return _RUNNER(csp, backend, limits, observer, objective, checked_seed(seed), best)
+
+
+def improve(solver: Rounds, neighbourhoods: Neighbourhoods, rng: Random) -> None:
+    """Whenever the neighbourhoods stall, the whole model gets a turn, and then all get more effort."""
+    failures = _FAILURES
+    while not solver.found and not solver.is_over():
+        solver.search("everything", (), failures)
+        failures *= _RESTART_GROWTH
+
+    failures, patience, stalled = _FAILURES, _PATIENCE, 0
+    while not solver.is_over():
+        cost = solver.cost
+        if stalled < patience:
+            neighbourhood = neighbourhoods.choose()
+            kept = neighbourhoods.kept(neighbourhood, solver.solution())
+            outcome = solver.search(neighbourhood.name, kept, failures, gain=rng.below(2))
+            neighbourhood.learn(solver.cost != cost, outcome == EXHAUSTED)
+            stalled = stalled + 1 if solver.cost == cost else 0
+            continue
+        solver.tighten_bound(_PROBE_SHARE * patience * failures)
+        if not solver.is_over():
+            solver.search("everything", (), _PROOF_SHARE * patience * failures, guided=True)
+        if solver.cost == cost:
+            failures, patience = failures * _FAILURES_GROWTH, patience * _PATIENCE_GROWTH
+        stalled = 0
+
+
+def _solve(run: Run, objective: str, seed: int, best: Incumbent) -> Result[Any, Any]:
+    from searchcore.csp.engines.neighbourhoods import Neighbourhoods
+    from searchcore.csp.engines.rounds import Rounds
+
+    check_objective(run.problem, objective, ("min", "max"))
+    run.best, rng = best, Random(seed)
+    solver = Rounds(run, objective, seed)
+    if not solver.is_over():
+        improve(solver, Neighbourhoods(run.problem, solver.orders, rng), rng)
+    return solver.result(EXHAUSTED if solver.proved else STOPPED)
+
+
+_RUNNER = Runner(_solve, switch_nodes=SWITCH_NOW, alike=True, takes=CSP)
