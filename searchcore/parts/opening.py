@@ -16,6 +16,7 @@ from searchcore.core.costs import plain
 from searchcore.core.errors import NotCompilable
 from searchcore.core.game import HOOKS, misplay, mistake, whole_number
 from searchcore.core.problem import hook
+from searchcore.parts.cycles import CycleSearch
 
 END = -1
 """In place of a depth: the search goes on to the end of the game."""
@@ -57,6 +58,7 @@ class Opening:
             self.starts = [child for _, child in self.steps if self.ending([self.root, child]) is None]
         self.mode = bool(game.can_repeat), all(_is_label(move) for move, _ in self.steps)
         """Whether to look for repetition, and whether moves can be told apart cheaply, for killer moves."""
+        self.cycles = CycleSearch(game, self.root, self.key)
         self.depth: int | None = None
         self.found: list[Found] = []
         """The deepest pass that has finished, and its answer for each start."""

@@ -25,8 +25,8 @@ _SHARE, _SHARE_IF_STOPPABLE, _FIRST_TRY = 64, 2, 4096
 _ONE_BY_ONE = 32
 """Only a narrow game gets deeper than this, and the passes then lengthen by half."""
 
-_PLIES_A_PASS = 64
-"""A try is also given up at a line of so many plies for each ply of the last pass, as it may never end."""
+_LONGEST_LINE = 256
+"""A line may never end. So a try is also given up at this ply, or at the last pass's work if that is more."""
 
 _BISECTED = 1 << 20
 
@@ -73,11 +73,12 @@ def deepening(line: Recall, mode: Any, depth: int, size: int, ordering: bool, st
     """
     table, order = Table(line, size), Ordering(line, ordering)
     frames = line.stack((0, 0, 0, 0, 0, 0, line.top, line.top, line.top, line.top, line.top, line.top))
+    share = _SHARE_IF_STOPPABLE if stoppable else _SHARE
     reach, allowance = 0, _FIRST_TRY if depth == END and not stoppable else 0
     while True:
         began = line.work()
         if allowance:
-            horizon, budget = END, (began + allowance, _PLIES_A_PASS * (reach + 2))
+            horizon, budget = END, (began + allowance, max(_LONGEST_LINE, allowance // share))
         else:
             horizon = reach = _deeper(reach, depth, stoppable, ordering and size > 0)
             budget = NEVER, NEVER
@@ -93,7 +94,6 @@ def deepening(line: Recall, mode: Any, depth: int, size: int, ordering: bool, st
                 return True
         if line.halted:
             return False
-        share = _SHARE_IF_STOPPABLE if stoppable else _SHARE
         allowance = share * (line.work() - began) if depth == END and not allowance else 0
 
 

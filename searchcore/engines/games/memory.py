@@ -27,12 +27,14 @@ class Table:
       changes no score, since a winner never needs to repeat. With a horizon it can, so each position's
       deepest ply is noted, and no entry is used above the ply where an open position was sighted. That is the
       `risk`. When the sightings fill their room they are forgotten, and new stamps retire the old entries.
+      A game with no cycle has no risk, so between passes that lose entries to it, a proof of that is sought.
     """
 
     def __init__(self, line: Recall, size: int) -> None:
         self.line, self.size = line, size
         self.horizon = self.base = self.next_base = 1
         self.risk = self.deepest = self.sighted = self.room = 0
+        self.is_wary, self.has_refused = size > 0, False
         self.saved = line.stack((0, 0, 0))
         if size:
             line.limit_table(size)
@@ -41,17 +43,19 @@ class Table:
         self.horizon, self.risk = horizon, 0
         self.saved.clear()
         if horizon != END:
+            if self.line.can_repeat and self.has_refused:
+                self.is_wary, self.has_refused, self.deepest = not self.line.proves_no_cycle(), False, 0
             self._renew_stamps(16 * self.sighted)
 
     def _renew_stamps(self, room: int) -> None:
         self.base, self.next_base = self.next_base, self.next_base + self.horizon + 1
-        if self.line.can_repeat and self.size:
+        if self.line.can_repeat and self.is_wary:
             self.sighted, self.room = 0, min(self.size, max(room, _LEAST_ROOM))
             self.line.forget_sightings(self.room)
 
     def sight(self) -> None:
         """Note that a pass with a horizon has met the position in hand."""
-        if self.line.can_repeat and self.size:
+        if self.line.can_repeat and self.is_wary:
             if self.sighted == self.room:
                 self._renew_stamps(4 * self.room)
             self.sighted, self.deepest = self.sighted + 1, self.line.sight()
@@ -70,9 +74,12 @@ class Table:
         if not self.size:
             return least, most, UNKNOWN
         stamp, at_least, at_most, move = line.look_up(salt)
-        if stamp == wanted and self.risk <= line.ply:
-            return max(least, at_least), min(most, at_most), move
-        return least, most, move
+        if stamp != wanted:
+            return least, most, move
+        if line.can_repeat and self.risk > line.ply:
+            self.has_refused = True
+            return least, most, move
+        return max(least, at_least), min(most, at_most), move
 
     def open(self) -> None:
         """The position that was recalled has been expanded."""

@@ -30,7 +30,9 @@ class Line:
     @staticmethod
     def inputs(game: Any, mode: Any, opening: Any) -> tuple[Any, ...]:
         states = States([*opening.starts, *opening.above] if opening.starts else [])
-        calls = Callback(opening.note), Callback(opening.keep), Callback(opening.blame)
+        calls = map(
+            Callback, (opening.note, opening.keep, opening.blame, opening.cycles.proves_there_is_none)
+        )
         return states, len(opening.starts), opening.offset, *calls
 
     @staticmethod
@@ -40,7 +42,7 @@ class Line:
     def __init__(self, game: Any, mode: Any, states: Any, starts: int, offset: int, *calls: Any) -> None:
         self.game, self.watch, (self.can_repeat, self.labelled) = game, Watch(), mode
         self.states, self.starts, self.offset, self.fixed = states, starts, offset, offset + (starts == 1)
-        self.on_note, self.on_keep, self.on_blame = calls[:3]
+        self.on_note, self.on_keep, self.on_blame, self.on_doubt = calls
         self.state = self.like = p.settle("state", states[0])
         self.zero = p.amount("score", 0)
         self.top = TOP if p.kind(self.zero) == "float" else NEVER

@@ -141,6 +141,9 @@ class Recall(Line):
         self.sightings.clear()
         self.sightings.resize(1 << 64 - self.sighting_shift)
 
+    def proves_no_cycle(self) -> bool:
+        return p.call_back(self.on_doubt) != 0
+
     def report(self, finished: bool) -> Any:
         self.stored = max(self.stored, self.filled)
         return Line.report(self, finished)

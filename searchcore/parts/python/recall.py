@@ -75,6 +75,10 @@ class Recall(Line):
         discard(self.sightings)
         self.sightings = {}
 
+    def proves_no_cycle(self) -> bool:
+        """Spend a little time on showing that no position can repeat. Gives whether that is done."""
+        return bool(self.opening.cycles.proves_there_is_none())
+
     def report(self, finished: bool) -> Any:
         self.stored = max(self.stored, self.most_entries, len(self.newer) + len(self.older))
         for table in self.newer, self.older, self.sightings:

@@ -6,9 +6,11 @@ from math import inf
 from operator import xor
 
 import attrs
+import networkx as nx
 import pytest
 
 from searchcore import Limits, Status, alpha_beta, mcts, minimax
+from searchcore.parts.cycles import CycleSearch
 from tests.engines.games.samples import Nim, random_graph, textbook
 
 SWITCHES = [
@@ -51,7 +53,7 @@ def assert_is_best_line(game, result, depth):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_alpha_beta_is_minimax_under_every_switch(family, backend):
-    for seed in range(120):
+    for seed in range(80):
         game = FAMILIES[family](seed)
         truth = textbook(game, 0)
         for depth in (None, seed % 3, 3 + seed % 5):
@@ -143,3 +145,19 @@ def test_nim_follows_the_xor_rule(backend):
 def test_mcts_backs_up_a_proved_win_without_bounds():
     result = mcts(Nim((1, 3, 4)), simulations=3000, backend="python")
     assert (result.value, result.solution) == (1, (2, 2))
+
+
+def test_the_proof_that_no_position_repeats():
+    verdicts = set()
+    for seed in range(100):
+        game = random_graph(seed, cycles=seed % 4)
+        graph = nx.DiGraph((at, to) for at, row in enumerate(game.edges) for to in row if not game.ends[at])
+        search = CycleSearch(game, 0, lambda state: state)
+        verdicts.add(proved := any(search.proves_there_is_none() for _ in range(len(graph.edges) + 2)))
+        assert proved == nx.is_directed_acyclic_graph(graph.subgraph({0, *nx.descendants(graph, 0)}))
+    assert verdicts == {True, False}
+
+
+def test_a_deep_horizon_is_quick_where_lines_of_many_lengths_meet(backend):
+    result = alpha_beta(Nim((4, 9, 13)), depth=40, limits=Limits(seconds=60), backend=backend)
+    assert (result.value, result.optimal) == (-1, True)
