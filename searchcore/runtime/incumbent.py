@@ -104,21 +104,22 @@ class Incumbent:
             return False
         return self.value is None or not self.beats(self.value, value)
 
-    def note(self, run: Run, value: Any) -> None:
-        """Record an improvement without its answer. That is enough only if there is no `on_improve`."""
-        if self.beats(value, self.value):
-            self.value = value
-            self.history.append((run.seconds(), value, self.bound_beside(value)))
+    def note(self, run: Run, value: Any) -> bool:
+        """Record an improvement, if it is one, without its answer. That will not do for `on_improve`."""
+        if is_news := self.beats(value, self.value):
+            self.value, bound = value, None if self.bound is None else self.bound_beside(value)
+            self.history.append((run.seconds(), value, bound))
+        return is_news
 
     def offer(
         self, run: Run, value: Any, counts: Sequence[int], decode: Callable[[Any], Answer], snapshot: Any
     ) -> None:
         """Record an improvement, if it is one, and report it. `decode` is called only when it has to be."""
-        if not self.lacks(value):
+        is_news = self.on_improve is None and self.note(run, value)  # which spares a small search `lacks`
+        if not is_news and not self.lacks(value):
             return
         if self.on_improve is None:
             self.held = value, decode, snapshot
-            self.note(run, value)
             if self.spectator is not None:
                 self.spectator.run = run
         elif self.beats((answer := decode(snapshot))[0], self.value):

@@ -76,9 +76,8 @@ def _is_point(type_: t.Tuple) -> bool:
 
 def _of_point(length: int, general: Converter) -> Converter:
     def convert(value: Any, keep: list[Any]) -> Sequence[int]:
-        if type(value) is tuple and len(value) == length and _INTEGERS.issuperset(map(type, value)):
-            return _words(value)
-        return general(value, keep)
+        is_point = type(value) is tuple and len(value) == length and _INTEGERS.issuperset(map(type, value))
+        return value if is_point and min(value) >= _LEAST and max(value) <= _MOST else general(value, keep)
 
     return convert
 
@@ -96,17 +95,13 @@ def _of_list(length: int, general: Converter) -> Converter:
             numbers = list(chain.from_iterable(value))
         if not _INTEGERS.issuperset(map(type, numbers)):
             return general(value, keep)
-        keep.append(block := _words(numbers))
+        try:
+            keep.append(block := array("q", numbers))
+        except OverflowError:
+            raise Mismatch from None
         return block.buffer_info()[0], len(value)
 
     return convert
-
-
-def _words(numbers: Sequence[int]) -> array[int]:
-    try:
-        return array("q", numbers)
-    except OverflowError:
-        raise Mismatch from None
 
 
 def _of_array(type_: t.Array) -> Converter:

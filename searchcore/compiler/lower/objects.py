@@ -71,7 +71,8 @@ def _record(cx: Context, cls: Any, args: Sequence[Value], kwargs: Keywords) -> V
     def default(name: str, from_end: int | None) -> Value | None:
         if factories[name] is not None:
             return calls.call(cx, convert.constant(cx, factories[name]), [])
-        return arguments.default(cx, Ref(path, function), name, from_end, constant=True)
+        holder = Const(function) if attributes.is_internal(cls) else Ref(path, function)
+        return arguments.default(cx, holder, name, from_end, constant=True)
 
     spec = arguments.Spec(cls.__name__, positional, [p.name for p in parameters[len(positional) :]])
     given = arguments.bind(cx, spec, args, kwargs, default)

@@ -82,7 +82,8 @@ class Backlog(Space):
 
     def settle(self, key: int, distance: int) -> None:
         self.settled[key >> 3] |= 1 << (key & 7)
-        self.table[key >> self.drop_bits] = min(self.table[key >> self.drop_bits], distance)
+        entry = key >> self.drop_bits  # one that no other key shares need not be waited for, and read
+        self.table[entry] = min(self.table[entry], distance) if self.drop_bits else distance
 
     def expand(self, state: Any, distance: int) -> None:
         self.watch.expanded += 1

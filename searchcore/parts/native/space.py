@@ -9,8 +9,8 @@ from typing import Any
 from searchcore.compiler import primitives as p
 from searchcore.compiler.types.infer import States
 from searchcore.core.problem import hook
-from searchcore.parts.native import replay
 from searchcore.parts.native.primitives import blame, defines, without_actions
+from searchcore.parts.native.replay import replay, to_goal
 from searchcore.parts.native.watch import Watch
 from searchcore.parts.protocols import SOLVED
 
@@ -36,8 +36,12 @@ class Space:
         counts, ending, pairs, optimal, bound = report
         if ending != SOLVED:
             return counts, (ending, [state for state, _ in pairs], optimal, bound)
-        route = replay.to_goal(problem, replay.replay(problem.successors, inputs[0], pairs))
-        return counts, (ending, route, optimal, bound)
+        return counts, (
+            ending,
+            to_goal(problem, replay(problem.successors, inputs[0], pairs)),
+            optimal,
+            bound,
+        )
 
     def __init__(self, problem: Any, starts: Any, use_key: bool = True) -> None:
         self.problem, self.watch = problem, Watch()
