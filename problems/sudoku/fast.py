@@ -5,9 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable
-from functools import reduce
 from itertools import chain
-from operator import iadd
 from typing import Any
 
 from problems.sudoku.formats import GridLike, digits_of
@@ -76,12 +74,15 @@ def solve_chunk(
 
 
 def _plain_digits(grids: list[Any]) -> bytes | None:
-    """The digits of grids that are all nine rows of nine ints, found with no loop in Python."""
+    """The digits of grids that are all nine rows of nine ints, found with no Python work for each cell."""
     try:
         rows: list[Any] = list(chain.from_iterable(grids))
         if set(map(len, chain(grids, rows))) != {9}:
             return None
-        digits = bytes(bytearray(reduce(iadd, rows, []) if set(map(type, rows)) == {list} else chain(*rows)))
+        cells: list[int] = []
+        for row in rows:
+            cells.extend(row)
+        digits = bytes(bytearray(cells))  # `bytearray` reads a list the quickest
     except (TypeError, ValueError):
         return None
     return None if digits.translate(None, _DIGITS) else digits
