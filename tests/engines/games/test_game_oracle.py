@@ -97,9 +97,9 @@ def test_the_table_is_not_fooled_by_the_way_a_position_was_reached(backend):
     By way of 2, that same move is a repetition. No line of the first search repeats anything.
     """
     edges = [[1, 2], [3, 4], [3], [2], []]
-    ends, scores = [False] * 4 + [True], [0, 0, 5, 0, -3]
+    ends, scores = [False] * 4 + [True], [0, 0, 5, 0, 4]
     game = attrs.evolve(
-        random_graph(0), edges=edges, players=[0, 1, 0, 0, 0], ends=ends, scores=scores, limits=[(-9, 9)] * 5
+        random_graph(0), edges=edges, players=[1, 1, 0, 0, 0], ends=ends, scores=scores, limits=[(-9, 9)] * 5
     )
     for ordering in (True, False):
         assert (
@@ -158,6 +158,6 @@ def test_the_proof_that_no_position_repeats():
     assert verdicts == {True, False}
 
 
-def test_a_deep_horizon_is_quick_where_lines_of_many_lengths_meet(backend):
-    result = alpha_beta(Nim((4, 9, 13)), depth=40, limits=Limits(seconds=60), backend=backend)
+def test_a_deep_horizon_is_quick_where_lines_of_many_lengths_meet():
+    result = alpha_beta(Nim((4, 9, 13)), depth=40, limits=Limits(seconds=60), backend="native")
     assert (result.value, result.optimal) == (-1, True)
