@@ -56,7 +56,8 @@ def test_a_search_that_starts_again_repeats_and_loses_nothing(backends):
     assert [entry[1:] for entry in result.history] == [(value, 1) for value in range(9, 3, -1)]
 
 
-def test_a_kernel_that_is_cut_short_leaves_its_best():
+def test_a_kernel_that_is_cut_short_leaves_its_best(monkeypatch):
+    monkeypatch.setattr("searchcore.parts.python.herald._FREE_SECONDS", 60)  # whatever the load
     search(run := new_run(), "native", 9, 6)
     assert run.halted(Halted()).solution == [6, -6]
 

@@ -14,26 +14,18 @@ def memoized(memo: Memo, objective: str) -> int:
     """With a bound, a state is searched under a *cutoff*: the cost to come that would improve on the best
     path so far. If it cannot beat that, the memo learns only a floor for it."""
     bounded, top = memo.bounded, memo.top
-    while True:
-        if not memo.step():
-            if not memo.depth:
-                return EXHAUSTED
-            memo.close(not bounded or memo.value < memo.cutoff or memo.value <= memo.floor)
-            continue
-        if memo.tries < 0:
+    for tries in memo.unsolved():
+        if tries < 0:
             return CYCLE
-        cutoff = top
         if bounded:
-            floor = memo.child_floor()
-            to_beat = memo.value if memo.value < memo.cutoff else memo.cutoff
+            floor, to_beat = memo.child_floor(), memo.to_beat
             if floor >= to_beat:
                 memo.skip(floor)
                 continue
-            if memo.tries < TRIES and to_beat != top:
-                cutoff = to_beat - memo.step_cost
+            memo.next_cutoff = to_beat - memo.step_cost if memo.tries < TRIES and to_beat != top else top
         if memo.stopped():
             return STOPPED
-        memo.open(cutoff)
+    return EXHAUSTED
 
 
 LOOP = Loop(memoized, Memo, signed=True)

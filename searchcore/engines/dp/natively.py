@@ -12,7 +12,7 @@ from searchcore.core.problem import Problem, hook
 from searchcore.engines.dp import memo, stages
 from searchcore.parts.native.primitives import blame
 from searchcore.parts.native.recurrence import best_route
-from searchcore.parts.native.replay import disagreement, to_goal
+from searchcore.parts.native.replay import disagreement, follow, route_of, to_goal
 from searchcore.parts.native.space import Space
 from searchcore.parts.native.vec import Vec
 from searchcore.parts.protocols import EVEN, STOPPED, UNEVEN, Route
@@ -62,8 +62,11 @@ def _best_path(
     problem: Problem[Any, Any], run: Run, starts: States, found: Evaluated, maximise: bool
 ) -> Route:
     path = _follow(problem, run, starts, found.best, maximise) if len(found.best) > LONG_PATH else None
-    path = path or best_route(problem, starts, found.best, maximise)
     expected = -found.value if maximise else found.value
+    if not path and not hook(problem, "key"):  # the first step to each state is usually the only one
+        path = route_of(*follow(problem.successors, starts[starts.index(found.best[0])], found.best[1:]))
+        path = path if path.cost == expected else None
+    path = path or best_route(problem, starts, found.best, maximise)
     agrees = path[0] == expected or (type(expected) is float and _is_rounding(problem, path, expected))
     # After a stop, the replay may find a better step between two states than the one being followed.
     agrees = agrees or (found.ending == STOPPED and (path[0] > expected) == maximise)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from searchcore.compiler import primitives as p
+from searchcore.compiler.link.hashing import MULTIPLIER
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.primitives import blame
 from searchcore.parts.native.queues import Heap
@@ -17,6 +18,7 @@ from searchcore.parts.native.watch import Watch
 __unchecked__ = True
 
 BETWEEN_LOOKS = 1 << 16
+_SHORT_RUN = 8
 
 
 class Merged:
@@ -78,6 +80,7 @@ class Ranked:
 
     A stage is expanded in sorted order, so its successors tend to come as two sorted runs, interleaved.
     `rising` takes each record that keeps it sorted, and then `rest` is often sorted already.
+    Once it is not, it takes all the rest.
     """
 
     def __init__(self, rules: Recurrence) -> None:
@@ -85,8 +88,8 @@ class Ranked:
         self.states, self.origins = Rows(rules.like), Vec((rules.zero, 0))
         self.groups, self.offered = StateTable(p.blank("group")), ()
         like = 0, p.amount("used", 0), rules.zero, 0
-        self.rising, self.rest, self.spare = Vec(like), Vec(like), Vec(like)
-        self.sorted = True
+        self.rising, self.rest, self.ends = Vec(like), Vec(like), Vec(0, "i4")
+        self.sorted, self.numbered = True, p.kind(p.blank("group")) != "int"
 
     def offer(self, state: Any, cost: Any, parent: int) -> None:
         blame("dominance", state)
@@ -94,10 +97,10 @@ class Ranked:
         record = self._number(p.settle("group", group)), p.amount("used", used), cost, len(self.origins)
         self.states.append(state)
         self.origins.append((cost, parent))
-        if not self.rising or not _before(record, self.rising[len(self.rising) - 1]):
+        if self.sorted and (not self.rising or not _before(record, self.rising[len(self.rising) - 1])):
             self.rising.append(record)
         else:
-            self.sorted &= not self.rest or not _before(record, self.rest[len(self.rest) - 1])
+            self.sorted = self.sorted and not (self.rest and _before(record, self.rest[len(self.rest) - 1]))
             self.rest.append(record)
 
     def _number(self, group: Any) -> Any:
@@ -113,7 +116,7 @@ class Ranked:
 
     def survivors(self, watch: Watch) -> Iterator[int]:
         """The entries that cost less than every one in their group that has used less, until a limit."""
-        if not self.sorted and not self._sort_rest(watch):
+        if not self.sorted and not self._sort(watch):
             return
         rising, rest = self.rising, self.rest
         i = j = 0
@@ -127,23 +130,62 @@ class Ranked:
                 group, least = record[0], record[2]
                 yield record[3]
 
-    def _sort_rest(self, watch: Watch) -> bool:
-        """Merge sort, from the bottom up."""
-        rest, spare, size, width = self.rest, self.spare, len(self.rest), 1
-        spare.reserve(size)
-        spare.size = size
-        while width < size:
-            for start in range(0, size, 2 * width):
-                middle, end = min(start + width, size), min(start + 2 * width, size)
+    def _sort(self, watch: Watch) -> bool:
+        """Make `rising` all the records, each group's together and in order.
+
+        A counting sort deals the groups into buckets. Most are small, and then need little more.
+        """
+        rising, rest, ends = self.rising, self.rest, self.ends
+        for record in rising:
+            rest.append(record)
+        bits = 64 - p.bits("ctlz", len(rest))
+        ends.clear()
+        ends.resize(len(self.groups) + 1 if self.numbered else (1 << bits) + 1)
+        for record in rest:
+            ends[self._bucket(record, bits) + 1] += 1
+        for bucket in range(1, len(ends)):
+            ends[bucket] += ends[bucket - 1]
+        rising.reserve(len(rest))
+        rising.size, start = len(rest), 0
+        for i in range(len(rest)):
+            if p.unlikely(i % BETWEEN_LOOKS == BETWEEN_LOOKS - 1) and not watch.allows(0):
+                return False
+            bucket = self._bucket(rest[i], bits)
+            rising[ends[bucket]] = rest[i]
+            ends[bucket] += 1
+        for end in ends:
+            if end - start > 1 and not self._sort_bucket(start, end, watch):
+                return False
+            start = end
+        rest.clear()
+        return True
+
+    def _bucket(self, record: Any, bits: int) -> Any:
+        return record[0] if self.numbered else p.shift_right(record[0] * MULTIPLIER, 64 - bits)
+
+    def _sort_bucket(self, first: int, last: int, watch: Watch) -> bool:
+        """Insertion sort on short runs, and then merge sort from the bottom up, by way of `rest`."""
+        records, spare, width = self.rising, self.rest, _SHORT_RUN
+        for i in range(first + 1, last):
+            if p.unlikely(i % BETWEEN_LOOKS == 0) and not watch.allows(0):
+                return False
+            record, hole = records[i], i
+            while (hole - first) & (_SHORT_RUN - 1) and _before(record, records[hole - 1]):
+                records[hole], hole = records[hole - 1], hole - 1
+            records[hole] = record
+        while width < last - first:
+            for start in range(first, last - width, 2 * width):
+                middle, end = start + width, min(start + 2 * width, last)
+                for i in range(start, middle):
+                    spare[i] = records[i]
                 i, j = start, middle
-                for at in range(start, end):
-                    if p.unlikely(at % BETWEEN_LOOKS == BETWEEN_LOOKS - 1) and not watch.allows(0):
+                while i < middle:
+                    if p.unlikely((i + j) % BETWEEN_LOOKS == BETWEEN_LOOKS - 1) and not watch.allows(0):
                         return False
-                    if j == end or (i < middle and not _before(rest[j], rest[i])):
-                        spare[at], i = rest[i], i + 1
+                    if j < end and _before(records[j], spare[i]):
+                        records[i + j - middle], j = records[j], j + 1
                     else:
-                        spare[at], j = rest[j], j + 1
-            rest.swap(spare)
+                        records[i + j - middle], i = spare[i], i + 1
             width *= 2
         return True
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from searchcore.compiler import primitives as p
@@ -40,9 +41,10 @@ class Memo(Recurrence):
         self.trial, self.even, self.depths = trial, not self.bounded and trial > 0, Vec(0, "i4")
         self.first, self.value, self.choice, self.cutoff, self.floor = 0, self.no_path, -1, self.top, self.top
         self.child, self.step_cost, self.tries, self.depth, self.reopened = -1, self.zero, 0, 0, 0
-        self.spent, self.least, self.best = Vec(self.zero), self.top, Vec(self.like)
-        """The cost of the path to each state on the stack, and that of the best whole path so far."""
-        self.spent.append(self.zero)
+        self.spent, self.least, self.best = self.zero, self.top, Vec(self.like)
+        """The cost of the path to the top state, and that of the best whole path so far."""
+        self.spents = Vec(self.zero)
+        self.to_beat, self.next_cutoff, self.is_skipped = self.top, self.top, False
         self.fill_starts()
         self.mark, self.fresh = p.scratch_mark(), True
 
@@ -82,8 +84,22 @@ class Memo(Recurrence):
         if self.even:
             self.depths.append(-1 if goal else self.depth)
 
-    def step(self) -> bool:
-        if self.fresh:  # here, and not in `open` and at the start, so that it is compiled once
+    def unsolved(self) -> Iterator[int]:
+        while True:
+            if self._step():
+                self.is_skipped = False
+                if self.bounded:
+                    self.to_beat = min(self.value, self.cutoff)
+                yield self.tries
+                if not self.is_skipped:
+                    self._open(self.next_cutoff)
+            elif self.depth:
+                self._close(not self.bounded or self.value < self.cutoff or self.value <= self.floor)
+            else:
+                return
+
+    def _step(self) -> bool:
+        if self.fresh:  # here, and not in `_open` and at the start, so that it is compiled once
             self.fresh = False
             self._push_steps()
         while len(self.untried) > self.first:
@@ -92,10 +108,8 @@ class Memo(Recurrence):
             if self.tries != _EXACT:
                 return True
             self._fold(*self.untried.pop())
-            if not self.adds and self.value != self.top:
-                whole = self.joined(self.spent[self.depth], self.value)
-                if p.unlikely(whole < self.least):
-                    self.least, self.is_new = whole, True
+            if not self.adds and self.value != self.top and p.unlikely(self.spent + self.value < self.least):
+                self.least, self.is_new = self.joined(self.spent, self.value), True
         return False
 
     def _fold(self, child: int, cost: Any) -> None:
@@ -111,7 +125,7 @@ class Memo(Recurrence):
         return self.floor_through(self.step_cost, least)
 
     def skip(self, floor: Any) -> None:
-        self.floor, self.pruned = min(self.floor, floor), self.pruned + 1
+        self.floor, self.pruned, self.is_skipped = min(self.floor, floor), self.pruned + 1, True
         self.untried.pop()
 
     def stopped(self) -> bool:
@@ -123,12 +137,13 @@ class Memo(Recurrence):
                 return True
         return self.watch.stopped() or not self.table.make_room(self.watch)
 
-    def open(self, cutoff: Any) -> None:
+    def _open(self, cutoff: Any) -> None:
         self.watch.expanded += 1
         self.depth += 1
         if not self.adds:
-            self.spent.size = self.depth
-            self.spent.append(self.joined(self.spent[self.depth - 1], self.step_cost))
+            if not self.whole:  # a float cannot be taken off again exactly
+                self.spents.append(self.spent)
+            self.spent = self.joined(self.spent, self.step_cost)
         self.frames.append((self.first, self.value, self.choice))
         if self.bounded:
             self.windows.append((self.cutoff, self.floor))
@@ -140,7 +155,7 @@ class Memo(Recurrence):
         self.fill_steps(self.states[self.child])
         self.fresh = True
 
-    def close(self, solved: bool) -> None:
+    def _close(self, solved: bool) -> None:
         (done, cost), least = self.untried[self.first - 1], self.floor
         if solved:
             self.values[done], self.marks[done] = self.value, _EXACT
@@ -150,6 +165,8 @@ class Memo(Recurrence):
             self.values[done], self.marks[done] = least, self.choices[done] + 1
         self.untried.size, self.depth = self.first - 1, self.depth - 1
         self.first, self.value, self.choice = self.frames.pop()
+        if not self.adds:
+            self.spent = self.spent - cost if self.whole else self.spents.pop()
         if self.bounded:
             self.cutoff, self.floor = self.windows.pop()
         if solved:
@@ -189,6 +206,6 @@ class Memo(Recurrence):
             path.append(self.states[self.child])
             ending = ending if ending == CYCLE or self.watch.halted() else EVEN
         while self.adds and ending != CYCLE and self.depth:  # unwind as if no step were left to try
-            self.close(True)
+            self._close(True)
         value, best = (self.value, ()) if self.adds else self._best_path()
         return ending, self.counts(), value, self.reached, best, path.as_list()

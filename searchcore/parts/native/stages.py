@@ -12,7 +12,6 @@ from searchcore.parts.native.history import History
 from searchcore.parts.native.layers import BETWEEN_LOOKS, Later, Merged, Ranked
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.primitives import defines
-from searchcore.parts.native.queues import Heap
 from searchcore.parts.native.recurrence import Recurrence
 from searchcore.parts.native.table import StateTable
 from searchcore.parts.native.vec import Vec
@@ -51,7 +50,7 @@ class Stages(Recurrence):
         self.next: Any = Ranked(self) if ranked else Merged(self, key_range)
         self.later, self.history = Later(self), History(self.like)
         self.costs = Vec((self.no_path, self.zero))  # the cost so far, and the floor
-        self.ranking, self.samples = Heap(self.zero), StateTable(self.key_like)
+        self.ranking, self.samples = Vec(self.zero), StateTable(self.key_like)
         self.goal, self.goal_parent, self.best = Rows(self.like), -1, Vec(self.like)
         self.value, self.floor, self.so_far = self.no_path, -self.top, self.no_path
         self.stage_floor = self.dropped = self.proved = self.top
@@ -224,19 +223,17 @@ class Stages(Recurrence):
     def _narrow(self, width: int, least: Any) -> int:
         """Keep the states with the least floors, in their order. Gives a node whose floor is `least`."""
         ranking, costs = self.ranking, self.costs
-        ranking.entries.clear()
-        for i in range(len(costs)):  # the top of the heap is the worst so far, and the last among equals
-            if i < width or -costs[i][1] > ranking.entries[0][0]:
-                if i >= width:
-                    ranking.pop()
-                ranking.push(-costs[i][1], i)
-        worst, last, kept, leader = -ranking.entries[0][0], ranking.entries[0][1], 0, self.first
+        ranking.clear()
+        for _, floor in costs:
+            ranking.append(floor)
+        worst, ties = _select(ranking, width)
+        kept, leader = 0, self.first
         for i in range(len(costs)):
             floor, node = costs[i][1], self.first + i
-            if floor < worst or (floor == worst and i <= last):
+            if floor < worst or (floor == worst and ties > 0):
                 self.history.move(self.first + kept, node, self.history.parents[node])
                 leader = self.first + kept if floor == least else leader
-                costs[kept], kept = costs[i], kept + 1
+                costs[kept], kept, ties = costs[i], kept + 1, ties - (floor == worst)
             else:
                 self.dropped = min(self.dropped, floor)
         costs.size = kept
@@ -281,3 +278,28 @@ class Stages(Recurrence):
         best, path = self.best_path(), Vec(self.like)
         self.history.fill_path(path, self.leader if ending == STOPPED and not self.adds else -1, False)
         return ending, self.counts(), self.value, self.reached, best, path.as_list(), self.floor
+
+
+def _select(values: Vec[Any], count: int) -> tuple[Any, int]:
+    """Quickselect: the greatest of the `count` least values, and how many of those equal it."""
+    first, end, seed = 0, len(values), 1
+    while True:
+        seed *= MULTIPLIER
+        pivot, less, more = (
+            values[first + p.shift_right(p.shift_right(seed, 32) * (end - first), 32)],
+            first,
+            0,
+        )
+        for i in range(first, end):  # with no branch, since which way it would go cannot be predicted
+            value, values[i] = values[i], values[less]
+            values[less], less, more = value, less + (value < pivot), more + (value > pivot)
+        if count <= less:
+            end = less
+        elif count <= end - more:
+            return pivot, count - less
+        else:
+            count, first = count - (end - more - less), less
+            for i in range(first, end):
+                values[less] = value = values[i]
+                less += value > pivot
+            end = less

@@ -14,7 +14,7 @@ EVERY_ONE = 10_000
 
 _QUICK_SECONDS = 1e-4
 _MOST_PASSED = 1 << 12
-_FREE_SECONDS, _SHARE = 0.02, 0.03
+_FREE_SECONDS, _SHARE = 0.0003, 0.02
 """With no `on_improve`, snapshots may take this long, and this share of the search's time."""
 
 

@@ -11,32 +11,29 @@ from searchcore.parts.python.observed import TellingStack
 class TellingMemo(TellingStack):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self.steps: Any = self.told(self.steps)
-        self.is_goal = self._is_goal
+        self.is_goal, self.successors = self._is_goal, self._successors
 
-    @property
-    def stack(self) -> range:
-        """Its frames are linked, and only their number matters here."""
-        return range(self.depth)
+    def starts(self, weight: int) -> Any:
+        return self.told(super().starts(weight))
 
     def is_step(self, weight: Any) -> Any:
         return self.adds or weight not in (inf, -inf)
 
     def _is_goal(self, state: Any) -> Any:
         if found := self.problem.is_goal(state):
-            self.tell("goal", state, self.depth)
+            self.tell("goal", state, len(self.stack))
         return found
 
+    def _successors(self, state: Any) -> Any:
+        self._tell_of_child("expand")
+        return self.told(self.problem.successors(state))
+
     def skip(self, floor: Any) -> None:
-        self.tell("prune", self.move[1], self.depth, reason="its bound cannot beat the best so far")
+        self._tell_of_child("prune", reason="its bound cannot beat the best so far")
         super().skip(floor)
 
-    def open(self, cutoff: Any) -> None:
-        self.tell("expand", self.move[1], self.depth)
-        super().open(cutoff)
-        self.steps = self.told(self.steps)
+    def on_close(self, value: Any) -> None:
+        self._tell_of_child("backtrack", **({} if value is None else {"value": self.signed(value)}))
 
-    def close(self, solved: bool) -> None:
-        details = {"value": 0 - self.value if self.maximise else self.value} if solved or self.adds else {}
-        self.tell("backtrack", self.frame[4][1], self.depth - 1, **details)
-        super().close(solved)
+    def _tell_of_child(self, kind: str, **details: Any) -> None:
+        self.tell(kind, self.stack[-1][4][1], len(self.stack) - 1, **details)
