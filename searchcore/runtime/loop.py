@@ -39,11 +39,9 @@ class Loop(Generic[P]):
         problem = run.problem
         if run.backend == "native":
             twin = self._twin or self._load_twin(run)
-            posed = (self._path and hasattr(problem, "_numbered") and problem._numbered()) or problem
+            posed = self._posed(problem) if hasattr(problem, "_bad_step") else problem
             inputs = twin.inputs(posed, mode, *given)
             if inputs[0]:  # with no state to take types from, there is nothing to compile, or to search
-                if hasattr(problem, "_bad_step"):
-                    self._check(problem)
                 key = type(problem), mode, len(inputs), len(args)
                 family = self._kernel.families.get(key) or self._kernel.new_family(
                     key, {"loop": self._function, "part": twin, "mode": mode, "count": len(inputs)}
@@ -70,6 +68,11 @@ class Loop(Generic[P]):
         from searchcore.parts.python.observed import observed
 
         return observed(self._part)(run, mode, *given)
+
+    def _posed(self, graph: Any) -> Any:
+        """A graph as the kernel is to see it."""
+        self._check(graph)
+        return (self._path and graph._numbered()) or graph
 
     def _check(self, problem: Any) -> None:
         """Refuse a weight that the problem knows to be bad, which a search might end without meeting."""

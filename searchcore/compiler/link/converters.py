@@ -6,7 +6,6 @@ import ctypes
 import struct
 from array import array
 from collections.abc import Callable, Sequence
-from itertools import chain
 from typing import Any
 
 from searchcore.compiler import types as t
@@ -17,7 +16,7 @@ from searchcore.compiler.types import Type, infer
 Converter = Callable[[Any, list[Any]], Sequence[int]]
 
 _SHORT = 32
-_LISTS, _INTEGERS, _TUPLES = (list, infer.States), {int}, {tuple}
+_LISTS, _INTEGERS = (list, infer.States), {int}
 _LEAST, _MOST = -(2**63), 2**63 - 1
 _ARRAY_DATA = object.__basicsize__  # a NumPy array's data pointer follows the object header
 
@@ -36,9 +35,9 @@ def converter(type_: Type, site: object = None) -> Converter:
     if isinstance(type_, t.Tuple) and _is_point(type_):
         return _of_point(len(type_.items), general)
     if type_ == t.Seq("list", t.INT):
-        return _of_list(0, general)
+        return _of_ints(general)
     if isinstance(type_, t.Seq) and isinstance(item := type_.item, t.Tuple) and _is_point(item):
-        return _of_list(len(item.items), general) if type_ == t.Seq("list", item) else general
+        return _of_points(len(item.items), general) if type_ == t.Seq("list", item) else general
     return general
 
 
@@ -76,32 +75,37 @@ def _is_point(type_: t.Tuple) -> bool:
 
 def _of_point(length: int, general: Converter) -> Converter:
     def convert(value: Any, keep: list[Any]) -> Sequence[int]:
-        is_point = type(value) is tuple and len(value) == length and _INTEGERS.issuperset(map(type, value))
-        return value if is_point and min(value) >= _LEAST and max(value) <= _MOST else general(value, keep)
+        return value if _is_point_of(value, length) else general(value, keep)
 
     return convert
 
 
-def _of_list(length: int, general: Converter) -> Converter:
-    """For a short list of points of this length, or of ints if it is 0."""
-
+def _of_ints(general: Converter) -> Converter:
     def convert(value: Any, keep: list[Any]) -> Sequence[int]:
-        if type(value) not in _LISTS or len(value) > _SHORT:
-            return general(value, keep)
-        numbers = value
-        if length:
-            if not _TUPLES.issuperset(map(type, value)) or not {length}.issuperset(map(len, value)):
-                return general(value, keep)
-            numbers = list(chain.from_iterable(value))
-        if not _INTEGERS.issuperset(map(type, numbers)):
+        if type(value) not in _LISTS or len(value) > _SHORT or not _INTEGERS.issuperset(map(type, value)):
             return general(value, keep)
         try:
-            keep.append(block := array("q", numbers))
+            keep.append(block := array("q", value))
         except OverflowError:
             raise Mismatch from None
-        return block.buffer_info()[0], len(value)
+        return block.buffer_info()
 
     return convert
+
+
+def _of_points(length: int, general: Converter) -> Converter:
+    def convert(value: Any, keep: list[Any]) -> Sequence[int]:
+        if type(value) in _LISTS and len(value) == 1 and _is_point_of(value[0], length):
+            keep.append(block := array("q", value[0]))
+            return block.buffer_info()[0], 1
+        return general(value, keep)
+
+    return convert
+
+
+def _is_point_of(value: Any, length: int) -> bool:
+    is_ints = type(value) is tuple and len(value) == length and _INTEGERS.issuperset(map(type, value))
+    return is_ints and min(value) >= _LEAST and max(value) <= _MOST
 
 
 def _of_array(type_: t.Array) -> Converter:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from types import MethodType
+
 from searchcore.compiler import types as t
 from searchcore.compiler.library.intrinsics import known, untyped
 from searchcore.compiler.link import scratch
@@ -20,7 +22,7 @@ from searchcore.compiler.lower.values import (
     type_of,
 )
 from searchcore.compiler.primitives import call_python
-from searchcore.core.problem import hook
+from searchcore.core.problem import Problem, hook
 
 first_look: Intrinsic[int] = Intrinsic(lambda cx: integer("%first_look"))
 look: Intrinsic[int] = Intrinsic(lambda cx, expanded, wanted: call_python(cx, "%poll", (expanded, wanted)))
@@ -57,7 +59,14 @@ def defines(cx: Context, problem: Value, name: Value) -> Value:
     """Whether the problem has its own version of a hook. This is decided when compiling."""
     assert isinstance(problem, Ref)
     found = hook(problem.obj, known(name)) is not None
-    cx.inputs.require(f"{cx.inputs.pin(hook)}({problem.path}, {known(name)!r}) is {'not ' * found}None")
+    default = getattr(Problem, known(name), None)
+    if default is not None and isinstance(getattr(problem.obj, known(name), None), MethodType):
+        function = (
+            f"{problem.path}.{known(name)}.__func__"  # the usual case, which the binder can test itself
+        )
+        cx.inputs.require(f"{function} is {'not ' * found}{cx.inputs.pin(default)}")
+    else:
+        cx.inputs.require(f"{cx.inputs.pin(hook)}({problem.path}, {known(name)!r}) is {'not ' * found}None")
     return Const(found)
 
 

@@ -38,10 +38,10 @@ def replay(steps: Steps, starts: Sequence[Any], pairs: Sequence[tuple[Any, Any]]
                     break
         else:
             action, child, total = _nearest(steps, state, target, cost, reached)
-        state, cost = child, total
-        states.append(state)
+        cost = total
+        states.append(state := child)
         actions.append(action)
-    return Route(cost, tuple(states), tuple(actions))
+    return tuple.__new__(Route, (cost, tuple(states), tuple(actions)))  # spared the call of its `__new__`
 
 
 def to_goal(problem: Any, route: Route) -> Route:
