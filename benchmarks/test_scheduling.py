@@ -5,6 +5,7 @@ the model.
 """
 
 import re
+from functools import partial
 from time import perf_counter
 
 import pytest
@@ -26,7 +27,7 @@ ROSTERS = {
     **{f"12 people, 14 days, seed {seed}": {"seed": seed} for seed in range(3)},
     **{
         f"the same with shifts of 8, 7 and 10 hours, seed {s}": {"seed": s, "hours": (8, 7, 10)}
-        for s in range(2)
+        for s in range(3)
     },
     "30 people, 28 days": {"seed": 0, "people": 30, "days": 28, "needed": (8, 7, 5)},
 }
@@ -110,12 +111,12 @@ def test_rosters(figure, name):
         cp_sat(roster, "min", parameters={"linearization_level": level}, limits=Limits(seconds=SECONDS))
         for level in (2, 1)
     )
-    peer = min(runs, key=lambda result: (not result.optimal, result.stats.seconds))
+    peer = min(runs, key=lambda result: (not result.optimal, result.value, result.stats.seconds))
     assert ours.bound <= peer.value
     assert peer.bound <= ours.value == roster.checked_cost(ours.solution)
-    work, reference = f"Roster, {name}", "optimum" if peer.optimal else "bound"
-    excess = 100 * (ours.value / peer.bound - 1)
-    figure(f"{work}: lns above CP-SAT's {reference} within {SECONDS} s", excess, "%", at_most=5)
+    work, excess = f"Roster, {name}", 100 * (ours.value / peer.value - 1)
+    reference, target = ("optimum", 5) if peer.optimal else (f"unproved best in {SECONDS} s", None)
+    figure(f"{work}: lns within {SECONDS} s, above CP-SAT's {reference}", excess, "%", at_most=target)
     for side, result in ("lns", ours), ("CP-SAT", peer):
         figure(f"{work}: proof by {side}", result.stats.seconds if result.optimal else f"none in {SECONDS} s")
 
@@ -132,13 +133,31 @@ def cp_sat_nonogram(rows, columns, settings):
     return ["".join(".#"[solver.value(cell)] for cell in row) for row in grid]
 
 
-@pytest.mark.parametrize("name", ["dancer", "cat", "knot", "edge", "mum", "petroglyph"])
-def test_nonograms(race, name):
-    """CP-SAT has whichever of three settings is quickest on this puzzle."""
-    (path,) = public("nonogram", f"*-{name}.non")
-    (clues,) = read_clues(Source(path))
-    best = min(NONOGRAM_SETTINGS, key=lambda settings: timed(lambda: cp_sat_nonogram(*clues, settings))[1])
-    peer = {"CP-SAT with automata": lambda: cp_sat_nonogram(*clues, best)}
-    answers = race(f"Nonogram {name}", lambda: nonogram.solve(*clues, backend="native"), peer, target=5)
-    goal = re.search(r'goal "(\d+)"', path.read_text())[1].translate(str.maketrans("01", ".#"))
-    assert {"".join(picture) for picture in answers.values()} == {goal}
+def cp_sat_at_its_best(clues):
+    """Whichever of three settings is quickest on this puzzle."""
+    settings = min(NONOGRAM_SETTINGS, key=lambda each: timed(lambda: cp_sat_nonogram(*clues, each))[1])
+    return partial(cp_sat_nonogram, *clues, settings)
+
+
+def by_the_model_alone(rows, columns, backend):
+    return backtrack(nonogram.problem(rows, columns), backend=backend).solution
+
+
+def test_nonograms(race):
+    """`solve` has a line solver of its own. The model alone shows what a user's `Regular` constraints get."""
+    paths = public("nonogram", "*.non")
+    puzzles = [next(read_clues(Source(path))) for path in paths]
+    goals = [re.search(r'goal "(\d+)"', p.read_text())[1].translate(str.maketrans("01", ".#")) for p in paths]
+    peers = list(map(cp_sat_at_its_best, puzzles))
+
+    def run(work, chosen, solve, target=None):
+        peer = {"CP-SAT with automata": lambda: [peers[k]() for k in chosen]}
+        answers = race(work, lambda: [solve(*puzzles[k], backend="native") for k in chosen], peer, target)
+        for pictures in answers.values():
+            assert list(map("".join, pictures)) == [goals[k] for k in chosen]
+
+    every, special = range(len(paths)), "special line solver, then the model"
+    run(f"{len(paths)} nonograms: {special}", every, nonogram.solve, 5)
+    run(f"{len(paths)} nonograms: the model alone", every, by_the_model_alone, 5)
+    for k, path in enumerate(paths):
+        run(f"Nonogram {path.stem.rpartition('-')[2]}: {special}", [k], nonogram.solve)

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from problems.nonogram.formats import checked, read_clues
-from problems.nonogram.rules import Nonogram, contradiction
-from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source, backtrack, count_solutions
+from problems.nonogram.rules import Clue, Nonogram, contradiction
+from searchcore import (
+    Backend,
+    InputError,
+    Limits,
+    Option,
+    Puzzle,
+    Result,
+    Source,
+    Status,
+    backtrack,
+    count_solutions,
+)
 from searchcore.puzzles import Tile, grid_picture
 
 Clues = Iterable[Iterable[int]]
@@ -45,10 +56,8 @@ def solve(
     >>> solve([[1, 1], [3]], [[2], [1], [2]])
     ['#.#', '###']
     """
-    puzzle = problem(rows, columns)
-    if contradiction(puzzle.rows, puzzle.columns):
-        return None
-    picture: list[str] | None = backtrack(puzzle, backend=backend, limits=limits).raise_if_stopped().solution
+    result = _search(checked(rows, "row"), checked(columns, "column"), None, backend, limits)
+    picture: list[str] | None = result.raise_if_stopped().solution
     return picture
 
 
@@ -56,15 +65,29 @@ def is_unique(
     rows: Clues, columns: Clues, *, backend: Backend = "auto", limits: Limits | None = None
 ) -> bool:
     """Whether exactly one picture has these clues."""
-    puzzle = problem(rows, columns)
-    if contradiction(puzzle.rows, puzzle.columns):
-        return False
-    return bool(count_solutions(puzzle, 2, backend=backend, limits=limits).raise_if_stopped().value == 1)
+    result = _search(checked(rows, "row"), checked(columns, "column"), 2, backend, limits)
+    return bool(result.raise_if_stopped().value == 1)
 
 
 def problem(rows: Clues, columns: Clues) -> Nonogram:
     """The clues as a `CSP` over `(row, col)` variables, which are 1 where a cell is filled."""
     return Nonogram(checked(rows, "row"), checked(columns, "column"))
+
+
+def _search(
+    rows: Sequence[Clue], columns: Sequence[Clue], count: int | None, backend: Backend, limits: Limits | None
+) -> Result[Any, Any]:
+    from problems.nonogram.fast import remainder
+
+    if reason := contradiction(rows, columns):
+        return Result(Status.UNSOLVABLE, reason=reason)
+    if count:
+        return count_solutions(remainder(rows, columns), count, backend=backend, limits=limits)
+    return backtrack(remainder(rows, columns), backend=backend, limits=limits)
+
+
+def _solve(problem: Nonogram, backend: Backend, limits: Limits | None, count: int | None) -> Result[Any, Any]:
+    return _search(problem.rows, problem.columns, count, backend, limits)
 
 
 def _read(source: Source) -> Iterator[Nonogram | InputError]:
@@ -108,6 +131,7 @@ PUZZLE = Puzzle(
     ],
     engine=_engine,
     unsolvable=lambda problem: contradiction(problem.rows, problem.columns),
+    solve=_solve,
     show=_show,
     png=_png,
     draw=_draw,

@@ -15,27 +15,32 @@ from searchcore.csp import CSP, Regular
 Clue = tuple[int, ...]
 
 EMPTY, FILLED = 0, 1
+VALUES = {"?": (EMPTY, FILLED), ".": (EMPTY,), "#": (FILLED,)}
 
 
 class Nonogram(CSP):
-    """A variable for each cell `(row, col)`, and an automaton for each line. A solution is a picture."""
+    """A variable for each cell `(row, col)`, and an automaton for each line. A solution is a picture.
 
-    def __init__(self, rows: Sequence[Clue], columns: Sequence[Clue]) -> None:
+    `known` is a picture with `?` for the open cells. Its finished lines are taken to match their clues.
+    """
+
+    def __init__(self, rows: Sequence[Clue], columns: Sequence[Clue], known: Sequence[str] = ()) -> None:
         super().__init__()
-        self.rows, self.columns = rows, columns
-        down, across, values = range(len(rows)), range(len(columns)), range(2)
-        for cell in product(down, across):
-            self.add_variable(cell, values)
-        for row, clue in enumerate(rows):
-            self.add(matching(clue, [(row, col) for col in across]))
-        for col, clue in enumerate(columns):
-            self.add(matching(clue, [(row, col) for row in down]))
+        self.rows, self.columns, self.known = rows, columns, known or ["?" * len(columns)] * len(rows)
+        down, across, turned = range(len(rows)), range(len(columns)), list(zip(*self.known, strict=True))
+        lines = [(rows[r], list(product([r], across))) for r in down if "?" in self.known[r]]
+        lines += [(columns[c], list(product(down, [c]))) for c in across if "?" in turned[c]]
+        for row, col in dict.fromkeys(cell for _, cells in lines for cell in cells):
+            self.add_variable((row, col), VALUES[self.known[row][col]])
+        for clue, cells in lines:
+            self.add(matching(clue, cells))
 
     def solution(self, state: Any) -> list[str]:
         """The picture, with `?` for a cell that is still open."""
-        known = super().solution(state)
-        across = range(len(self.columns))
-        return ["".join(".#?"[known.get((row, col), 2)] for col in across) for row in range(len(self.rows))]
+        picture = list(map(list, self.known))
+        for (row, col), value in super().solution(state).items():
+            picture[row][col] = ".#"[value]
+        return list(map("".join, picture))
 
 
 def matching(clue: Clue, cells: Sequence[tuple[int, int]]) -> Regular:
@@ -43,9 +48,10 @@ def matching(clue: Clue, cells: Sequence[tuple[int, int]]) -> Regular:
     line = [EMPTY]
     for run in clue:
         line += [FILLED] * run + [EMPTY]
-    onward = {(state, cell): state + 1 for state, cell in enumerate(line[1:])}
-    longer_gaps = {(state, EMPTY): state for state, cell in enumerate(line) if cell == EMPTY}
-    return Regular(cells, onward | longer_gaps, 0, range(len(line))[-2:])
+    steps = {state: {EMPTY: state} if cell == EMPTY else {} for state, cell in enumerate(line)}
+    for state, following in enumerate(line[1:]):
+        steps[state][following] = state + 1
+    return Regular(cells, steps, 0, range(len(line))[-2:])
 
 
 def contradiction(rows: Sequence[Clue], columns: Sequence[Clue]) -> str | None:

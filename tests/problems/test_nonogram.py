@@ -2,6 +2,7 @@
 
 import collections
 import itertools
+import random
 import re
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import given
 from PIL import Image
 
 from problems import nonogram
+from problems.nonogram.fast import remainder
 from problems.nonogram.formats import read_clues
 from searchcore import InputError, Source, count_solutions
 from tests.problems.files import garbled, read_all, saved, solve_file
@@ -37,6 +39,26 @@ def test_pictures_and_counts_are_those_of_brute_force(backend):
         assert nonogram.solve(*clues, backend=backend) in found
         assert nonogram.is_unique(*clues, backend=backend) == (len(found) == 1)
         assert count_solutions(nonogram.problem(*clues), backend=backend).value == len(found)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 9), (6, 5), (8, 8), (3, 61), (62, 2), (4, 130)])
+def test_line_solving_loses_no_picture_and_invents_none(shape):
+    chance = random.Random(0)
+    for trial in range(12):
+        picture = ["".join(chance.choices("##.", k=shape[1])) for _ in range(shape[0])]
+        rows, columns = clues_of(picture)
+        if trial % 3 == 0:  # most often impossible, though the totals agree
+            rows = tuple(clue[::-1] for clue in rows)
+        models = remainder(rows, columns), nonogram.problem(rows, columns)
+        rest, whole = (count_solutions(model, 200, backend="native").value for model in models)
+        assert rest == whole
+        found = nonogram.solve(rows, columns, backend="native")
+        assert clues_of(found) == (rows, columns) if whole else found is None
+
+
+def test_line_solving_finishes_an_easy_puzzle():
+    assert remainder(*CLUES).known == PICTURE
+    assert remainder(*CLUES).variables == ()
 
 
 @pytest.mark.parametrize("clues", [([[2], []], [[2], []]), ([[3]], [[1], [1]]), ([[1]], [[1], [1]])])
