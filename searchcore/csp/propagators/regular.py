@@ -32,9 +32,45 @@ class Automaton(Propagator):
     starts: Ints
     moves: Ints
     accepting: Ints
+    is_small: int
+    """Whether the states fit in one cell, and so do the values of each variable."""
     idempotent: ClassVar[bool] = True
 
     def propagate(self, store: Store) -> None:
+        if self.is_small:
+            self._in_one_cell(store)
+        else:
+            self._in_many_cells(store)
+
+    def _in_one_cell(self, store: Store) -> None:
+        """The same passes with no branch on a domain, which the processor could not predict."""
+        count, symbols, moves, starts = len(self.variables), len(self.starts) - 1, self.moves, self.starts
+        reached, states = store.scratch(0, count), 1
+        store.spend(count * len(moves))
+        for i in range(count):
+            x, before, states = self.variables[i], states, 0
+            reached[i], word, base = before, store.small_word(x), store.base(x)
+            for symbol in range(symbols):
+                leaving = before & -(word >> (self.codes[self.alphabets[i] + symbol] - base & 63) & 1)
+                for m in range(starts[symbol], starts[symbol + 1], _MOVE):
+                    states |= (leaving & moves[m + 1]) << moves[m + 3] >> moves[m + 4]
+        states &= self.accepting[0]
+        if not states:
+            store.fail()
+            return
+        for i in range(count - 1, -1, -1):
+            x, after, states = self.variables[i], states, 0
+            word, base, supported = store.small_word(x), store.base(x), 0
+            for symbol in range(symbols):
+                bit, sources = self.codes[self.alphabets[i] + symbol] - base & 63, 0
+                for m in range(starts[symbol], starts[symbol + 1], _MOVE):
+                    sources |= after >> moves[m + 3] << moves[m + 4] & moves[m + 1]
+                sources &= reached[i] & -(word >> bit & 1)
+                states, supported = states | sources, supported | (sources != 0) << bit
+            if word != supported:
+                store.drop_small(x, word ^ supported)
+
+    def _in_many_cells(self, store: Store) -> None:
         count, width, moves = len(self.variables), len(self.accepting), self.moves
         length, symbols = (count + 1) * width, len(self.starts) - 1
         reached, useful = store.scratch(0, length), store.scratch(1, length)
@@ -76,13 +112,14 @@ def post(builder: Builder, constraint: Regular) -> None:
         own = list(map(pool.code, symbols))
         alphabets[pool], lettered[pool] = len(codes), [code for code in own if code is not None]
         codes += [pool.span.start - 1 if code is None else code for code in own]
-    for x in variables:
+    for x in variables if any(len(own) < len(pool.values) for pool, own in lettered.items()) else ():
         if len(lettered[pool := builder.pools[x]]) < len(pool.values):
             builder.restrict(x, lettered[pool])
     builder.need_holes(variables)
     builder.need_scratch(2 * (len(variables) + 1) * len(accepting))
     places = [alphabets[builder.pools[x]] for x in variables]
-    builder.post(Automaton(variables, places, codes, starts, moves, accepting), variables, REDUCED)
+    is_small = len(accepting) == 1 and all(len(pool.span) <= _STATES_A_CELL for pool in alphabets)
+    builder.post(Automaton(variables, places, codes, starts, moves, accepting, is_small), variables, REDUCED)
 
 
 def _moves(constraint: Regular) -> tuple[list[Any], list[int], list[int], list[int]]:
