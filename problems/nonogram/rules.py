@@ -7,7 +7,7 @@ is at least one empty cell between two runs. A *picture* is a list of rows, with
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from searchcore.csp import CSP, Regular
@@ -30,7 +30,7 @@ class Nonogram(CSP):
         down, across, turned = range(len(rows)), range(len(columns)), list(zip(*self.known, strict=True))
         lines = [(rows[r], list(product([r], across))) for r in down if "?" in self.known[r]]
         lines += [(columns[c], list(product(down, [c]))) for c in across if "?" in turned[c]]
-        for row, col in dict.fromkeys(cell for _, cells in lines for cell in cells):
+        for row, col in dict.fromkeys(chain.from_iterable(cells for _, cells in lines)):
             self.add_variable((row, col), VALUES[self.known[row][col]])
         for clue, cells in lines:
             self.add(matching(clue, cells))

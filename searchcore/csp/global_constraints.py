@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from searchcore.core.errors import InputError
@@ -88,7 +88,7 @@ class Regular(Constraint):
             raise InputError(f"accepting must be a collection of states, not {accepting!r}")
         self.transitions, self.start = _nested(transitions), start
         self.accepting = frozenset(_distinct("Regular", accepting))
-        targets = (target for steps in self.transitions.values() for target in steps.values())
+        targets = chain.from_iterable(map(dict.values, self.transitions.values()))
         for role, states in ("start", [start]), ("accepting", in_order(self.accepting)), ("next", targets):
             for state in _distinct("Regular", states):
                 if state not in self.transitions:
@@ -108,7 +108,7 @@ class Regular(Constraint):
 
 def _nested(transitions: Mapping[Any, Any]) -> dict[Any, dict[Any, Any]]:
     if isinstance(transitions, Mapping):
-        if all(isinstance(steps, Mapping) for steps in transitions.values()):
+        if all(issubclass(kind, Mapping) for kind in set(map(type, transitions.values()))):
             return {state: dict(steps) for state, steps in transitions.items()}
         if all(isinstance(key, tuple) and len(key) == 2 for key in transitions):
             states = _distinct("Regular", [*(state for state, _ in transitions), *transitions.values()])

@@ -98,14 +98,19 @@ class Network:
         cells, self.widest = self.cells, 1
         for queue in (s.CHANGED, p.QUICK, p.SLOW):
             cells[queue + 1] = queue
+        store, is_arc, small = s.Store(cells, cells, cells), builder.is_arc, dict[Pool, "array[int]"]()
         for number, (x, pool) in enumerate(self.pools.items()):
-            plain = _may_be_bounds(pool) and x not in builder.holed
-            if plain and self._rated and x in self.declared:
-                plain = len(pool.span) > (MOST_VALUES if pool._scores else MOST_WORTH_BITS)
-            width = 0 if plain else words_for(len(pool.span) or 1)
-            if width > 1 or not number & 1023:
-                builder.look(48 * width)
-            record, words = builder.once((pool, width), _fresh, pool, width)
+            width, record = 1, small.get(pool) if number & 1023 else None
+            if record is None:
+                plain = _may_be_bounds(pool) and x not in builder.holed
+                if plain and self._rated and x in self.declared:
+                    plain = len(pool.span) > (MOST_VALUES if pool._scores else MOST_WORTH_BITS)
+                width = 0 if plain else words_for(len(pool.span) or 1)
+                if width > 1 or not number & 1023:
+                    builder.look(48 * width)
+                record, words = builder.once((pool, width), _fresh, pool, width)
+                if width == 1:
+                    small[pool] = record
             cells[x : x + s.RECORD] = record
             cells[x + s.FIRST] = x + s.WORD
             if width > 1:
@@ -114,9 +119,9 @@ class Network:
                 builder.room += width * s.ROOM_OF_A_CELL
             if watches := builder.watches.get(x):
                 cells[x + s.WATCHES] = self._listed(watches)
-                if builder.is_arc or x not in self.declared:
+                if is_arc or x not in self.declared:
                     cells[x + s.LISTENS] = _union(watches[::3])
-                    s.Store(cells, cells, cells).wake(x)
+                    store.wake(x)
 
     def _lay_out_propagators(self, builder: Builder) -> None:
         """Failures are counted for each variable of a constraint, but in one cell for a binary one."""

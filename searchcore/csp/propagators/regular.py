@@ -106,19 +106,20 @@ class Automaton(Propagator):
 def post(builder: Builder, constraint: Regular) -> None:
     variables = builder.variables(constraint.variables)
     symbols, starts, moves, accepting = _moves(constraint)
-    codes: list[int] = []
+    codes, pools = list[int](), list(map(builder.pools.__getitem__, variables))
     alphabets, lettered = {}, {}
-    for pool in dict.fromkeys(builder.pools[x] for x in variables):
+    for pool in dict.fromkeys(pools):
         own = list(map(pool.code, symbols))
         alphabets[pool], lettered[pool] = len(codes), [code for code in own if code is not None]
         codes += [pool.span.start - 1 if code is None else code for code in own]
     for x in variables if any(len(own) < len(pool.values) for pool, own in lettered.items()) else ():
         if len(lettered[pool := builder.pools[x]]) < len(pool.values):
             builder.restrict(x, lettered[pool])
-    builder.need_holes(variables)
     builder.need_scratch(2 * (len(variables) + 1) * len(accepting))
-    places = [alphabets[builder.pools[x]] for x in variables]
+    places = list(map(alphabets.__getitem__, pools))
     is_small = len(accepting) == 1 and all(len(pool.span) <= _STATES_A_CELL for pool in alphabets)
+    if not is_small:  # a small domain has its bit set anyway
+        builder.need_holes(variables)
     builder.post(Automaton(variables, places, codes, starts, moves, accepting, is_small), variables, REDUCED)
 
 
