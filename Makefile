@@ -7,9 +7,11 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-arm test-windows lint bench docs fuzz
 
+PUZZLES := word_ladder maze sliding queens sudoku crossword nonogram job_shop knapsack intervals triangle monopoly \
+	poker tsp tic_tac_toe connect_four
+
 demo: $(VENV)/.base
-	@for puzzle in word_ladder maze sliding sudoku queens crossword knapsack intervals triangle monopoly poker \
-			tic_tac_toe connect_four; do \
+	@for puzzle in $(PUZZLES); do \
 		echo "== $$puzzle"; $(BIN)/searchcore solve $$puzzle || exit 1; echo; done
 	$(BIN)/searchcore bench
 

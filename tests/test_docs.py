@@ -1,8 +1,10 @@
 """Every example in the README and the docs runs, and every relative link leads somewhere."""
 
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from urllib.parse import unquote
 
 import pytest
@@ -57,6 +59,20 @@ def test_examples_run(name, tmp_path):
 @pytest.mark.parametrize("name", PAGES)
 def test_links_lead_somewhere(name):
     assert broken_links(ROOT / name) == []
+
+
+def test_a_table_of_contents_lists_every_page():
+    """The site's menu takes its order from these tables."""
+    tables = [ROOT / "README.md", ROOT / "docs/puzzles/README.md"]
+    rows = ((page, re.findall(r"^\| \[.*?\]\((.*?)\)", page.read_text("utf-8"), re.M)) for page in tables)
+    listed = {page.parent / link for page, links in rows for link in links}
+    assert {ROOT / name for name in PAGES} - listed == {ROOT / "README.md"}
+
+
+def test_the_demo_and_the_manual_have_every_puzzle():
+    puzzles = set(tomllib.loads(read("pyproject.toml"))["project"]["entry-points"]["searchcore.puzzles"])
+    assert set(re.search(r"^PUZZLES :=([\w\s\\]+)$", read("Makefile"), re.M)[1].split()) - {"\\"} == puzzles
+    assert {page.stem for page in ROOT.glob("docs/puzzles/*.md")} - {"README"} == puzzles
 
 
 @pytest.mark.parametrize(

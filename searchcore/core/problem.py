@@ -30,7 +30,13 @@ class Problem(ABC, Generic[S, A]):
     """A puzzle: `Problem[State, Action]`.
 
     Write `initial`, `is_goal` and `successors`; the other methods are optional hooks. All of them are
-    pure, and the problem does not change during a run. A goal ends a path.
+    pure, and the problem does not change during a run. A path ends at the first goal that it reaches.
+
+    These hooks have no default, so define one only if you need it:
+
+    - `goals()`, `predecessors(state)` and `reverse_heuristic(state)` are for bidirectional search;
+    - `stage(state)` and `dominance(state)` are for `dp` and `anytime_beam`;
+    - `path_solution(actions)` takes the place of `solution` when the last state does not show the answer.
     """
 
     __slots__ = ()
