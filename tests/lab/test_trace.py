@@ -196,6 +196,19 @@ def test_a_game_has_values_windows_and_cut_offs():
     assert data["panes"][0]["outcome"] == "Solved: value 3 for player 0, proved. The best move is a."
 
 
+def test_what_is_said_of_a_game_is_true_for_player_0(tmp_path):
+    """Connect Four reports its value for whoever moves, and its last pass stops at values that it knows."""
+    page = tmp_path / "page.html"
+    assert main(["trace", "connect_four", "--html", str(page)]) == 0
+    data = trace_data(page.read_text(encoding="utf-8"))
+    facts = [note["facts"] for *_, note in marks(data)]
+    assert f"value {facts[-1]['value']} for player 0" in data["panes"][0]["outcome"]
+    claims = [said["cut-off"].split() for said in facts if said.get("cut-off", "").count(" ") == 2]
+    assert claims and all(
+        float(a) >= float(b) if sign == "≥" else float(a) <= float(b) for a, sign, b in claims
+    )
+
+
 def test_a_step_of_mcts_is_a_simulation_in_one_tree():
     data = trace_data(trace(Textbook(), "mcts:simulations=8"))
     (pane,) = data["panes"]

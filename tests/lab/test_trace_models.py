@@ -73,3 +73,10 @@ def test_an_optimised_model_reports_its_value_and_its_bound():
     assert data["panes"][0]["outcome"] == "Solved: value 18, optimal."
     assert data["panes"][0]["model"]["variables"][0] == ["x", "0..999999", ""]
     assert [note["facts"]["value"] for note in notes(data) if "value" in note["facts"]][-1] == "18"
+
+
+def test_min_conflicts_is_traced_as_a_local_search():
+    data = trace_data(trace(triangle(), "min_conflicts"))
+    (pane,) = data["panes"]
+    assert (pane["kind"], pane["outcome"], pane["costs"][-1][1]) == ("local", "Solved.", 0)
+    assert data["labels"][pane["solution"]["moves"][0][0]].startswith("{'k': 7, 'a': 2,")

@@ -25,8 +25,9 @@ Move = tuple[Any, dict[str, Any]]
 
 
 def outcome(recording: Recording, value: Any) -> str:
-    """`value` is the result's, as the puzzle reports it."""
+    """`value` is the result's, as the puzzle reports it. A game's stays that for player 0, as in its tree."""
     engine, result = recording.engine, recording.result
+    value = result.value if engine.objective == "game" else value
     if result.status is Status.UNSOLVABLE:
         return "There is no solution."
     if result.status is not Status.SOLVED:

@@ -8,7 +8,7 @@ function drawCosts(canvas, costs, node) {
   const levels = ticks(low, high, 8).filter((level) => level % 1 === 0 || !values.every(Number.isInteger));
   const left = 10 + Math.max(...levels.map((level) => pen.measureText(tickText(level)).width));
   const x = (moves) => left + ((width - left - 24) * moves) / last;
-  const y = (cost) => height - 42 - ((height - 54) * (cost - low)) / (high - low || 1);
+  const y = (cost) => height - 42 - (height - 54) * (high > low ? (cost - low) / (high - low) : 0.5);
   stroke(
     pen,
     levels.map((level) => [

@@ -111,7 +111,7 @@ class Pane {
     const { search, part } = this;
     const known = search.model && knowledgeAt(search, mark);
     if (known) listVariables(part(".variables"), search.model, known);
-    if (known) part(".variables").hidden = mark === null && this.moment.step > 0;
+    if (known) part(".variables").hidden = mark === null && this.moment.done;
     if (data.images) drawImage(part(".image"), state);
     if (!data.board) return;
     if (known) drawModel(part(".board"), search.model, state, known);

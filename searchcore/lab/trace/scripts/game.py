@@ -9,6 +9,7 @@ from searchcore.core.result import Event
 from searchcore.lab.text import fact
 from searchcore.lab.trace.scripts.script import CLOSED, OPEN, PRUNED, Script, details
 
+_UNBEATABLE = "at its known best"
 _SOURCES = {
     "outcome": "The game is over",
     "evaluate": "Estimate the value, at the depth limit",
@@ -74,15 +75,13 @@ class GameScript(Script):
         self.mark(OPEN, node, state, say, facts)
 
     def _cut_off(self, event: Event, node: int, state: int) -> None:
-        value, (alpha, beta) = event.details.get("value"), self._windows.get(node, (None, None))
-        if value is None or beta is None:
+        value, alpha, beta = (event.details.get(name) for name in ("value", "alpha", "beta"))
+        if value is None or alpha is None or beta is None:
             self._cut_offs[node] = "yes"
+        elif self.problem.player(event.state) == 0:
+            self._cut_offs[node] = f"{fact(value)} ≥ {fact(beta)}" if value >= beta else _UNBEATABLE
         else:
-            fails_high = self.problem.player(event.state) == 0
-            alpha, beta = event.details.get("alpha", alpha), event.details.get("beta", beta)
-            self._cut_offs[node] = f"{fact(value)} " + (
-                f"≥ {fact(beta)}" if fails_high else f"≤ {fact(alpha)}"
-            )
+            self._cut_offs[node] = f"{fact(value)} ≤ {fact(alpha)}" if value <= alpha else _UNBEATABLE
         self.counts["cut-offs"] += 1
         say = "Cut off: its other moves cannot change the result"
         self.mark(PRUNED, node, state, say, {"cut-off": self._cut_offs[node]})
