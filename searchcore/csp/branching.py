@@ -12,8 +12,10 @@ from searchcore.csp.store import (
     DEGREE,
     GROUPS,
     LISTING,
+    MIN,
     RECORD,
     RIVALS,
+    ROLE,
     SCORES,
     SEEN,
     SIZE,
@@ -31,7 +33,7 @@ HEADER = 64
 INFERENCE, VARIABLE_ORDER, VALUE_ORDER, VARIABLES, BLOCKS, BLOCK_SIZE, ORDERS = range(
     PROPAGATION_CELLS, PROPAGATION_CELLS + 7
 )
-RANDOM, BY_CHANCE, RESTARTS, GUIDED, VISIT, BRANCHING_CELLS = range(ORDERS + 1, ORDERS + 7)
+RANDOM, BY_CHANCE, RESTARTS, FAILURES, GUIDED, VISIT, ORIGIN, BRANCHING_CELLS = range(ORDERS + 1, ORDERS + 9)
 
 NO_INFERENCE, FORWARD, ARC = range(3)
 INPUT, MRV, MRV_DEGREE, DOM_WDEG = range(4)
@@ -42,6 +44,13 @@ GUIDE_NONE, GUIDE_ORDERS, GUIDE_ALL = 1, 2, 3
 
 ASCENDING, DESCENDING = 0, -1
 """Any other `LISTING` is where `data` has the variable's values in the order in which to try them."""
+
+TASK, COST = 1, 2
+"""Under dom/wdeg, a variable's `ROLE`. One that is the objective comes last, since the others decide it.
+
+The starts of tasks on a shared resource come first, in order of time, until a run meets its first dead end.
+That builds a schedule from left to right, which cannot fail while there is time to spare.
+"""
 
 EQUAL, AT_MOST, AT_LEAST = range(3)
 
@@ -134,7 +143,11 @@ def _scan(store: Store, data: Cells, block: int, x: int, end: int) -> None:
     while x < end:
         if is_free(store, x):
             size, weight = cells[x + SIZE] if cells[x + SIZE] < _MOST_SIZE else _MOST_SIZE, 1
-            if order == DOM_WDEG:
+            if cells[x + ROLE] == COST:
+                size = _MOST_SIZE + 1
+            elif cells[x + ROLE] == TASK and not cells[FAILURES]:
+                size, weight = min(cells[x + MIN] - cells[ORIGIN], _MOST_SIZE), 1 << 36
+            elif order == DOM_WDEG:
                 weight += 100 * _weighted_degree(store, data, x)
             elif order == MRV_DEGREE:
                 size *= cells[VARIABLES]

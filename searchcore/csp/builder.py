@@ -66,6 +66,7 @@ class Builder:
         self.orders: list[tuple[int, int, int, int]] = []
         self.viewed: dict[int, int] = {}
         """The declared variable behind each that `numbers` has made."""
+        self.tasks: list[int] = []
         self.contents: list[tuple[int, Iterable[int]]] = []
         self.room = self.scratch = self.scan = 0
         self.gate, self.gated = OPEN, list[int]()

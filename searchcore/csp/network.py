@@ -189,6 +189,12 @@ class Network:
             cells[x + s.LISTING] = builder.once((pool, sign), self._listing, pool, sign)
             if settings.value_order == "score" and cells[x + s.WIDTH]:
                 cells[x + s.SCORES] = builder.once(pool, self._scores, pool)
+        if settings.variable_order == "dom_wdeg":
+            cells[b.ORIGIN] = min((cells[x + s.MIN] for x in builder.tasks), default=0)
+            for x in builder.tasks:
+                cells[x + s.ROLE] = b.TASK
+            if self.objective:
+                cells[self.objective.x + s.ROLE] = b.COST
         self.longest = 64 * self.widest * self._rated
 
     def _listing(self, pool: Pool, sign: int) -> int:

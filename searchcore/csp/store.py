@@ -25,7 +25,7 @@ LINK, MIN, MAX, SIZE, WORD, STAMP, EVENTS, LISTENS, CAUSE, BASE, WIDTH, FIRST, B
 A single word is the cell `WORD`. Otherwise `WORD` counts the *live* words, which are those that may hold a
 value. Their numbers come first in a list that follows the words, and after that are the words' stamps.
 """
-ASSIGNED, _, WEIGHT, DEGREE, RIVALS, GROUPS, SEEN, LISTING, SCORES, RECORD = range(14, 24)
+ASSIGNED, _, WEIGHT, DEGREE, RIVALS, GROUPS, SEEN, LISTING, SCORES, ROLE, RECORD = range(14, 25)
 """These are for `branching`."""
 
 RAISED, LOWERED, REDUCED, FIXED = 1, 2, 4, 8

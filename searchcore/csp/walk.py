@@ -17,6 +17,7 @@ from searchcore.csp.branching import (
     BY_CHANCE,
     DESCENDING,
     EQUAL,
+    FAILURES,
     GUIDE_ALL,
     GUIDED,
     HEADER,
@@ -42,7 +43,7 @@ EXHAUSTED, FOUND, GAVE_UP, STOPPED, FULL = range(5)
 EXPANDED, GENERATED, STORED, PRUNED, COUNT = range(BRANCHING_CELLS, BRANCHING_CELLS + 5)
 MOST_NODES, MOST_PRUNED, WANTED, ENOUGH_NODES = range(COUNT + 1, COUNT + 5)
 """When to return. Past `ENOUGH_NODES`, that is as soon as any solution has been written down."""
-MARK, FLOOR, ROOM, FAILURES, PATIENCE, FIRST_PATIENCE, SEED = range(ENOUGH_NODES + 1, ENOUGH_NODES + 8)
+MARK, FLOOR, ROOM, PATIENCE, FIRST_PATIENCE, SEED = range(ENOUGH_NODES + 1, ENOUGH_NODES + 7)
 """Where the trail has the last decision; the level not to go back past; and the most that a level saves."""
 OBJECTIVE, LIMIT, BOUND, GUIDE = range(SEED + 1, SEED + 5)
 """The variable to minimise, or 0; the most that it may be; its least at the root; and what `GUIDED` becomes

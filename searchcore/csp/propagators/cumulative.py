@@ -78,6 +78,7 @@ def post(builder: Builder, constraint: Cumulative) -> None:
         builder.fail()
     elif sum(demand for _, _, demand in tasks) > constraint.capacity:
         starts, durations, demands = zip(*tasks, strict=True)
+        builder.tasks += starts
         builder.need_scratch(8 * len(tasks))
         order = builder.allocate(2 * len(tasks), range(2 * len(tasks)))
         builder.post(Timetable(starts, durations, demands, constraint.capacity, order), starts, BOUNDS)
