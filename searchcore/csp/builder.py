@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any, NamedTuple, TypeVar
 
 from searchcore.core.errors import InputError
@@ -91,6 +91,13 @@ class Builder:
             self._made[make, name] = make(*args)
         made: T = self._made[make, name]
         return made
+
+    def watched(self, items: Iterable[T]) -> Iterator[T]:
+        """The same items, with a look at the limits after every few thousand."""
+        waiting = iter(items)
+        while chunk := list(islice(waiting, 4096)):
+            yield from chunk
+            self.look(0)
 
     # Posting
 

@@ -36,13 +36,13 @@ class Constraint(ABC):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        own = vars(cls)
-        if "holds" in own:  # a new rule must not inherit the pruning of the old one
+        if "holds" in vars(cls):  # a new rule must not inherit the pruning of the old one
             for name in ("prune", "propagate", "_allows", "_survivors"):
-                if name not in own:
+                if name not in vars(cls):
                     setattr(cls, name, getattr(Constraint, name))
-        methods = {name for name, item in own.items() if callable(item) and not name.startswith("__")}
-        if "_posted_by" not in own and any(hasattr(base, name) for base in cls.__bases__ for name in methods):
+        ours = next(base for base in cls.__mro__ if base.__module__.startswith("searchcore."))
+        methods = [name for name in dir(ours) if not name.startswith("__") and callable(getattr(ours, name))]
+        if any(getattr(cls, name) is not getattr(ours, name) for name in methods):
             by_sets = "rule" if cls.prune is Constraint.prune else "hosted"
             cls._posted_by = by_sets if cls.propagate is Constraint.propagate else "custom"
 

@@ -133,9 +133,9 @@ class Network:
         blames: dict[int, int] = {}
         lists: dict[int, list[int]] = {}
         tallies = [x + s.WEIGHT for x in self.shown] * (order == "dom_wdeg")
-        for number, (record, propagator, gate, source, scope, own) in enumerate(builder.posted):
-            if not number & 1023:
-                builder.look(0)
+        for number, (record, propagator, gate, source, scope, own) in enumerate(
+            builder.watched(builder.posted)
+        ):
             if id(source) not in blames:
                 blames[id(source)] = self._weigh(scope, order, lists, tallies)
             queue = p.SLOW if propagator.slow else p.QUICK
@@ -147,7 +147,7 @@ class Network:
             if propagator.propagate and gate == s.OPEN and at_once:
                 cells[record + p.QUEUED] = 1
                 store.append(queue, record)
-        for x, items in lists.items():
+        for x, items in builder.watched(lists.items()):
             cells[x + (s.RIVALS if order == "dom_wdeg" else s.GROUPS)] = self._listed(items)
         cells[w.TALLIES] = self._listed(tallies)
 
@@ -183,7 +183,7 @@ class Network:
         )
         cells[w.OBJECTIVE] = self.objective.x if self.objective else 0
         signs = self.objective.signs if self.objective and not self._rated else {}
-        for number, x in enumerate(self.declared):
+        for number, x in enumerate(builder.watched(self.declared)):
             pool, sign = self.pools[x], signs.get(x, 0)
             cells[x + s.BLOCK] = cells[b.BLOCKS] + 3 * (number // size)
             cells[x + s.LISTING] = builder.once((pool, sign), self._listing, pool, sign)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +12,7 @@ Scores = Mapping[Any, float] | Callable[[Any], float]
 MOST_VALUES = 10_000_000
 """The most that a bit set may hold."""
 LARGEST = 1 << 60
-MOST_LISTED = 1024
+MOST_LISTED = 256
 """A longer range is never made into a set or a dict."""
 
 
@@ -159,7 +158,9 @@ class _Positions(Mapping[Any, int]):
         return iter(self._values)
 
     def __getitem__(self, value: Any) -> int:
-        with suppress(TypeError, ValueError, OverflowError):
+        try:
             if int(value) == value:
                 return self._values.index(int(value))
+        except (TypeError, ValueError, OverflowError):
+            pass
         raise KeyError(value)

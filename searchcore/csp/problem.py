@@ -120,9 +120,7 @@ class CSP(Problem[Choices, Any]):
             variable = model.number(name)
             kept = model.pools[variable].kept(values)
             narrowed[variable] = kept & narrowed[variable] if variable in narrowed else kept
-        twin = copy.copy(self)
-        twin._narrowed = narrowed
-        return twin
+        return self._with(narrowed)
 
     def solve_many(
         self, givens: Iterable[Mapping[Any, Any]], *, backend: Backend = "auto", limits: Limits | None = None
@@ -174,9 +172,9 @@ class CSP(Problem[Choices, Any]):
         narrowed = self._narrowed
         return [narrowed.get(v, pool.everything) for v, pool in enumerate(self._model.pools)]
 
-    def _with_domains(self, domains: Iterable[Domain]) -> Self:
-        twin, pools = copy.copy(self), self._model.pools
-        twin._narrowed = {v: domain for v, domain in enumerate(domains) if len(domain) < len(pools[v].values)}
+    def _with(self, narrowed: Mapping[int, Domain]) -> Self:
+        twin = copy.copy(self)
+        twin._narrowed = narrowed
         return twin
 
     # The backtracking engines hand a CSP to its own search, which can learn weights and restart.
@@ -195,4 +193,4 @@ class CSP(Problem[Choices, Any]):
 
     def _split_tree(self, parts: int) -> list[Self]:
         """About `parts` copies that share out the solutions between them."""
-        return [self._with_domains(domains) for domains in tree.split(self, parts)] or [self]
+        return list(map(self._with, tree.split(self, parts))) or [self]

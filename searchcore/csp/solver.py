@@ -154,7 +154,9 @@ class Solver:
             if self.run.backend != "native":
                 return w.solve(self.walk)
             if self._kernel is None:
-                self._kernel = self.run.imported("searchcore.csp.native").Compiled(self.walk, self.run)
+                self._kernel = self.run.imported("searchcore.csp.native").Compiled(
+                    self.walk, self.run, self._look_early
+                )
             return self._kernel()  # type: ignore[no-any-return]
         except (_Stopped, Halted):
             if self.run.stop_reason is None:  # the system refused memory

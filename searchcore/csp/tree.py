@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from searchcore.csp import ordering
-from searchcore.csp.branching import EQUAL, choose_variable
+from searchcore.csp.branching import AT_MOST, EQUAL, choose_variable
 from searchcore.csp.constraints import Domain, exact
-from searchcore.csp.interpreted import InterpretedStore, walk_of
+from searchcore.csp.interpreted import WORK_BETWEEN_LOOKS, InterpretedStore, walk_of
 from searchcore.csp.model import Choices, Model, Settings, number
 from searchcore.csp.network import network_of
-from searchcore.csp.pools import Span, domain_of
+from searchcore.csp.pools import Span
+from searchcore.csp.store import LEVEL
 
 if TYPE_CHECKING:
     from searchcore.csp.problem import CSP
+
+_SPLITTING_WORK = 200_000
 
 
 class _Node:
@@ -68,23 +72,43 @@ def successors(csp: CSP, state: Choices) -> Iterator[tuple[tuple[Hashable, Any],
         node.walk.rewind(0)
 
 
-def split(csp: CSP, parts: int) -> list[tuple[Domain, ...]]:
-    """The domains of about so many parts that share out the solutions, each halved at its smallest."""
-    model, pieces = csp._model, [tuple(csp._domains())]
+def split(csp: CSP, parts: int) -> list[dict[int, Domain]]:
+    """About so many narrowings that share out the solutions. Each step halves a smallest domain.
+
+    Propagation passes over the halves that have no solution, for as long as `_SPLITTING_WORK` lasts.
+    """
     settings = attrs.evolve(csp._settings, inference="arc", variable_order="input", value_order="input")
-    while len(pieces) < parts and any(len(domain) > 1 for piece in pieces for domain in piece):
-        finer: list[tuple[Domain, ...]] = []
-        for done, piece in enumerate(pieces):
-            free = [(len(domain), v) for v, domain in enumerate(piece) if len(domain) > 1]
-            if not free or len(finer) + len(pieces) - done >= parts:
-                finer.append(piece)
-                continue
-            size, v = min(free)
-            values = _in_order(model, v, piece[v])
-            for half in values[: size // 2], values[size // 2 :]:
-                node = _Node(model, settings, Choices((*piece[:v], domain_of(half), *piece[v + 1 :]), 0))
-                finer += [node.store.domains()] if node.is_alive else []
-        pieces = finer
+    network = network_of(csp._model, settings, csp._narrowed, 0, lambda _: None, may_tabulate=False)
+    store, looks = InterpretedStore(network, csp._narrowed, lambda: None), count()
+    pieces: list[dict[int, Domain]] = []
+    walk: Any = walk_of(store)
+    store.trail *= parts.bit_length() + 2
+
+    def look() -> None:
+        walk.engine.pausing = next(looks) * WORK_BETWEEN_LOOKS > _SPLITTING_WORK
+
+    def share_out(wanted: int, halved: frozenset[int]) -> None:
+        """The upper half also gets the parts that the lower could not use."""
+        end, level = len(pieces) + wanted, store.cells[LEVEL]
+        walk.engine.propagate()
+        while not store.failed():
+            free = [(store.size(x), x) for x in network.declared if store.size(x) > 1]
+            store.spend(len(network.declared))
+            if not free or end - len(pieces) < 2:
+                pieces.append(
+                    {**csp._narrowed, **{network.number(x): network.domain(store, x) for x in halved}}
+                )
+                return
+            x = min(free)[1]
+            halved, middle = halved | {x}, (store.min(x) + store.max(x)) // 2
+            walk.decide(x, AT_MOST, middle)
+            share_out((end - len(pieces)) // 2, halved)
+            walk.rewind(level)
+            walk.refute(x, AT_MOST, middle)
+            walk.engine.propagate()
+
+    store.look = look
+    share_out(parts, frozenset())
     return pieces
 
 

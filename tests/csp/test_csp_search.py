@@ -264,6 +264,12 @@ def test_a_subclass_of_a_built_in_keeps_its_own_rule(backend):
         def holds(self, a, b):
             return abs(a - b) > 1
 
-    for inference in INFERENCES:
-        csp = model(dict.fromkeys("ab", range(3)), Apart("ab"), inference=inference)
+    class Mixin:
+        holds = Apart.holds
+
+    class Mixed(Mixin, AllDifferent):
+        pass
+
+    for kind, inference in [*itertools.product([Apart], INFERENCES), (Mixed, "arc")]:
+        csp = model(dict.fromkeys("ab", range(3)), kind("ab"), inference=inference)
         assert count_solutions(csp, backend=backend).value == 2

@@ -1,4 +1,4 @@
-"""A user's `propagate`, and a rule too large for a table: compiled where they can be, and called back if not."""
+"""A user's `propagate`, and a rule too large for a table: compiled if they can be, or else called back."""
 
 import itertools
 from fractions import Fraction
@@ -26,7 +26,7 @@ class Gap(Constraint):
 
 
 class Budget(Constraint):
-    """The prices of the values add up to at most a total. It adds each price once, as its variable is fixed."""
+    """The prices of the values add up to at most a total. Each is added once, as its variable is fixed."""
 
     reversibles = 2
 
@@ -56,7 +56,7 @@ class Stumbling(Budget):
 
     def midway(self, store):
         if store.get(0) == 2 and store.min(0) == 1:
-            assert 7 ** (400 + store.min(0)) > 0
+            assert chr(232 + store.min(0)).upper() == "É"
 
 
 PRICES = [3, 1, 4, 1]
@@ -110,13 +110,19 @@ def test_a_run_that_steps_aside_midway_is_made_again_from_its_start():
 
 
 @pytest.mark.usefixtures("never_called_back")
-def test_a_large_predicate_compiles_for_numbers_and_for_words():
+def test_large_predicates_compile():
+    """For numbers and for words. The forty closures of one lambda count as one function."""
     words = [f"{n:03}" for n in range(600)]
-    csp = model({"a": range(10**5), "b": range(2, 400), "x": words, "y": words})
-    csp.add(Predicate(lambda a, b: a * b == 89 * 99_991, "ab"))
-    csp.add(Predicate(lambda x, y: x == y[::-1] and x.startswith("41"), "xy"))
+    csp = model({"a": range(10**5), "b": range(2, 9), "x": words, "y": words}, variable_order="mrv")
+    csp.add(Predicate(lambda a, b: a * b == 7 * 99_991, "ab"))
+
+    def reverse_of(prefix, skipped):
+        return lambda x, y, skipped=skipped: x == y[::-1] and x.startswith(prefix) and x != f"41{skipped}"
+
+    for k in range(40):
+        csp.add(Predicate(reverse_of("41"[: k % 3], k % 2), "xy"))
     result = count_solutions(csp, backend="native")
-    assert (result.value, result.reason) == (6, None)
+    assert (result.value, result.reason) == (len(["412", "413", "414", "415"]), None)
 
 
 def test_what_does_not_compile_is_called_in_python():

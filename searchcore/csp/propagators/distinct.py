@@ -7,7 +7,9 @@ import attrs
 from searchcore.csp.branching import Merit
 from searchcore.csp.builder import MOST_WORTH_BITS, Builder
 from searchcore.csp.constraints import AllDifferent
+from searchcore.csp.pools import LARGEST
 from searchcore.csp.propagators import Ints
+from searchcore.csp.propagators.differ import Differ
 from searchcore.csp.propagators.keys import Keyed, keys_of
 from searchcore.csp.store import ASSIGNED, FIXED, OPEN, Store
 from searchcore.csp.twins import lowest_bit
@@ -64,6 +66,8 @@ def post(builder: Builder, constraint: AllDifferent) -> None:
     count = len(constraint.variables)
     if count == 1:
         return
+    if count == 2 and _post_pair(builder, constraint):
+        return
     keys, strength = keys_of(builder, constraint), constraint.strength
     builder.prefer_holes(keys.variables)
     declared = keys.variables == builder.variables(constraint.variables)
@@ -84,3 +88,16 @@ def post(builder: Builder, constraint: AllDifferent) -> None:
             builder.propagators("word_singles").post(builder, keys, lifts, not constraint.offsets)
         else:
             builder.propagators("singles").post(builder, keys)
+
+
+def _post_pair(builder: Builder, constraint: AllDifferent) -> bool:
+    """The commonest case, as in colouring, where it needs no keys."""
+    x, y = pair = builder.variables(constraint.variables)
+    mine, theirs, offsets = builder.pools[x], builder.pools[y], constraint.offsets or (0, 0)
+    alike = (mine.own_range and theirs.own_range) or (mine is theirs and not constraint.offsets)
+    gap, settings = offsets[0] - offsets[1], builder.settings
+    if not alike or abs(gap) > LARGEST or settings.inference == "none" or settings.value_order != "input":
+        return False
+    builder.prefer_holes(pair)
+    builder.post(Differ(x, y, gap), pair, FIXED)
+    return True

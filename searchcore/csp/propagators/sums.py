@@ -91,7 +91,9 @@ def post_relation(
 
 def scaled(builder: Builder, constraint: Linear) -> tuple[int, Terms] | None:
     """A factor that makes the sum whole, and the terms that it gives; None unless they fit in a word."""
-    sides = [side for x in builder.variables(constraint.variables) if (side := builder.numbers(x))]
+    sides = [
+        side for x in builder.watched(builder.variables(constraint.variables)) if (side := builder.numbers(x))
+    ]
     if len(sides) < len(constraint.variables):
         return None
     pairs = list(zip(constraint.weights, sides, strict=True))

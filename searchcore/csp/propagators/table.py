@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate, count, islice
 from typing import Any, ClassVar
 
 import attrs
 
-from searchcore.csp.bit_sets import by_label, matrix, words_for
+from searchcore.csp.bit_sets import matrix, words_for
 from searchcore.csp.branching import Merit
 from searchcore.csp.builder import Builder
 from searchcore.csp.constraints import Constraint, Table
@@ -112,8 +112,7 @@ def post_pair(builder: Builder, variables: Ints, columns: Columns, name: Hashabl
     for way in 1, -1:
         (x, y), pairs = variables[::way], zip(*columns[::way], strict=True)
         rows, size = len(builder.pools[x].span), len(builder.pools[y].span)
-        builder.look(0)
-        words = builder.once((name, way), matrix, pairs, rows, size)
+        words = builder.once((name, way), matrix, builder.watched(pairs), rows, size)
         post_direction(builder, x, y, builder.once(rows, range, rows), words, events)
 
 
@@ -128,5 +127,5 @@ def _sets(builder: Builder, columns: Columns, spans: Sequence[range]) -> tuple[I
         numbers = {offset: k for k, offset in enumerate(offsets)}
         for offset, k in numbers.items():
             sets[first + offset] = len(words) // words_for(rows) + k
-        words += by_label([numbers[offset] for offset in column], len(numbers))
+        words += matrix(builder.watched(zip(map(numbers.__getitem__, column), count())), len(numbers), rows)
     return firsts, sets, words
