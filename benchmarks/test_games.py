@@ -134,12 +134,15 @@ def published(name):
 
 
 def test_hard_middle_games(race):
-    """bitbully keeps one table for all the positions, which is its quickest way. Ours starts each afresh."""
+    """bitbully's table is allocated off the clock, and serves all the positions. Ours makes one for each."""
     core = pytest.importorskip("bitbully.bitbully_core")
     positions = published("Test_L2_R2_head200")
+    rounds = 3
+    fresh = [core.BitBullyCore() for _ in range(2 * (1 + rounds))]
+    unused = iter(fresh)
 
     def bitbully(method):
-        solver, scores = core.BitBullyCore(), []
+        solver, scores = next(unused), []
         for moves, _ in positions:
             board = core.BoardCore()
             board.play([int(move) - 1 for move in moves])
@@ -154,7 +157,7 @@ def test_hard_middle_games(race):
             "bitbully, null windows": lambda: bitbully(lambda solver, board: solver.nullWindow(board)),
         },
         target=0.5,
-        rounds=3,
+        rounds=rounds,
     )
     assert all(scores == [score for _, score in positions] for scores in answers.values())
 

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any
 
+import attrs
+
 from searchcore.core.errors import InputError
 from searchcore.core.game import Game
 from searchcore.core.limits import Limits
@@ -37,13 +39,15 @@ def play(
 ) -> Any:
     """Play one game as player `person`. Gives its score for player 0, or `None` if the person leaves.
 
-    The engine has `limits` for each move: one second, if none are given. A position is printed by `show`, by
-    the game's own `show`, or as it is. `ask` and `say` stand in for `input` and `print`.
+    The engine has `limits` for each move: one second, if they hold no time or nodes. A position is printed
+    by `show`, by the game's own `show`, or as it is. `ask` and `say` stand in for `input` and `print`.
     """
     if person not in (0, 1):
         raise InputError(f"person must be 0 or 1, not {person!r}")
     referee, opponent, seeds = Referee(game, state), contender(engine), count(checked_seed(seed))
-    show, limits = show or hook(game, "show") or str, limits or Limits(seconds=1)
+    show, limits = show or hook(game, "show") or str, limits or Limits()
+    if limits.seconds is None and limits.nodes is None:
+        limits = attrs.evolve(limits, seconds=1)
     turns: list[int] = []  # how many moves had been made at each of the person's turns
     say(f"You are player {person:d}, against {opponent.label}. Type a move, undo or quit.")
     while (score := referee.score()) is None:
