@@ -73,6 +73,8 @@ class Job:
     def default_engine(self, problem: Problem[Any, Any]) -> tuple[str, dict[str, Any]]:
         """The name of the puzzle's own choice of engine for this problem, and its keyword arguments."""
         choice = self.puzzle.engine
+        if choice == "astar" and catalog.kind_of(problem) not in (Problem, None):  # the puzzle has not chosen
+            choice = catalog.default_for(problem)
         plan = self.call(choice, problem) if callable(choice) and not engine_name(choice) else choice
         name, arguments = plan if isinstance(plan, tuple) else (plan, {})
         return engine_name(name) or name, dict(arguments)

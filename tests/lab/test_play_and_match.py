@@ -119,6 +119,8 @@ def test_a_new_game_is_solved_checked_and_played(capsys, monkeypatch, tmp_path):
     for engine in "minimax", "alpha_beta", "mcts":
         assert main(["solve", "bare_stick.py:game", "--engine", engine, "--json", "--backend", "python"]) == 0
         assert json.loads(capsys.readouterr().out.splitlines()[-1])["value"] == -1
+    assert main(["solve", "last_stick.py:PUZZLE", "--backend", "python"]) == 0
+    assert "solved: value 1, optimal" in capsys.readouterr().out
     assert main(["play", "bare_stick.py:game", "--backend", "python"]) == 0
     assert "alpha_beta wins" in capsys.readouterr().out
     assert pytest.main(["-q", "-p", "no:cacheprovider", "test_last_stick.py"]) == 0
