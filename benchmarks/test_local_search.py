@@ -99,7 +99,7 @@ def guided_local_search(gaps, seconds):
 
 @pytest.mark.parametrize("name", TOURS)
 def test_tours_in_two_seconds(figure, data, name):
-    """The adapter's 2-opt and Or-opt moves among near neighbours, under `anneal` with no tuning."""
+    """The adapter's 2-opt and Or-opt moves among near neighbours, under `anneal`."""
     pytest.importorskip("ortools")
     elkai = pytest.importorskip("elkai")
     path, best = data / "tsp" / f"{name}.tsp", TOURS[name]

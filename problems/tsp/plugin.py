@@ -16,6 +16,7 @@ from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Sour
 EXACT_UP_TO = 17
 _LARGEST_TRIP = 600  # a bit for each city still compiles
 _STEPS_A_CITY, _MOST_STEPS = 20_000, 50_000_000
+_COOLING_A_PAIR = 25  # moves among neighbours settle quickly, so the best of several coolings is better
 _LOCAL_ENGINES = ("anneal", "tabu", "hill_climb")
 _MOST_SHOWN = 1000
 
@@ -89,7 +90,7 @@ def _engine(
         return "dp", {}
     if seconds is None and steps is None:
         steps = min(_STEPS_A_CITY * posed.n, _MOST_STEPS)
-    given = {"seconds": seconds, "steps": steps, "seed": seed}
+    given = {"seconds": seconds, "steps": steps, "seed": seed, "cooling": _COOLING_A_PAIR * posed.n**2}
     return "anneal", {name: value for name, value in given.items() if value is not None}
 
 
@@ -103,6 +104,9 @@ def _solve(
     on_improve: Any = None,
 ) -> Result[Any, Any]:
     if isinstance(posed, Trip):
+        for name, given in ("seconds", seconds), ("steps", steps):
+            if given is not None and not (isinstance(given, int | float) and given > 0):
+                raise InputError(f"{name} must be a number above 0, not {given!r}")
         return searchcore.dp(posed, on_improve=on_improve, backend=backend, limits=limits)
     budget = _engine(posed, seconds, steps, seed)[1]
     if limits is not None and limits.seconds:

@@ -250,7 +250,8 @@ def test_the_reader_raises_only_input_errors(at, cut, new):
 
 @pytest.mark.parametrize(
     "arguments",
-    [{}, {"cities": []}, {"cities": 5}, {"cities": [(1, 2, 3)]}, {"cities": [(1, math.nan)]}]
+    [{"cities": [(0, 0)], "seconds": -1}]
+    + [{}, {"cities": []}, {"cities": 5}, {"cities": [(1, 2, 3)]}, {"cities": [(1, math.nan)]}]
     + [{"distances": matrix} for matrix in ([[0, 1], [2, 0]], [[0, 1]], [1, 2], [[0, "a"], ["a", 0]])],
 )
 def test_bad_arguments_are_refused(arguments):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import exp, inf, log
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 from searchcore.core.errors import InputError
@@ -34,6 +34,7 @@ def anneal(
     seconds: float | None = None,
     target: float | None = None,
     temperature: float | tuple[float, float] | None = None,
+    cooling: int | None = None,
     on_improve: OnImprove | None = None,
     backend: Backend = "auto",
     limits: Limits | None = None,
@@ -43,14 +44,17 @@ def anneal(
 
     It accepts a move that raises the cost with the chance `exp(-rise / T)`, where the temperature `T` falls
     as the budget is spent. The engine chooses the temperatures, unless `temperature` gives the first and the
-    last, or a single one to keep throughout. It stops early if the cost reaches `target`.
+    last, or a single one to keep throughout. After every `cooling` moves it starts hot again; left out, it
+    does that only for a small state. It stops early if the cost reaches `target`.
     """
+    if cooling is not None and not (isinstance(cooling, Integral) and 0 < int(cooling) < 2**62):
+        raise InputError(f"cooling must be a whole number of moves, 1 or more, not {cooling!r}")
     asked = request(seed, steps, seconds, target, on_improve)
-    return _RUNNER(problem, backend, limits, observer, asked, *_checked(temperature))
+    return _RUNNER(problem, backend, limits, observer, asked, *_checked(temperature), float(cooling or 0))
 
 
-def annealing(walker: Walker, first: float, last: float) -> None:
-    schedule = Schedule(walker, first, last)
+def annealing(walker: Walker, first: float, last: float, cooling: float) -> None:
+    schedule = Schedule(walker, first, last, cooling)
     while not walker.stopped():
         move = walker.propose()
         if move is None:
@@ -68,9 +72,10 @@ class Schedule:
     A small state gains more from many coolings than from one long one, so it is then heated again and again.
     """
 
-    def __init__(self, walker: Walker, first: float, last: float) -> None:
+    def __init__(self, walker: Walker, first: float, last: float, cooling: float) -> None:
         self.walker, self.first, self.last = walker, first, last
-        self.longest = inf if first else max(_SHORTEST_COOLING, _COOLING_A_PAIR * float(walker.size) ** 2)
+        usual = inf if first else max(_SHORTEST_COOLING, _COOLING_A_PAIR * float(walker.size) ** 2)
+        self.longest = cooling or usual
         self.heated = self.due = 0
         self.progress, self.rate, self.gain = 0.0, 0.0, 0.0
 

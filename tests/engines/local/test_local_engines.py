@@ -37,6 +37,7 @@ def story(result):
         (anneal, Tour(40)),
         (hill_climb, Machines()),
         (tabu, Colouring(60, edges=150)),
+        (hill_climb, Colouring(60, edges=150)),
         (anneal, Cluttered()),
     ],
 )
@@ -98,6 +99,13 @@ def test_given_temperatures_fall_from_the_first_to_the_last():
     heats = [event.details["temperature"] for event in events if "temperature" in event.details]
     assert heats == sorted(heats, reverse=True)
     assert (heats[0], heats[-1]) == pytest.approx((8, 2), rel=0.03)
+
+
+def test_it_starts_hot_again_after_each_cooling():
+    events = []
+    anneal(Tour(20), steps=3500, temperature=(8, 2), cooling=1000, observer=events.append)
+    heats = [event.details["temperature"] for event in events if "temperature" in event.details]
+    assert sum(later > earlier for earlier, later in pairwise(heats)) == 2
 
 
 def test_tabu_makes_no_move_again_within_its_tenure_unless_for_a_new_best():
@@ -271,6 +279,7 @@ def test_a_path_engine_names_the_engines_for_a_local_problem():
         (hill_climb, "seconds", [0, -1, math.inf, math.nan, "1"]),
         (tabu, "target", [math.nan, "low"]),
         (tabu, "seed", [None, 0.5]),
+        (anneal, "cooling", [0, 1.5]),
         (tabu, "tenure", [0, 1.5]),
         (anneal, "temperature", [0, (1, 0), (1, 2, 3), math.inf, "hot"]),
     ],
