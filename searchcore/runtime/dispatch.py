@@ -208,6 +208,7 @@ class Runner(Generic[R]):
                 if answered := self._loaded(copy.copy(run), args, history):
                     raise Answered(answered[0])
             many = history.spent >= history.many and expanded >= FEW_NODES
+            seconds += run.planned
             due = expanded >= nodes if nodes else seconds >= max(race.SWITCH_SECONDS, head_start or 0)
             if (due or many or overdue) and has_time_to_switch(run):
                 if nodes and self._raising:

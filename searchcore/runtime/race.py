@@ -128,7 +128,7 @@ class Race:
         self, run: Run, natively: Callable[[Run], Any], history: History, agree: bool | None
     ) -> None:
         self._run, self._natively, self._history, self._agree = run, natively, history, agree
-        self.compiling = Compiling(run, history.saved + history.spent * SWITCH_SECONDS)
+        self.compiling = Compiling(run, history.saved + history.spent * SWITCH_SECONDS + run.planned)
         self._is_pending = True
         self._node_bytes = run.grown() / max(1, run.expanded)
         self._lost = 0.0

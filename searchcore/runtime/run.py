@@ -85,6 +85,8 @@ class Run:
     """Called at each look at the limits, with the nodes expanded: "auto" changes back end here."""
     look_at = 0
     """A number of nodes at which to look, whatever the clock says."""
+    planned = 0.0
+    """The seconds that the search is known to go on for. "auto" counts them as if it had spent them."""
     best: Incumbent | None = None
     """For an engine that improves its answer: the best so far. Copies of the run share it."""
 

@@ -18,7 +18,7 @@ from searchcore.parts.course import NO_STEPS, Plan
 from searchcore.parts.python.local import Walker
 from searchcore.parts.python.random import Random, checked_seed
 from searchcore.runtime import race
-from searchcore.runtime.dispatch import Runner, as_one_of_many
+from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.incumbent import Incumbent
 from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Halted, Run
@@ -56,7 +56,7 @@ def request(seed: Any, steps: Any, seconds: Any, target: Any, on_improve: OnImpr
     return Request(checked_seed(seed), steps, seconds, target, Incumbent(on_improve), {})
 
 
-def local_runner(function: Callable[..., None]) -> Callable[..., Result[Any, Any]]:
+def local_runner(function: Callable[..., None]) -> Runner[Result[Any, Any]]:
     """`runner(problem, backend, limits, observer, request, *args)` runs `function(walker, *args)`."""
     loop = Loop(function, Walker)
 
@@ -67,7 +67,7 @@ def local_runner(function: Callable[..., None]) -> Callable[..., Result[Any, Any
         except Halted as cause:
             return run.halted(cause)
         except NotCompilable:
-            if run.may_compile and host.began is not None:
+            if run.may_compile and host.clock is not None:
                 _replay(run, asked, solve, args)
             raise
         if not has_moved and counts[0] >= _ENOUGH_TO_TELL:
@@ -76,27 +76,21 @@ def local_runner(function: Callable[..., None]) -> Callable[..., Result[Any, Any
         status = Status.SOLVED if run.stop_reason is None else run.stop_status
         return run.result(status, counts, value, solution=solution)
 
-    runner = Runner(solve, takes=LocalProblem)
-
-    def call(problem: Any, backend: str, limits: Any, observer: Any, asked: Request, *args: Any) -> Any:
-        if backend == "auto" and asked.seconds and asked.steps is None and asked.target == -inf:
-            # Its length is known, so there is no need to wait and see whether compiling will pay.
-            return as_one_of_many(
-                lambda to: runner(problem, to, limits, observer, asked, *args), asked.seconds
-            )
-        return runner(problem, backend, limits, observer, asked, *args)
-
-    return call
+    return Runner(solve, takes=LocalProblem)
 
 
 class Host:
     """The Python side of one start of a search, on either back end."""
 
-    began: float | None = None
+    clock: float | None = None
+    """When `progress` was last asked. A kernel asks as it starts."""
+    _rest = 1.0
 
     def __init__(self, run: Run, asked: Request) -> None:
         self._run, self._asked, self._problem = run, asked, run.problem
         run.best = asked.best
+        if asked.seconds and asked.steps is None and asked.target == -inf:
+            run.planned = min(asked.seconds, run.seconds_left())
         if asked.seed not in asked.firsts:
             asked.firsts[asked.seed] = self._first()
         self.first, self.first_cost, size, self.is_tangled = asked.firsts[asked.seed]
@@ -121,18 +115,17 @@ class Host:
         return checked_cost(self._problem.cost(state)), None, None, decode(state) if decode else state
 
     def progress(self) -> float:
-        """The share that is spent of the seconds that were left when this start began."""
-        run, seconds = self._run, self._asked.seconds
-        now = run.seconds() + (0 if run.compiles is None else run.compile_seconds)  # as for `Limits`
-        if self.began is None:
-            self.began = now
-        if seconds is None or now >= seconds:
-            return float(seconds is not None)
-        spent = (now - self.began) / (seconds - self.began)
-        too_late = spent > 0.1 and run.compiles is None and seconds - now < 2 * race.SWITCH_SECONDS
-        if run.backend == "python" and (too_late or spent > 0.9):
+        """The share of the seconds that this start has spent. A pause to compile skips no part of it."""
+        run, seconds, now = self._run, self._asked.seconds, self._run.seconds()
+        searched, self.clock = 0.0 if self.clock is None else now - self.clock, now
+        if seconds is None:
+            return 0.0
+        left = seconds - now - (0 if run.compiles is None else run.compile_seconds)  # as for `Limits`
+        self._rest = self._rest * left / (left + searched) if left > 0 else 0.0
+        is_late = self._rest < 0.9 and run.compiles is None and left < 2 * race.SWITCH_SECONDS
+        if run.backend == "python" and (is_late or left < 0.1 * seconds):
             run.on_look = None  # a kernel would have no time to catch up
-        return spent
+        return 1 - self._rest
 
     def _first(self) -> tuple[Any, Any, int, bool]:
         problem = self._problem

@@ -161,6 +161,20 @@ def test_a_budget_in_seconds_is_spent(backend):
     assert result.value < result.history[0][1]
 
 
+def test_a_long_budget_in_seconds_goes_native_at_once(patient, monkeypatch):
+    class Fresh(Tour):
+        """The engine knows nothing of this class yet, so it starts in Python."""
+
+    def stop_once_native(result):
+        if result.backend == "native" or result.stats.generated > 5000:
+            cancel.set()
+
+    monkeypatch.setattr("searchcore.runtime.race.SWITCH_SECONDS", 100)
+    cancel = threading.Event()
+    result = anneal(Fresh(40), seconds=1000, on_improve=stop_once_native, limits=Limits(cancel=cancel))
+    assert result.backend == "native"
+
+
 def test_a_limit_or_a_cancel_leaves_the_best_so_far(backend):
     problem, cancel = Tour(40), threading.Event()
     limited = anneal(problem, steps=10**12, limits=Limits(nodes=500), backend=backend)
