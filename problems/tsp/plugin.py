@@ -15,7 +15,7 @@ from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Sour
 
 EXACT_UP_TO = 17
 _LARGEST_TRIP = 600  # a bit for each city still compiles
-_STEPS_A_CITY, _MOST_STEPS = 20_000, 50_000_000
+_STEPS_A_CITY, _MOST_STEPS = 50_000, 50_000_000
 _COOLING_A_PAIR = 25  # moves among neighbours settle quickly, so the best of several coolings is better
 _LOCAL_ENGINES = ("anneal", "tabu", "hill_climb")
 _MOST_SHOWN = 1000
@@ -148,7 +148,7 @@ PUZZLE = Puzzle(
     summary="Find a short round trip through some cities, from a TSPLIB file or a table of points",
     options=[
         Option("seconds", "how long local search goes on", type=float, metavar="S"),
-        Option("steps", "how many moves local search tries (default 20,000 a city)", type=int, metavar="N"),
+        Option("steps", "how many moves local search tries (default 50,000 a city)", type=int, metavar="N"),
         Option("seed", "the seed of local search (default 0)", type=int, metavar="N"),
     ],
     engine=_engine,

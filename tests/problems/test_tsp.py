@@ -109,7 +109,7 @@ def test_many_cities_need_no_matrix_and_get_their_true_neighbours():
 
 def test_a_time_limit_shortens_the_default_budget():
     result = tsp.solve(scattered(300), backend="python", limits=Limits(seconds=0.5))
-    assert result.stats.generated < 20_000 * 300
+    assert result.stats.generated < 50_000 * 300
     assert sorted(result.solution) == list(range(300))
 
 
