@@ -14,7 +14,7 @@ MOST_GROUPS = 24
 
 def grouped(propagators: Iterable[Any]) -> list[list[Any]]:
     """Those that have a user's code to compile, the largest group first."""
-    groups: dict[Hashable, list[Any]] = {}
+    groups: dict[Any, list[Any]] = {}
     for each in propagators:
         if hasattr(each, "values"):
             pools, code = each.values and tuple(map(id, each.values)), _code_in(_attributes(each.constraint))
@@ -79,7 +79,7 @@ def _held_by(function: FunctionType) -> dict[str, Any]:
 
 def _attributes(constraint: Any) -> dict[str, Any]:
     """Its own, of those that its class's code names. Others might not compile, or cost a conversion."""
-    own, cls = getattr(constraint, "__dict__", {}), type(constraint)
+    own, cls = getattr(constraint, "__dict__", {}), constraint.__class__
     names = [
         name for name in _mentioned(cls) if name in own or hasattr(getattr(cls, name, None), "__objclass__")
     ]
