@@ -44,7 +44,7 @@ class TimeWindows(Problem):
         for stop in members(left):
             entering += self.least_in[stop]
             leaving += self.least_out[stop]
-        return max(entering, leaving)
+        return max(entering, leaving) if left or here else 0
 
     def stage(self, state):
         return -state[0].bit_count()

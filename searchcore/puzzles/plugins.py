@@ -72,8 +72,9 @@ class Puzzle:
         unsolvable: `unsolvable(problem)` gives the reason why there is no solution, where that is known
             without searching, or else `None`.
         solve: `solve(problem, backend, limits)` gives the `Result` where that takes more than one call of
-            an engine. It is used unless the user picks an engine. If it also names `executor`, it is given
-            the workers of `--jobs` when a count is the only instance, and otherwise `None`.
+            an engine. It is used unless the user picks an engine. If it also names `executor` or `threads`,
+            it is given the workers of `--jobs` when there is only one instance, and otherwise `None` or 1. If
+            it names `on_improve`, it is given a function to pass on to the engine.
         answer: `answer(problem, result)` gives the `(value, solution)` to report, or
             `(value, solution, bound)`. Left out, they are the result's own. Like `show` and `png`, it is
             called only for a solution, or for the best one found before a limit.

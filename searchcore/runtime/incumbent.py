@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import inf
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from searchcore.core.costs import ROUNDING
@@ -110,6 +111,14 @@ class Incumbent:
             self.value, bound = value, None if self.bound is None else self.bound_beside(value)
             self.history.append((run.seconds(), value, bound))
         return is_news
+
+    def jot(self, run: Run, value: Any) -> bool:
+        """`note` for a search in Python that is only beginning, if nothing could yet want the answer."""
+        if run.expanded or self.held or self.on_improve or self.spectator or type(value) is not int:
+            return False
+        self.value = value
+        self.history.append((perf_counter() - run.started - run.compile_seconds, value, self.bound))
+        return True
 
     def offer(
         self, run: Run, value: Any, counts: Sequence[int], decode: Callable[[Any], Answer], snapshot: Any

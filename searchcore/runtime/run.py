@@ -232,7 +232,9 @@ class Run:
         With a `best`, the answer and the bound are the best that any start of the search has had.
         """
         history: tuple[Improvement, ...] = ()
-        if (best := self.best) is not None:
+        if (best := self.best) is not None and optimal and value == best.value:
+            history = tuple(best.history)
+        elif best is not None:
             best.prove(bound)
             value, states, actions, *rest = best.settle(
                 self, counts, (value, states, actions, solution), optimal

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Literal
 
 from searchcore.core.limits import Limits
-from searchcore.core.result import Backend, Observer, OnImprove, Result
+from searchcore.core.result import Backend, Observer, OnImprove, Result, Status
 from searchcore.csp.engines.shared import check_objective
 from searchcore.csp.problem import CSP
 from searchcore.csp.solver import EXHAUSTED, STOPPED, SWITCH_NOW
@@ -14,6 +14,8 @@ from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.incumbent import Incumbent
 from searchcore.runtime.run import Run
+from searchcore.runtime.workers.cores import sharing
+from searchcore.runtime.workers.side_by_side import best_of_many, seed_of
 
 if TYPE_CHECKING:
     from searchcore.csp.engines.neighbourhoods import Neighbourhoods
@@ -33,6 +35,7 @@ def lns(
     seed: int = 0,
     *,
     on_improve: OnImprove | None = None,
+    threads: int = 1,
     backend: Backend = "auto",
     limits: Limits | None = None,
     observer: Observer | None = None,
@@ -40,7 +43,8 @@ def lns(
     """Optimise a model by large-neighbourhood search, which chooses its own neighbourhoods and their size.
 
     It goes on until it has a proof, so give a large model `limits`. On a limit, the result has the best
-    solution so far and a proved `bound`. One seed gives one search on both back ends.
+    solution so far and a proved `bound`. One seed gives one search on both back ends. `threads` (0 for all
+    cores) runs that many searches with different seeds, until one has a proof.
 
     >>> from searchcore.csp import Linear
     >>> bag = CSP()
@@ -53,7 +57,8 @@ def lns(
     (10, True)
     """
     best = Incumbent(on_improve, maximise=objective == "max")
-    return _RUNNER(csp, backend, limits, observer, objective, checked_seed(seed), best)
+    threads = sharing(threads, None, backend, limits, observer)[0]
+    return _RUNNER(csp, backend, limits, observer, objective, checked_seed(seed), best, threads)
 
 
 def improve(solver: Rounds, neighbourhoods: Neighbourhoods, rng: Random) -> None:
@@ -81,11 +86,19 @@ def improve(solver: Rounds, neighbourhoods: Neighbourhoods, rng: Random) -> None
         stalled = 0
 
 
-def _solve(run: Run, objective: str, seed: int, best: Incumbent) -> Result[Any, Any]:
+def _solve(run: Run, objective: str, seed: int, best: Incumbent, threads: int = 1) -> Result[Any, Any]:
     from searchcore.csp.engines.neighbourhoods import Neighbourhoods
     from searchcore.csp.engines.rounds import Rounds
 
     check_objective(run.problem, objective, ("min", "max"))
+    if threads > 1 and run.backend == "native":
+        return best_of_many(
+            run,
+            best,
+            threads,
+            lambda own, number, its_best: _solve(own, objective, seed_of(seed, number), its_best),
+            lambda result: result.status in (Status.SOLVED, Status.UNSOLVABLE),
+        )
     run.best, rng = best, Random(seed)
     solver = Rounds(run, objective, seed)
     if not solver.is_over():

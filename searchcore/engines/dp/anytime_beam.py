@@ -18,6 +18,12 @@ from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.incumbent import Incumbent
 from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Run
+from searchcore.runtime.workers.cores import sharing
+
+WIDEST_ALONE = 512
+"""Threads take over after this width. A narrower stage is done before they could meet."""
+
+_TOO_WIDE = -1
 
 
 @declare("recurrence", rank=125, usual=False)
@@ -26,6 +32,7 @@ def anytime_beam(
     objective: Literal["min", "max"] = "min",
     *,
     on_improve: OnImprove | None = None,
+    threads: int = 1,
     backend: Backend = "auto",
     limits: Limits | None = None,
     observer: Observer | None = None,
@@ -34,25 +41,37 @@ def anytime_beam(
 
     Each sweep keeps the most promising states of each `stage`, or of each depth if the problem has no stages.
     It ranks and prunes by `heuristic` ("min") or `upper_bound` ("max"), and by `dominance` within a stage.
-    Weights may be negative. There may be cycles, if going round them gains nothing.
+    Weights may be negative. There may be cycles, if going round them gains nothing. `threads` (0 for all
+    cores) share each stage of the wide sweeps, for the same value.
     """
     if objective not in ("min", "max"):
         raise InputError(f'objective must be "min" or "max", not {objective!r}')
-    return _RUNNER(problem, backend, limits, observer, objective, Incumbent(on_improve, objective == "max"))
+    threads = threads if threads == 1 else sharing(threads, None, backend, limits, observer)[0]
+    best = Incumbent(on_improve, objective == "max")
+    return _RUNNER(problem, backend, limits, observer, objective, best, threads)
 
 
-def widening(stages: Stages, objective: str) -> int:
-    width = 1
-    while True:
+def widening(stages: Stages, objective: str, width: int, widest: int) -> int:
+    while width <= widest:
         ending = sweep(stages, width, 0)
         if ending == STOPPED or stages.is_proved():
             return ending
         width *= 2
+    return _TOO_WIDE
 
 
-def _solve(run: Run, objective: str, best: Incumbent) -> Result[Any, Any]:
+def _solve(run: Run, objective: str, best: Incumbent, threads: int) -> Result[Any, Any]:
     keep_best(run, best)
-    found = (_BY_STAGE if hook(run.problem, "stage") else _BY_DEPTH)(run, mode=objective, given=(run,))
+    loop, is_shared = (
+        _BY_STAGE if hook(run.problem, "stage") else _BY_DEPTH,
+        threads > 1 and run.backend == "native",
+    )
+    found = loop(run, 1, WIDEST_ALONE if is_shared else 2**62, mode=objective, given=(run,))
+    if found.ending == _TOO_WIDE:
+        shards = run.imported("searchcore.engines.dp.shards")
+        if (shared := shards.go_on(run, found, widening, objective, 2 * WIDEST_ALONE, threads)) is None:
+            return _solve(run, objective, best, 1)
+        found = shared
     if found.ending == CYCLE:
         raise ProblemError(
             "there is no best path: going round a cycle makes a path ever "

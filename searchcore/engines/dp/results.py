@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from searchcore.core.problem import hook
 from searchcore.core.result import Result, Status
 from searchcore.parts.protocols import EXHAUSTED
 from searchcore.parts.python.recurrence import Evaluated, start_floor
@@ -13,8 +14,10 @@ from searchcore.runtime.run import Run
 
 def keep_best(run: Run, best: Incumbent) -> None:
     """Have the run keep the best answer so far, beside the problem's bound at the start."""
-    run.best, floor = best, start_floor(run.problem, best.maximise)
-    best.prove(0 - floor if best.maximise else floor)
+    run.best = best
+    if hook(run.problem, "upper_bound" if best.maximise else "heuristic"):
+        floor = start_floor(run.problem, best.maximise)
+        best.prove(0 - floor if best.maximise else floor)
 
 
 def total_result(run: Run, found: Evaluated) -> Result[Any, Any]:

@@ -9,8 +9,11 @@ from searchcore.runtime.loop import Loop
 WIDTHS = (16, 2048, 0)
 """With a bound, narrow sweeps go first, to find a good path to prune against. 0 is no limit."""
 
-PROBES = (2, 16, 128, 1024, 8192, 0)
-"""With none, they go first until one finds a path, so that a search which is stopped has an answer."""
+PROBES = (2, 16, 64, 256, 1024, 4096, 0)
+"""With none, they go first until one finds a path, so that a search which is stopped has an answer.
+
+Under dominance every second one is *thrifty*: it keeps the states that have used least, not the cheapest.
+"""
 
 ROOMY = 32
 """Such a sweep drops nothing until a stage has more states than this: a small search is done in one."""
@@ -24,6 +27,7 @@ def by_stages(stages: Stages, objective: str) -> int:
             width = WIDTHS[sweeps]
         else:
             width = PROBES[sweeps] if stages.probing and not stages.reached else 0
+            stages.thrifty = sweeps % 2 == 1
         ending = sweep(stages, width, 0 if stages.bounded else ROOMY)
         if ending == STOPPED or stages.is_proved():
             return ending

@@ -12,6 +12,7 @@ from searchcore.core.game import Game, GameResult, MoveScore, whole_number
 from searchcore.core.limits import Limits
 from searchcore.core.problem import A, S
 from searchcore.core.result import Backend, Observer, Result, Status
+from searchcore.engines.games.forest import forest
 from searchcore.engines.games.results import Request, game_over, game_result
 from searchcore.parts.opening import END, Found, Opening, unbounded
 from searchcore.parts.python.line import NEVER
@@ -21,6 +22,7 @@ from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Halted, Run
+from searchcore.runtime.workers.cores import sharing
 
 _LARGEST = 1e300
 """A mean counts a score beyond this as this, so that an infinite one leaves it a number."""
@@ -36,6 +38,7 @@ def mcts(
     exploration: float = 0.7,
     playout: int = 1000,
     earlier: Iterable[S] = (),
+    threads: int = 1,
     backend: Backend = "auto",
     limits: Limits | None = None,
     observer: Observer | None = None,
@@ -46,12 +49,14 @@ def mcts(
     has proved the score, and only then is it `optimal`. `exploration` is UCT's constant for scores from 0 to
     1, and is scaled to the scores that are met. A playout that is not over after `playout` moves is scored by
     `evaluate`. `moves` has each first move's visits and mean. One seed gives one answer on both back ends.
+    `threads` (0 for all cores) share the simulations between that many trees, and add up their first moves.
     """
     budget = NEVER if simulations is None else whole_number(simulations, "simulations", 1)
     if not isinstance(exploration, Real) or not 0 <= float(exploration) < inf:
         raise InputError(f"exploration must be a number, 0 or more, not {exploration!r}")
     settings = checked_seed(seed), budget, float(exploration), whole_number(playout, "playout", 0)
-    return _RUNNER(game, backend, limits, observer, Request(state, tuple(earlier)), *settings)
+    threads = min(sharing(threads, None, backend, limits, observer)[0], budget)
+    return _RUNNER(game, backend, limits, observer, Request(state, tuple(earlier)), threads, *settings)
 
 
 def uct(tree: Playouts, mode: Any, simulations: int, exploration: float, playout: int) -> Any:
@@ -178,14 +183,19 @@ def _finite(score: Any) -> float:
     return min(max(float(score), -_LARGEST), _LARGEST)
 
 
-def _solve(run: Run, request: Request, seed: int, *settings: Any) -> GameResult[Any, Any]:
+def _solve(run: Run, request: Request, threads: int, seed: int, *settings: Any) -> GameResult[Any, Any]:
     opening = request.opening(run.problem)
     if not opening.steps:
         return game_over(run, opening)
+
+    def grow(run: Run, seed: int, *settings: Any) -> Any:
+        return _LOOP(run, *settings, mode=(opening.mode[0], False), given=(opening, seed))
+
     try:
-        finished, counts, top, line = _LOOP(
-            run, *settings, mode=(opening.mode[0], False), given=(opening, seed)
-        )
+        if threads > 1 and run.backend == "native":
+            finished, counts, top, line = forest(run, grow, threads, opening.sign, seed, *settings)
+        else:
+            finished, counts, top, line = grow(run, seed, *settings)
     except Halted as cause:
         return GameResult(**vars(run.halted(cause)))
     return _result(run.result(Status.SOLVED if finished else run.stop_status, counts), opening, top, line)

@@ -36,6 +36,7 @@ def anneal(
     temperature: float | tuple[float, float] | None = None,
     cooling: int | None = None,
     on_improve: OnImprove | None = None,
+    threads: int = 1,
     backend: Backend = "auto",
     limits: Limits | None = None,
     observer: Observer | None = None,
@@ -49,7 +50,7 @@ def anneal(
     """
     if cooling is not None and not (isinstance(cooling, Integral) and 0 < int(cooling) < 2**62):
         raise InputError(f"cooling must be a whole number of moves, 1 or more, not {cooling!r}")
-    asked = request(seed, steps, seconds, target, on_improve)
+    asked = request(seed, steps, seconds, target, on_improve, threads)
     return _RUNNER(problem, backend, limits, observer, asked, *_checked(temperature), float(cooling or 0))
 
 

@@ -23,6 +23,7 @@ def hill_climb(
     seconds: float | None = None,
     target: float | None = None,
     on_improve: OnImprove | None = None,
+    threads: int = 1,
     backend: Backend = "auto",
     limits: Limits | None = None,
     observer: Observer | None = None,
@@ -32,7 +33,9 @@ def hill_climb(
     With `moves`, each step takes the best move (steepest descent). Otherwise it takes any proposed move that
     is no worse. It stops early at `target`.
     """
-    return _RUNNER(problem, backend, limits, observer, request(seed, steps, seconds, target, on_improve))
+    return _RUNNER(
+        problem, backend, limits, observer, request(seed, steps, seconds, target, on_improve, threads)
+    )
 
 
 def climbing(walker: Walker) -> None:

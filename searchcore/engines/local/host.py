@@ -22,6 +22,8 @@ from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.incumbent import Incumbent
 from searchcore.runtime.loop import Loop
 from searchcore.runtime.run import Halted, Run
+from searchcore.runtime.workers.cores import sharing
+from searchcore.runtime.workers.side_by_side import best_of_many, seed_of
 
 _STEPS_AN_ITEM, _FEWEST_STEPS, _MOST_STEPS = 10_000, 100_000, 10_000_000
 """The default budget."""
@@ -39,9 +41,13 @@ class Request(NamedTuple):
     target: Any
     best: Incumbent
     firsts: dict[int, tuple[Any, Any, int, bool]]
+    threads: int
+    """So many searches run side by side, each with a seed of its own and the whole budget."""
 
 
-def request(seed: Any, steps: Any, seconds: Any, target: Any, on_improve: OnImprove | None) -> Request:
+def request(
+    seed: Any, steps: Any, seconds: Any, target: Any, on_improve: OnImprove | None, threads: Any
+) -> Request:
     """The arguments that every local engine takes, checked."""
     if steps is not None and not (_is_real(steps) and 0 < steps < NO_STEPS and steps == int(steps)):
         raise InputError(f"steps must be a whole number, 1 or more, not {steps!r}")
@@ -53,7 +59,7 @@ def request(seed: Any, steps: Any, seconds: Any, target: Any, on_improve: OnImpr
     if type(target) is int and abs(target) < 2**53:
         target = float(target)  # one kernel then serves with and without a target
     steps, seconds = steps and int(steps), seconds and float(seconds)
-    return Request(checked_seed(seed), steps, seconds, target, Incumbent(on_improve), {})
+    return Request(checked_seed(seed), steps, seconds, target, Incumbent(on_improve), {}, threads)
 
 
 def local_runner(function: Callable[..., None]) -> Runner[Result[Any, Any]]:
@@ -61,6 +67,16 @@ def local_runner(function: Callable[..., None]) -> Runner[Result[Any, Any]]:
     loop = Loop(function, Walker)
 
     def solve(run: Run, asked: Request, *args: Any) -> Result[Any, Any]:
+        if (
+            asked.threads != 1
+            and (threads := sharing(asked.threads, None, run.backend, run.limits, run.observer)[0]) > 1
+        ):
+
+            def one(own: Run, number: int, best: Incumbent) -> Result[Any, Any]:
+                seed = seed_of(asked.seed, number)
+                return solve(own, asked._replace(seed=seed, best=best, threads=1), *args)
+
+            return best_of_many(run, asked.best, threads, one, lambda result: result.value <= asked.target)
         host = Host(run, asked)
         try:
             counts, has_moved = loop(run, *args, given=(host,))

@@ -28,6 +28,7 @@ def tabu(
     target: float | None = None,
     tenure: int | None = None,
     on_improve: OnImprove | None = None,
+    threads: int = 1,
     backend: Backend = "auto",
     limits: Limits | None = None,
     observer: Observer | None = None,
@@ -40,7 +41,7 @@ def tabu(
     """
     if tenure is not None and not (isinstance(tenure, Integral) and 0 < tenure < 2**62):
         raise InputError(f"tenure must be a whole number, 1 or more, not {tenure!r}")
-    asked = request(seed, steps, seconds, target, on_improve)
+    asked = request(seed, steps, seconds, target, on_improve, threads)
     return _RUNNER(problem, backend, limits, observer, asked, int(tenure or 0))
 
 

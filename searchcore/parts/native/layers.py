@@ -89,6 +89,8 @@ class Ranked:
         self.groups, self.offered = StateTable(p.blank("group")), ()
         like = 0, p.amount("used", 0), rules.zero, 0
         self.rising, self.rest, self.ends = Vec(like), Vec(like), Vec(0, "i4")
+        self.used = like[1]
+        """What the last survivor has used."""
         self.sorted, self.numbered = True, p.kind(p.blank("group")) != "int"
 
     def offer(self, state: Any, cost: Any, parent: int) -> None:
@@ -116,7 +118,7 @@ class Ranked:
 
     def survivors(self, watch: Watch) -> Iterator[int]:
         """The entries that cost less than every one in their group that has used less, until a limit."""
-        if not self.sorted and not self._sort(watch):
+        if not self.origins or not (self.sorted or self._sort(watch)):
             return
         rising, rest = self.rising, self.rest
         i = j = 0
@@ -127,7 +129,7 @@ class Ranked:
             else:
                 record, j = rest[j], j + 1
             if record[0] != group or record[2] < least:
-                group, least = record[0], record[2]
+                group, least, self.used = record[0], record[2], record[1]
                 yield record[3]
 
     def _sort(self, watch: Watch) -> bool:

@@ -35,9 +35,7 @@ class Recurrence(Space):
     @staticmethod
     def inputs(problem: Any, mode: Any, *given: Any) -> tuple[Any, ...]:
         starts, complain = States(problem.initial_states()), Callback(lambda at: object_to(problem, at, mode))
-        line = Herald.line(
-            given[0], lambda path: to_goal(problem, best_route(problem, starts, path, mode == "max"))
-        )
+        line = Herald.line(given[0], decoder(problem, mode))
         return starts, complain, line, key_range(problem), *given[1:]
 
     @staticmethod
@@ -136,6 +134,13 @@ class Recurrence(Space):
     def object_to(self, state: Any) -> None:
         p.call_back(self.complain, state)
         p.fault("compiled code and Python disagree on the steps from a state; make the methods pure")
+
+
+def decoder(problem: Any, objective: str) -> Callable[[Sequence[Any]], Route]:
+    """From the states of a kernel's path to an answer."""
+    return lambda path: to_goal(
+        problem, best_route(problem, list(problem.initial_states()), path, objective == "max")
+    )
 
 
 def best_route(problem: Any, starts: Sequence[Any], targets: Sequence[Any], maximise: bool) -> Route:

@@ -15,17 +15,18 @@ from searchcore.parts.native.primitives import defines
 from searchcore.parts.native.recurrence import Recurrence
 from searchcore.parts.native.table import StateTable
 from searchcore.parts.native.vec import Vec
-from searchcore.parts.protocols import STOPPED, UNEVEN
+from searchcore.parts.protocols import EXHAUSTED, STOPPED, UNEVEN
 from searchcore.parts.python.recurrence import Evaluated
 from searchcore.parts.python.stages import LARGE
 
 __unchecked__ = True
 
-_BATCH = 64
+BATCH = 64
 """About how many successors are looked up side by side."""
 
 _BEFORE_ALL = -(2**63)
 _SAMPLE_BITS = 6
+_ROOMY = 2.0**62
 
 
 class Stages(Recurrence):
@@ -45,9 +46,11 @@ class Stages(Recurrence):
     ) -> None:
         Recurrence.__init__(self, problem, objective, starts, complain, line)
         self.by_depth, self.uneven = not defines(problem, "stage"), False
+        self.is_whole = True
+        """Whether it has all of each stage, and not one thread's part."""
         self.probing = not self.adds and not self.by_depth
-        ranked = self.probing and defines(problem, "dominance")
-        self.next: Any = Ranked(self) if ranked else Merged(self, key_range)
+        self.ranked, self.thrifty = self.probing and defines(problem, "dominance"), False
+        self.next: Any = Ranked(self) if self.ranked else Merged(self, key_range)
         self.later, self.history = Later(self), History(self.like)
         self.costs = Vec((self.no_path, self.zero))  # the cost so far, and the floor
         self.ranking, self.samples = Vec(self.zero), StateTable(self.key_like)
@@ -126,7 +129,7 @@ class Stages(Recurrence):
 
     def stopped(self) -> bool:
         """What was offered is looked up here, a batch at a time, where a limit may interrupt it."""
-        is_full = p.unlikely(len(self.next.offered) >= _BATCH)
+        is_full = p.unlikely(len(self.next.offered) >= BATCH)
         return self.watch.stopped() or (is_full and not self.next.commit(self.watch))
 
     def interrupted(self) -> bool:
@@ -141,7 +144,7 @@ class Stages(Recurrence):
         if not self.by_depth and self.later.size and not self.next.origins and not self.next.offered:
             self.target = self.later.earliest()
         while self.next.commit(self.watch) and not self.by_depth and self.later.has(self.target):
-            self._recall_some()
+            self.recall_some()
             if self.watch.halted():
                 break
         if self.watch.halted():
@@ -149,13 +152,13 @@ class Stages(Recurrence):
         if not self.next.origins:
             self.floor = max(self.floor, self.dropped) if self.bounded else self.floor
             return False
-        self._open(width, roomy)
+        self.open(width, roomy)
         self.cursor = self.first
         return not (self.uneven or self.watch.halted())
 
-    def _recall_some(self) -> None:
+    def recall_some(self) -> None:
         """Move entries that were put off until the target stage into it."""
-        for _ in range(_BATCH):
+        for _ in range(BATCH):
             if not self.later.has(self.target):
                 break
             state, cost, floor, parent = self.later.take()
@@ -165,7 +168,7 @@ class Stages(Recurrence):
                 self.watch.allows(0)
         p.scratch_rewind(self.mark)
 
-    def _open(self, width: int, roomy: int) -> None:
+    def open(self, width: int, roomy: int) -> None:
         """Make the next stage the current one, without its dominated and hopeless states."""
         history, waiting = self.history, self.next
         self.stored = max(self.stored, len(self.costs) + len(waiting.origins) + self.later.size)
@@ -187,6 +190,9 @@ class Stages(Recurrence):
                 p.scratch_rewind(self.mark)
                 if floor >= self.value:
                     continue
+            elif self.ranked and self.thrifty:
+                used = min(_ROOMY, max(-_ROOMY, waiting.used * 1.0))
+                floor = int(used) if self.whole else used
             if floor < least:
                 least, leader = floor, len(history)
             history.add(waiting.states, entry, parent)
@@ -202,7 +208,12 @@ class Stages(Recurrence):
             and (len(self.costs) > roomy or self.dropped != self.top)
         ):
             leader = self._narrow(width, least)
-        if self.bounded and not self.later.size and (len(self.costs) > LARGE or self.target == _BEFORE_ALL):
+        if (
+            self.bounded
+            and self.is_whole
+            and not self.later.size
+            and (len(self.costs) > LARGE or self.target == _BEFORE_ALL)
+        ):
             self.floor = max(self.floor, min(self.dropped, least))
         self.pruned += len(waiting.origins) - len(self.costs)
         self.stage, self.target, self.stage_floor = self.target, p.add(self.target, 1), least
@@ -276,7 +287,7 @@ class Stages(Recurrence):
         if self.bounded and ending == STOPPED:
             self.floor = max(self.floor, min(self.dropped, self.stage_floor, self.later.floor()))
         best, path = self.best_path(), Vec(self.like)
-        self.history.fill_path(path, self.leader if ending == STOPPED and not self.adds else -1, False)
+        self.history.fill_path(path, self.leader if ending != EXHAUSTED and not self.adds else -1, False)
         return ending, self.counts(), self.value, self.reached, best, path.as_list(), self.floor
 
 

@@ -71,7 +71,7 @@ class Memo(Recurrence):
         steps, value, plan, spent = iter(self.starts(int(adds))), no_path, _DEAD, 0
         cutoff = floor = least = inf
         call, generated = self.call, 0
-        herald = Herald(call, partial(_route, self.problem, key, goal))
+        herald: Herald | None = None
         while True:
             for action, child, weight in steps:
                 generated += 1
@@ -108,8 +108,13 @@ class Memo(Recurrence):
                 ):
                     value, plan = total, (total, action, child, weight, known)
                     if spent + total < least:
-                        least, self.generated = spent + total, generated
-                        herald.announce(self.signed(least), None, self.counts(), partial(_way, stack, plan))
+                        least = spent + total
+                        if not call.best.jot(call, 0 - least if maximise else least):
+                            herald = herald or Herald(call, partial(_route, self.problem, key, goal))
+                            self.generated = generated
+                            herald.announce(
+                                self.signed(least), None, self.counts(), partial(_way, stack, plan)
+                            )
             else:
                 if not stack:
                     self.value, self.plan, self.generated = value, plan, generated
@@ -156,7 +161,8 @@ class Memo(Recurrence):
     def report(self, outcome: Any) -> Any:
         """After a stop it unwinds as if no step were left to try, which gives the best whole path so far."""
         value, plan = self.value, self.plan
-        path = [frame[4][1] for frame in (self.stack if outcome == CYCLE else self.stack[:PARTIAL_STATES])]
+        frames = self.stack if outcome == CYCLE else self.stack[:PARTIAL_STATES]
+        path = [frame[4][1] for frame in frames] if frames else ()
         for _, above, its_plan, _, move in reversed(self.stack):
             if self.adds:
                 value = above + (value if self.counting or not value else move[2] * value)

@@ -26,12 +26,12 @@ _HOPELESS = "its bound cannot beat the best so far"
 class Stages(Recurrence):
     """`layers` has the nodes that wait in each stage, by name. A total keeps no parents, and so no path.
 
-    `dropped` is the least floor that this sweep has dropped for want of width; with no bound, the least cost.
+    `dropped` is the least floor that this sweep has dropped for want of width; with no bound, a rank.
     """
 
     __slots__ = (
         *("action", "best", "cost", "depth", "dropped", "held", "layer", "layers", "node", "order"),
-        *("stage", "state", "told", "waiting"),
+        *("stage", "state", "thrifty", "told", "waiting"),
     )
 
     def __init__(self, call: Call, objective: str, *given: Any) -> None:
@@ -40,7 +40,7 @@ class Stages(Recurrence):
         self.key, self.probing = self.dominance or self.key, not self.adds
         self.floor = start_floor(self.problem, self.maximise) if self.bounded else -inf
         self.best: Any = None
-        self.told, self.sweeps = self.best, 0
+        self.told, self.sweeps, self.thrifty = self.best, 0, False
 
     def hooks(self) -> tuple[Any, Any]:
         return self.problem.stage, None if self.adds else hook(self.problem, "dominance")
@@ -157,12 +157,15 @@ class Stages(Recurrence):
 
     def narrowed(self, nodes: Collection[Node], width: int) -> list[Node]:
         """The most promising, of more than `width`."""
-        rank = _FLOOR if self.bounded else _COST
+        rank = _FLOOR if self.bounded else self._used if self.thrifty and self.dominance else _COST
         ranked = sorted(nodes, key=rank)
         self.dropped = min(self.dropped, rank(ranked[width]))
         for node in ranked[width:]:
             self.drop(node, "the beam is full")
         return ranked[:width]
+
+    def _used(self, node: Node) -> Any:
+        return min(self.dominance(node[0])[1], 2**62)
 
     def _undominated(self, layer: dict[Any, Node]) -> list[Node]:
         """The nodes that cost less than every one in their group that has used less."""

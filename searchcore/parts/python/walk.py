@@ -114,7 +114,7 @@ class Walk(Space):
         """Keep the node as the answer, or as one of them."""
         self.doubts += 1
         self.answer = node = self.node
-        if self.optimising:
+        if self.optimising and not self.call.best.jot(self.call, node[1]):
             self.call.best.offer(self.call, node[1], self.counts(), route_to, node)
 
     def stopped(self) -> bool:
