@@ -56,6 +56,7 @@ def solve(
     steps: int | None = None,
     seed: int = 0,
     on_improve: Callable[[Result[Any, Any]], object] | None = None,
+    threads: int = 1,
     backend: Backend = "auto",
     limits: Limits | None = None,
 ) -> Result[Any, Any]:
@@ -66,7 +67,9 @@ def solve(
     >>> solve([(0, 0), (3, 4), (3, 0), (0, 4)]).solution
     [0, 2, 1, 3]
     """
-    return _solve(problem(cities, distances=distances), backend, limits, seconds, steps, seed, on_improve)
+    return _solve(
+        problem(cities, distances=distances), backend, limits, seconds, steps, seed, on_improve, threads
+    )
 
 
 def _posed(cities: Cities, exact: bool | None) -> Trip | Tour:
@@ -102,6 +105,7 @@ def _solve(
     steps: int | None,
     seed: int | None,
     on_improve: Any = None,
+    threads: int = 1,
 ) -> Result[Any, Any]:
     if isinstance(posed, Trip):
         for name, given in ("seconds", seconds), ("steps", steps):
@@ -114,7 +118,9 @@ def _solve(
             budget["seconds"] = 0.9 * min(limits.seconds, 1e9)
     elif backend == "auto" and seconds is not None:
         backend = "native"  # the one compile on this machine must not eat the budget
-    return searchcore.anneal(posed, **budget, on_improve=on_improve, backend=backend, limits=limits)
+    return searchcore.anneal(
+        posed, **budget, threads=threads, on_improve=on_improve, backend=backend, limits=limits
+    )
 
 
 def _length(result: Result[Any, Any]) -> str:

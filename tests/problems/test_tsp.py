@@ -81,6 +81,12 @@ def test_the_exact_form_is_sound():
     assert_sound(tsp.problem(scattered(6)), native=False)
 
 
+def test_more_threads_find_a_tour_at_least_as_short():
+    one, two = (tsp.solve(scattered(60), steps=5000, threads=n, backend="native") for n in (1, 2))
+    assert two.value <= one.value
+    assert two.stats.generated == 2 * one.stats.generated
+
+
 def test_cities_in_one_place_or_on_one_line():
     assert tsp.solve([(2, 2)] * 30, steps=1000, backend="native").value == 0
     assert tsp.solve([(i * 7 % 30, 0) for i in range(30)], steps=100_000, backend="native").value == 58
