@@ -67,14 +67,16 @@ def improve(solver: Rounds, neighbourhoods: Neighbourhoods, rng: Random) -> None
     while not solver.found and not solver.is_over():
         solver.search("everything", (), failures)
         failures *= _RESTART_GROWTH
+    if solver.found:
+        solver.tighten_bound(0)
 
     failures, patience, stalled = _FAILURES, _PATIENCE, 0
     while not solver.is_over():
         cost = solver.cost
         if stalled < patience:
             neighbourhood = neighbourhoods.choose()
-            kept = neighbourhoods.kept(neighbourhood, solver.solution())
-            outcome = solver.search(neighbourhood.name, kept, failures, gain=rng.below(2))
+            kept, earlier = neighbourhoods.kept(neighbourhood, solver.solution())
+            outcome = solver.search(neighbourhood.name, kept, failures, rng.below(2), earlier=earlier)
             neighbourhood.learn(solver.cost != cost, outcome == EXHAUSTED)
             stalled = stalled + 1 if solver.cost == cost else 0
             continue

@@ -3,6 +3,8 @@
 A *decision* is a variable that may be kept. The others, such as a total or a makespan, *follow* from the
 decisions, and keeping them would forbid the very changes that are sought. The start of a task in a
 `NoOverlap` is never kept either: only its order among the kept tasks is, so that all can still shift.
+Tasks that share a resource have no such order. For them a *squeeze* frees a window of time, and keeps the
+later tasks one step earlier than they were.
 """
 
 from __future__ import annotations
@@ -15,12 +17,16 @@ from typing import Any
 
 import numpy as np
 
-from searchcore.csp import CSP, Count, Cumulative, Element, Linear, NoOverlap
+from searchcore.csp.constraints import Linear
 from searchcore.csp.engines.shared import ordered_domains
+from searchcore.csp.global_constraints import Count, Cumulative, Element, NoOverlap
+from searchcore.csp.problem import CSP
 from searchcore.parts.python.random import Random
 
 _MOST_FAMILIES = 8
-_FIRST_SHARE, _GROWTH = 0.2, 1.08
+_FIRST_SHARE, _MOST_AT_FIRST, _GROWTH = 0.2, 150, 1.08
+_SQUEEZES = 3
+"""It is listed so many times, since no other neighbourhood can move all the tasks of a resource."""
 _MEMORY, _LEAST_MERIT = 0.9, 0.1
 
 Way = Callable[[Any], Iterator[int]]
@@ -30,8 +36,8 @@ Way = Callable[[Any], Iterator[int]]
 class Neighbourhood:
     """A way of choosing, with the share of the decisions that it frees and a record of its gains."""
 
-    def __init__(self, name: str, way: Way, frees_zeros: bool = False) -> None:
-        self.name, self.way, self.frees_zeros = name, way, frees_zeros
+    def __init__(self, name: str, way: Way, frees_zeros: bool = False, squeezes: bool = False) -> None:
+        self.name, self.way, self.frees_zeros, self.squeezes = name, way, frees_zeros, squeezes
         self.share, self.merit = _FIRST_SHARE, 0.5
 
     def learn(self, gained: bool, exhausted: bool) -> None:
@@ -46,7 +52,9 @@ class Neighbourhoods:
 
     def __init__(self, csp: CSP, orders: Sequence[tuple[int, int, int]], rng: Random) -> None:
         model, domains, self._rng = csp._model, ordered_domains(csp), rng
-        following = _followers(csp, domains)
+        scopes = zip(model.constraints, model.scopes, strict=True)
+        tasks = {v for rule, scope in scopes if isinstance(rule, NoOverlap | Cumulative) for v in scope}
+        following = _followers(csp, domains, tasks)
         self._decisions = [v for v, domain in enumerate(domains) if len(domain) > 1 and v not in following]
         self._is_decision = np.zeros(len(domains), bool)
         self._is_decision[self._decisions] = True
@@ -54,6 +62,9 @@ class Neighbourhoods:
         self._is_kept = self._is_decision.copy()
         self._is_kept[self._firsts] = self._is_kept[self._seconds] = False
         self._is_switch = self._is_kept & [len(domain) == 2 for domain in domains]
+
+        self._is_task = np.zeros(len(domains), bool)
+        self._is_task[list(tasks)] = True
 
         chosen = set(self._decisions)
         families: dict[Any, list[list[int]]] = defaultdict(list)
@@ -66,23 +77,31 @@ class Neighbourhoods:
         for number, groups in enumerate(largest):
             ways[f"constraints {number}"] = partial(self._along, _by_variable(groups))
         self.all = [Neighbourhood(name, way) for name, way in ways.items()]
+        if (self._is_task & self._is_kept).any():
+            self.all += [Neighbourhood("squeeze", self._window, squeezes=True) for _ in range(_SQUEEZES)]
         if 2 * self._is_switch.sum() > len(self._decisions):
             self.all += [Neighbourhood(f"{name}, and all zeros", way, True) for name, way in ways.items()]
+        for each in self.all:
+            each.share = min(_FIRST_SHARE, _MOST_AT_FIRST / max(1, len(self._decisions)))
 
     def choose(self) -> Neighbourhood:
         chosen: list[Neighbourhood] = self._rng.choices(self.all, [_LEAST_MERIT + n.merit for n in self.all])
         return chosen[0]
 
-    def kept(self, neighbourhood: Neighbourhood, solution: Any) -> Any:
-        """The numbers of the variables that a round keeps. `solution` is an array of the values' ranks."""
+    def kept(self, neighbourhood: Neighbourhood, solution: Any) -> tuple[Any, Any]:
+        """The numbers of the variables that a round keeps, and of those among them to keep a step earlier."""
         is_held = np.ones(len(self._is_kept), bool)
         size = max(1, round(neighbourhood.share * len(self._decisions)))
         if self._decisions:
             is_held[list(islice(neighbourhood.way(solution), size))] = False
         if neighbourhood.frees_zeros:
             is_held &= ~self._is_switch | (solution[: len(is_held)] != 0)
+        if neighbourhood.squeezes:
+            times = solution[: len(is_held)]
+            is_later = is_held & self._is_task & (times > times[~is_held].mean())
+            return np.flatnonzero(is_held & self._is_decision), np.flatnonzero(is_later)
         orders = self._orders[is_held[self._firsts] & is_held[self._seconds]]
-        return np.concatenate([np.flatnonzero(is_held & self._is_kept), orders])
+        return np.concatenate([np.flatnonzero(is_held & self._is_kept), orders]), []
 
     def _at_random(self, _: Any) -> Iterator[int]:
         decisions, below = self._decisions.copy(), self._rng.below
@@ -135,13 +154,11 @@ def _by_variable(groups: Any) -> dict[int, list[list[int]]]:
     return found
 
 
-def _followers(csp: CSP, domains: Sequence[Sequence[Any]]) -> set[int]:
+def _followers(csp: CSP, domains: Sequence[Sequence[Any]], tasks: set[int]) -> set[int]:
     """The results of constraints, the terms of a sum that outweigh the rest, and lone slack variables."""
-    model, found, tasks = csp._model, set[int](), set[int]()
+    model, found = csp._model, set[int]()
     for constraint, scope in zip(model.constraints, model.scopes, strict=True):
-        if isinstance(constraint, NoOverlap | Cumulative):
-            tasks.update(scope)
-        elif isinstance(constraint, Element):
+        if isinstance(constraint, Element):
             found.add(model.number(constraint.result))
         elif isinstance(constraint, Count) and constraint.named:
             found.add(model.number(constraint.total))

@@ -13,6 +13,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from math import gcd
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ import numpy as np
 
 from searchcore.csp.constraints import Linear
 from searchcore.csp.engines.shared import common_denominator, ordered_domains, rule_of
+from searchcore.csp.global_constraints import Cumulative, NoOverlap
 from searchcore.csp.problem import CSP
 
 _FINEST_SCALE, _LARGEST_SUM = 1 << 16, 1 << 52
@@ -33,13 +35,13 @@ Ends = Sequence[tuple[int, int]]
 class Relaxed(NamedTuple):
     """A model with the same solutions and more variables, whose objective is to be minimised.
 
-    The original objective is `factor` times it plus `offset`, and its values are at least `unit` apart.
+    The original objective is a whole number of `step`s, which is `(new objective + offset) / unit`.
     """
 
     csp: CSP
     unit: int
-    factor: Fraction
-    offset: Fraction
+    step: Fraction
+    offset: int
 
 
 class _Slack:
@@ -52,16 +54,23 @@ class _Row(NamedTuple):
     terms: dict[int, int]
     total: int
     is_equation: bool
+    size: int
+    """No less than the magnitude of the total and of any partial sum."""
 
 
 def relaxed(csp: CSP, goal: str, stopped: Callable[[], bool]) -> Relaxed | None:
     """The model with reduced costs for its objective, or `None` if that would not tighten the bound."""
     model, domains = csp._model, ordered_domains(csp)
     assert model.objective is not None
-    ends = {v: pair for v, domain in enumerate(domains) if (pair := _ends(domain))}
+    if any(isinstance(constraint, NoOverlap | Cumulative) for constraint in model.constraints):
+        return None  # what these prove of a start time says nothing of the slack between two
+    distinct = {
+        key: _ends(domain) for key, domain in dict(zip(map(id, domains), domains, strict=True)).items()
+    }
+    ends = {v: pair for v, domain in enumerate(domains) if (pair := distinct[id(domain)])}
     weights = {v: w for v, w in zip(model.scope(model.objective), model.objective.weights, strict=True) if w}
     rows = list(_rows(csp, ends, stopped))
-    if not (rows and weights and weights.keys() <= ends.keys()):
+    if stopped() or not (rows and weights and weights.keys() <= ends.keys()):
         return None
     if len(weights) == 1 and not any(row.is_equation and weights.keys() <= row.terms.keys() for row in rows):
         return None  # a makespan or the like, whose own bound prunes more than any sum of slacks
@@ -70,17 +79,19 @@ def relaxed(csp: CSP, goal: str, stopped: Callable[[], bool]) -> Relaxed | None:
     step *= 1 if goal == "min" else -1
     costs = {variable: int(weight / step) for variable, weight in weights.items()}
     box = [ends.get(variable, (0, 0)) for variable in range(len(domains))]
-    if _size(costs, box) >= _LARGEST_SUM:
+    if (size := _size(costs, box)) >= _LARGEST_SUM or stopped():
         return None
     duals = _multipliers(rows, costs, box, stopped)
-    size = _size(costs, box) + sum(abs(y) * 2 * _size(r.terms, box) for y, r in zip(duals, rows, strict=True))
+    size += sum(abs(y) * 2 * row.size for y, row in zip(duals, rows, strict=True))
     unit = int(min(_FINEST_SCALE, _LARGEST_SUM / max(1, size)))
-    if not unit:
+    if not unit or stopped():
         return None
 
     names, restated = list(csp.variables), copy.copy(csp)
     reduced, offset, slacks = {variable: unit * cost for variable, cost in costs.items()}, 0, {}
     for row, dual in zip(rows, duals, strict=True):
+        if stopped():
+            return None
         if multiplier := round(dual * unit):
             offset -= multiplier * row.total
             for variable, weight in row.terms.items():
@@ -94,7 +105,7 @@ def relaxed(csp: CSP, goal: str, stopped: Callable[[], bool]) -> Relaxed | None:
     if _least(reduced, box) + offset <= unit * _least(costs, box):
         return None
     restated.set_objective({names[v]: weight for v, weight in reduced.items() if weight} | slacks)
-    return Relaxed(restated, unit, step / unit, offset * step / unit)
+    return Relaxed(restated, unit, step, offset)
 
 
 def _ends(domain: Sequence[Any]) -> tuple[int, int] | None:
@@ -120,15 +131,15 @@ def _rows(csp: CSP, ends: dict[int, tuple[int, int]], stopped: Callable[[], bool
         scale = common_denominator([linear.total, *linear.weights]) * (-1 if ">" in linear.relation else 1)
         terms = {v: int(weight * scale) for v, weight in zip(scope, linear.weights, strict=True) if weight}
         total = int(linear.total * scale) - ("=" not in linear.relation)
-        if terms and terms.keys() <= ends.keys() and abs(total) + _size(terms, ends) < _LARGEST_SUM:
-            yield _Row(terms, total, linear.relation == "==")
+        if terms and terms.keys() <= ends.keys() and (size := abs(total) + _size(terms, ends)) < _LARGEST_SUM:
+            yield _Row(terms, total, linear.relation == "==", size)
 
 
 def _multipliers(rows: Sequence[_Row], costs: dict[int, int], box: Ends, stopped: Callable[[], bool]) -> Any:
     """Nearly optimal duals of the linear relaxation, by restarted Halpern PDHG, a first-order method."""
     row = np.repeat(np.arange(len(rows)), [len(r.terms) for r in rows])
-    column = np.array([variable for r in rows for variable in r.terms])
-    entry = np.array([weight for r in rows for weight in r.terms.values()], float)
+    column = np.fromiter(chain.from_iterable(r.terms for r in rows), np.intp)
+    entry = np.fromiter(chain.from_iterable(r.terms.values() for r in rows), float)
     low, high = np.array(box, float).T
     cost, total = np.zeros(len(box)), np.array([r.total for r in rows], float)
     cost[list(costs)] = list(costs.values())

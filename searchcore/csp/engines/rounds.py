@@ -13,7 +13,7 @@ from searchcore.csp.engines.shared import answer
 from searchcore.csp.model import Choices, number
 from searchcore.csp.objective import Objective
 from searchcore.csp.solver import EXHAUSTED, Solver
-from searchcore.csp.walk import BOUND, LIMIT, NEVER
+from searchcore.csp.walk import BOUND, EXPANDED, LIMIT, MOST_NODES, NEVER
 from searchcore.runtime.run import Run
 
 
@@ -39,11 +39,20 @@ class Rounds(Solver):
         """The current solution as the solver numbers it, for `Neighbourhoods`."""
         return np.frombuffer(self.walk.out, np.int64)
 
-    def search(self, name: str, keep: Any, failures: float, gain: int = 1, guided: bool = False) -> int:
-        """A round: look for solutions that keep these variables, and are better by `gain` steps or more."""
+    def search(
+        self, name: str, keep: Any, failures: float, gain: int = 1, guided: bool = False, earlier: Any = ()
+    ) -> int:
+        """A round: look for solutions that keep these variables, and are better by `gain` steps or more.
+
+        Those that are to be `earlier` are kept at their values less the gain.
+        """
         self._rounds += 1
         found, was_proved = self.found, self.proved
+        if len(earlier):
+            self.solution()[earlier] -= gain
         outcome = self.improve(keep, int(failures), not found, gain * self._step, guided)
+        if len(earlier) and self.found == found:
+            self.solution()[earlier] += gain
         if gain > 1 and self.found == found:
             self.proved = was_proved
             if outcome == EXHAUSTED:
@@ -54,12 +63,14 @@ class Rounds(Solver):
         return outcome
 
     def tighten_bound(self, failures: float) -> None:
-        """Find by bisection the least gain that so few dead ends show to be out of reach."""
-        cost, doubtful = self.cost, 1
+        """Find by bisection the least gain that so few dead ends, or propagation alone, can rule out."""
+        cost, doubtful, most_nodes = self.cost, 1, self.cells[MOST_NODES]
+        self.cells[MOST_NODES] = most_nodes if failures else self.cells[EXPANDED]
         while doubtful < self.gap() and self.cost == cost and not self.is_over():
             gain = (doubtful + self.gap() + 1) // 2
             if self.search("the bound", (), failures, gain) != EXHAUSTED:
                 doubtful = gain
+        self.cells[MOST_NODES] = most_nodes
 
     def gap(self) -> int:
         """The most steps by which a solution may yet beat the best; 1 if that cannot be told."""
@@ -89,7 +100,11 @@ class Rounds(Solver):
         return self.network.objective
 
     def _as_shown(self, value: Any) -> Any:
-        return number(value * self._relaxed.factor + self._relaxed.offset) if self._relaxed else number(value)
+        """In the user's terms. A bound is rounded up to a whole step."""
+        if self._relaxed is None:
+            return number(value)
+        _, unit, step, offset = self._relaxed
+        return number(-(-(value + offset) // unit) * step)
 
     def _improved(self) -> None:
         before, best = self.cost, self.run.best

@@ -8,6 +8,7 @@ import attrs
 
 from searchcore.csp.builder import Builder
 from searchcore.csp.global_constraints import NoOverlap
+from searchcore.csp.model import Model
 from searchcore.csp.pools import LARGEST
 from searchcore.csp.propagators import Ints, Propagator, order
 from searchcore.csp.propagators.sorting import sort
@@ -17,6 +18,8 @@ from searchcore.csp.twins import Cells
 __unchecked__ = True
 
 MOST_ORDERED = 100
+_MOST_PAIRS = 10_000
+"""Each node scans the order variables, so a model with more pairs of tasks branches on start times."""
 _LONG_AGO = -4 * LARGEST
 
 
@@ -88,15 +91,27 @@ def post(builder: Builder, constraint: NoOverlap) -> None:
     post_tasks(builder, {builder.whole(x): duration for x, duration in tasks if duration})
 
 
+def _has_few_pairs(model: Model) -> bool:
+    sizes = (len(each.variables) for each in model.constraints if isinstance(each, NoOverlap))
+    return sum(n * (n - 1) // 2 for n in sizes) <= _MOST_PAIRS
+
+
 def post_tasks(builder: Builder, tasks: dict[int, int]) -> None:
     n, starts, durations = len(tasks), list(tasks), list(tasks.values())
     if n < 2:
         return
     by_weight = builder.is_arc and builder.settings.variable_order == "dom_wdeg"
-    if by_weight and builder.gate == OPEN and n <= MOST_ORDERED:
+    if (
+        by_weight
+        and builder.gate == OPEN
+        and n <= MOST_ORDERED
+        and builder.once(None, _has_few_pairs, builder.model)
+    ):
         order.post(builder, starts, durations)
         if n == 2:
             return
+    elif builder.gate == OPEN:
+        builder.tasks += starts
     builder.need_scratch(4 * n)
     builder.post(
         Disjunctive(starts, durations, builder.allocate(2 * n, [*range(n), *range(n)])), starts, BOUNDS

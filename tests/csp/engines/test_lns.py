@@ -1,5 +1,6 @@
 """`lns` on models too large for brute force: its answers, its bounds, its reports and its limits."""
 
+import operator
 import random
 import threading
 
@@ -51,10 +52,20 @@ def test_a_roster_is_proved_optimal():
 
 
 def test_a_project_on_shared_resources_comes_close():
-    csp = project(0, 20)
-    best = cp_sat(csp, "min").value
-    result = lns(csp, backend="native", limits=Limits(nodes=20_000))
-    assert result.bound <= best <= result.value <= 1.05 * best
+    """The resource that is most in demand cannot be used more than fully."""
+    csp = project(1, 60)
+    resources = csp.constraints[-2:]
+    least = max(sum(map(operator.mul, r.durations, r.demands)) / r.capacity for r in resources)
+    result = lns(csp, backend="native", limits=Limits(nodes=30_000))
+    assert all(rule.holds(*map(result.solution.get, rule.variables)) for rule in csp.constraints)
+    assert least <= result.value <= 1.15 * least
+
+
+def test_a_shop_with_too_many_pairs_to_order_gets_a_schedule_and_a_bound():
+    jobs = random_jobs(0, 50, 10)
+    busiest = max(sum(time for job in jobs for machine, time in job if machine == m) for m in range(10))
+    result = lns(job_shop.problem(jobs), backend="native", limits=Limits(nodes=1500))
+    assert busiest <= result.bound <= result.value == checked_makespan(jobs, result.solution) < 1.2 * busiest
 
 
 def test_a_bound_after_a_limit_is_never_past_the_optimum():
