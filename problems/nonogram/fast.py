@@ -29,7 +29,7 @@ def remainder(rows: Sequence[Clue], columns: Sequence[Clue]) -> Nonogram:
     for _ in range(_MOST_SWEEPS // 2):
         for side in sides:
             options = side.sweep(options).transpose(1, 0, 2)
-        left = np.count_nonzero(options)
+        left = int(np.count_nonzero(options))
         if left == before or not left:
             break
         before = left
