@@ -21,7 +21,10 @@ Move = tuple[int, int]
 
 @attrs.frozen
 class TicTacToe(Game[Board, Move]):
-    """`m` rows and `n` columns. A move is `(row, column)`, from 1. X's win scores 1, and O's scores -1."""
+    """The game on `m` rows and `n` columns.
+
+    A move is `(row, column)`, counted from 1. A win for X scores 1, and a win for O scores -1.
+    """
 
     m: int = 3
     n: int = 3

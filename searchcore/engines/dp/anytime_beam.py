@@ -37,12 +37,12 @@ def anytime_beam(
     limits: Limits | None = None,
     observer: Observer | None = None,
 ) -> Result[S, A]:
-    """A path soon, then better ones, and at last the lightest or heaviest. A stop gives the best so far.
+    """Complete anytime beam search: better and better paths, until the lightest or heaviest is proved.
 
     Each sweep keeps the most promising states of each `stage`, or of each depth if the problem has no stages.
     It ranks and prunes by `heuristic` ("min") or `upper_bound` ("max"), and by `dominance` within a stage.
     Weights may be negative. There may be cycles, if going round them gains nothing. `threads` (0 for all
-    cores) share each stage of the wide sweeps, for the same value.
+    cores) share each stage of the wide sweeps, for the same value. A stop gives the best path so far.
     """
     if objective not in ("min", "max"):
         raise InputError(f'objective must be "min" or "max", not {objective!r}')

@@ -102,8 +102,8 @@ def match(
     """Play two engines against each other. They change sides after each game, and `limits` are for each move.
 
     Each pair of games opens with the same `random_moves`: by default two if neither engine takes a seed, and
-    otherwise none. A game is drawn after `max_moves`. Without a time limit, one seed gives one match. So that
-    the clock chooses nothing, "auto" compiles at once if the game can be compiled.
+    otherwise none. A game is drawn after `max_moves`. Without a time limit, one seed gives one match. To keep
+    that true, "auto" compiles at once if the game can be compiled, instead of going by the clock.
     """
     if isinstance(engines, str) or len(engines) != 2:
         raise InputError(f"a match takes two engines, not {engines!r:.80}")
