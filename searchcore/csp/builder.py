@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from itertools import islice, repeat
+from operator import length_hint
 from typing import Any, NamedTuple, TypeVar
 
 from searchcore.core.errors import InputError
@@ -23,7 +24,7 @@ T = TypeVar("T")
 
 MOST_WORTH_BITS = 1 << 16
 """A longer range gets a bit set only for a constraint that cannot work without."""
-_SCAN = 48
+_SCAN, _CHUNK = 48, 4096
 
 
 class Posted(NamedTuple):
@@ -92,12 +93,15 @@ class Builder:
         made: T = self._made[make, name]
         return made
 
-    def watched(self, items: Iterable[T]) -> Iterator[T]:
+    def watched(self, items: Iterable[T]) -> Iterable[T]:
         """The same items, with a look at the limits after every few thousand."""
-        waiting = iter(items)
-        while chunk := list(islice(waiting, 4096)):
-            yield from chunk
-            self.look(0)
+
+        def in_chunks(waiting: Iterator[T]) -> Iterator[T]:
+            while chunk := list(islice(waiting, _CHUNK)):
+                yield from chunk
+                self.look(0)
+
+        return items if length_hint(items, _CHUNK) < _CHUNK else in_chunks(iter(items))
 
     # Posting
 
@@ -128,7 +132,7 @@ class Builder:
         self.posted.append(Posted(record, propagator, self.gate, self.source, self.scope, tallies))
         flags = REACTS * (propagator.react is not None) | RATES * (propagator.rate is not None)
         each = repeat(events) if isinstance(events, int) else events
-        for place, (x, wanted) in enumerate(zip(watched, each, strict=False)):
+        for place, (x, wanted) in enumerate(zip(self.watched(watched), each, strict=False)):
             watches.setdefault(x, []).extend((wanted | flags, record, place))
         if self.gate != OPEN:
             self.gated += watched

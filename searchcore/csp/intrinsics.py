@@ -8,7 +8,16 @@ from typing import Any
 from searchcore.compiler import primitives as p
 from searchcore.compiler import types as t
 from searchcore.compiler.library.intrinsics import known, untyped
-from searchcore.compiler.lower import attributes, calls, compare, containers, convert, integers, sequences
+from searchcore.compiler.lower import (
+    attributes,
+    calls,
+    compare,
+    containers,
+    convert,
+    flow,
+    integers,
+    sequences,
+)
 from searchcore.compiler.lower.context import Context, Frame
 from searchcore.compiler.lower.source import function_of, is_foreign
 from searchcore.compiler.lower.values import Closure, Instance, Pack, Ref, Rest, Val, Value, integer, type_of
@@ -17,6 +26,7 @@ from searchcore.csp.packing import fields_of
 
 bit_count = untyped(lambda cx, word: integers.count_bits(cx, "ctpop", word))
 lowest_bit = untyped(lambda cx, word: integers.count_bits(cx, "cttz", word))
+poll = untyped(lambda cx: flow.poll(cx, anywhere=True))
 whole = untyped(lambda cx, value: integer(convert.index(cx, value)))
 
 

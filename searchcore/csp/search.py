@@ -42,7 +42,7 @@ def _capped(csp: Any, cap: Any) -> Any:
     return twin
 
 
-RUNNER = Runner(_solve, switch_nodes=SWITCH_NOW, alike=True)
+RUNNER = Runner(_solve, switch_nodes=SWITCH_NOW, alike=None)
 
 
 def count_of(solver: Solver, query: Query, outcome: int) -> Result[Any, Any]:

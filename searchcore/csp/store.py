@@ -306,6 +306,11 @@ class Store:
         """Count some steps, so that the limits are looked at in time."""
         self.cells[WORK] += work
 
+    def toil(self, work: int) -> None:
+        """`spend`, in a propagator whose one run can be too long to wait for. The search may end here."""
+        self.spend(work)
+        twins.poll()
+
     # Memory
 
     def get(self, cell: int) -> int:

@@ -57,6 +57,11 @@ def window(cells: Any, start: int, length: int) -> Cells:
 
 
 @_twin
+def poll() -> None:
+    """Let a limit end the kernel here. CPython looks at the limits as it counts its steps."""
+
+
+@_twin
 def whole(value: int) -> int:
     """`operator.index`."""
     return operator.index(value)

@@ -125,7 +125,8 @@ class Runner(Generic[R]):
 
     "auto" goes native by the clock. Give `switch_nodes` instead where the back ends may break ties
     differently: a search that is longer has the native answer. If only the order of a set can make them do
-    so, they are `alike`. An engine whose answer is no `Result` is `raising`: a stop is a `SearchStopped`.
+    so, they are `alike`. `None` says that they never differ, and then the first to finish answers. An engine
+    whose answer is no `Result` is `raising`: a stop is a `SearchStopped`.
     """
 
     def __init__(
@@ -134,7 +135,7 @@ class Runner(Generic[R]):
         switch_nodes: int | None = None,
         raising: bool = False,
         takes: type = Problem,
-        alike: bool = False,
+        alike: bool | None = False,
     ) -> None:
         self._solve, self._switch_nodes, self._raising, self._takes = solve, switch_nodes, raising, takes
         self._agree = alike if switch_nodes else None

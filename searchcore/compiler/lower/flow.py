@@ -216,9 +216,9 @@ def count(
     del cx.env[counter]
 
 
-def poll(cx: Context) -> None:
+def poll(cx: Context, anywhere: bool = False) -> None:
     """Let Python look at the limits if the timer says so. Outside users' code, the parts see to that."""
-    if cx.place()[0] is None:
+    if cx.place()[0] is None and not anywhere:
         return
     build = cx.ir
     flag = build.op(f"load volatile i64, ptr {build.offset('%scratch', scratch.LOOP_FLAG)}")

@@ -51,7 +51,7 @@ class Timetable(Propagator):
         for i in range(n):
             x, spare = self.starts[i], self.capacity - self.demands[i]
             low, high = store.min(x), store.max(x)
-            store.spend(steps + 1)
+            store.toil(steps + 1)
             for k in range(steps if low < high else 0):
                 if _bars(begins[k], ends[k], low, durations[i], times, i) and loads[k] > spare:
                     low = ends[k]

@@ -43,7 +43,7 @@ class Disjunctive(Propagator):
             by_start = store.memory(self.orders + backwards * n, n)
             sort(store, by_start, early)
             for k in range(n):
-                store.spend(3 * n)
+                store.toil(3 * n)
                 if not self._find_edges(by_start, early, late, late[k], raised, store.scratch(3, n)):
                     store.fail()
                     return

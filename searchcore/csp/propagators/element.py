@@ -64,9 +64,11 @@ def _keep_within(store: Store, x: int, y: int) -> None:
 
 def post(builder: Builder, constraint: Element) -> None:
     index, result = builder.variable(constraint.index), builder.variable(constraint.result)
-    codes = map(builder.pools[index].code, constraint.items)
+    indexes, results = builder.pools[index], builder.pools[result]
     items = {
-        code: item for code, item in zip(codes, constraint.items.values(), strict=True) if code is not None
+        at: item
+        for key, item in builder.watched(constraint.items.items())
+        if (at := indexes.code(key)) is not None
     }
     if not items:
         builder.fail()
@@ -75,10 +77,10 @@ def post(builder: Builder, constraint: Element) -> None:
     builder.prefer_holes([result])
     places = range(min(items), max(items) + 1)
     if not constraint.named:
-        entries = {
-            at: code for at, item in items.items() if (code := builder.pools[result].code(item)) is not None
-        }
-        post_table(builder, index, places.start, [entries.get(at, NOTHING) for at in places], result)
+        codes = (results.code(items[at]) if at in items else None for at in builder.watched(places))
+        post_table(
+            builder, index, places.start, [NOTHING if code is None else code for code in codes], result
+        )
         return
     result, *chosen = _in_common_codes(builder, [result, *builder.variables(items.values())])
     builder.prefer_holes(chosen)

@@ -37,7 +37,7 @@ class Matching(Keyed):
                 return
         component = self._components(store, held)
         for i in range(n):
-            store.spend(n)
+            store.toil(n)
             for j in range(n):
                 if component[i] != component[j]:
                     store.remove(self.variables[i], self.code(i, held[j]))
@@ -55,7 +55,7 @@ class Matching(Keyed):
         while head < tail:
             i, head = queue[head], head + 1
             x = self.variables[i]
-            store.spend(n)
+            store.toil(n)
             for offset in store.offsets(x):
                 key = self.key(i, store.base(x) + offset)
                 if holders[key] == _NONE:
@@ -85,7 +85,7 @@ class Matching(Keyed):
             j = cursor[i]
             cursor[i] += 1
             if j > n:
-                store.spend(n)
+                store.toil(n)
                 depth -= 1
                 if low[i] == height[i]:
                     while top > height[i]:

@@ -78,7 +78,7 @@ class Automaton(Propagator):
             reached[k] = useful[k] = 0
         reached[0] = 1
         for i in range(count):
-            store.spend(len(moves))
+            store.toil(len(moves))
             here = i * width
             for symbol in range(symbols):
                 if store.contains(self.variables[i], self.codes[self.alphabets[i] + symbol]):
@@ -89,6 +89,7 @@ class Automaton(Propagator):
             useful[count * width + k] = reached[count * width + k] & self.accepting[k]
         for i in range(count - 1, -1, -1):
             x, here = self.variables[i], i * width
+            store.toil(len(moves))
             for symbol in range(symbols):
                 code, supported = self.codes[self.alphabets[i] + symbol], 0
                 if store.contains(x, code):

@@ -57,7 +57,7 @@ class Rule(Propagator):
         for i in range(len(variables)):
             row[i] = code if i == place else store.min(variables[i])
         while not twins.holds_at(self.constraint, self.values, row):
-            store.spend(len(variables))
+            store.toil(len(variables))
             i = 0
             while i < len(variables) and (i == place or row[i] == store.max(variables[i])):
                 row[i] = code if i == place else store.min(variables[i])

@@ -21,7 +21,7 @@ class Singles(Keyed):
             places[key] = _NOWHERE
         for place in range(len(self.variables)):
             x = self.variables[place]
-            store.spend(store.size(x))
+            store.toil(store.size(x))
             for offset in store.offsets(x):
                 key = self.key(place, store.base(x) + offset)
                 found += places[key] == _NOWHERE

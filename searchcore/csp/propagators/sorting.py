@@ -19,4 +19,4 @@ def sort(store: Store, order: Cells, keys: Cells) -> None:
             k -= 1
         if k < i:
             order[k] = place
-            store.spend(i - k)
+            store.toil(i - k)

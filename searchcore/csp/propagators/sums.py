@@ -98,17 +98,17 @@ def scaled(builder: Builder, constraint: Linear) -> tuple[int, Terms] | None:
         return None
     pairs = list(zip(constraint.weights, sides, strict=True))
     scale = math.lcm(*(weight.denominator * side.scale for weight, side in pairs))
-    terms = {side.x: int(weight * scale) // side.scale for weight, side in pairs if weight}
-    spans = [builder.pools[x].span for x in terms]
-    sizes = [
-        abs(w) * max(1, -span.start, span.stop - 1) for w, span in zip(terms.values(), spans, strict=True)
-    ]
-    return (scale, terms) if sum(sizes) <= LARGEST else None
+    terms, size = {}, 0
+    for weight, side in builder.watched(pairs):
+        if weight:
+            terms[side.x], span = int(weight * scale) // side.scale, builder.pools[side.x].span
+            size += abs(terms[side.x]) * max(1, -span.start, span.stop - 1)
+    return (scale, terms) if size <= LARGEST else None
 
 
 def extent(builder: Builder, terms: Terms) -> tuple[int, int]:
     least = most = 0
-    for x, weight in terms.items():
+    for x, weight in builder.watched(terms.items()):
         span = builder.pools[x].span
         a, b = weight * span.start, weight * (span.stop - 1)
         least, most = (least + a, most + b) if a < b else (least + b, most + a)

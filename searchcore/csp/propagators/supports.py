@@ -45,7 +45,7 @@ def keep_supported(store: Store, x: int, y: int, rows: Ints, first: int, width: 
             work += 1
             if not doubted:
                 break
-        store.spend(work)
+        store.toil(work)
         store.bits[store.mask() + w] = store.word(y, w) ^ doubted
     store.narrow(y)
 
