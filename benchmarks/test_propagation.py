@@ -1,11 +1,13 @@
-"""Propagation: a Golomb ruler beside NuCS and CP-SAT, and a user's propagator on both back ends."""
+"""Propagation: a Golomb ruler beside NuCS and CP-SAT, a user's propagator, large models, and limits."""
 
+import random
 from itertools import combinations
+from time import perf_counter
 
 import pytest
 
-from searchcore import backtrack, count_solutions
-from searchcore.csp import CSP, AllDifferent, Constraint, Linear
+from searchcore import Limits, Status, backtrack, count_solutions
+from searchcore.csp import CSP, AllDifferent, Constraint, Linear, NoOverlap
 
 SHORTEST = [0, 0, 1, 3, 6, 11, 17, 25, 34, 44, 55]
 """The published length of the shortest ruler with so many marks."""
@@ -136,3 +138,38 @@ def test_a_users_propagator(race):
         target=25,
     )
     assert {(result.value, result.reason) for result in answers.values()} == {(352, None)}
+
+
+def test_a_sparse_colouring(figure):
+    """Five colours and three edges a node need almost no backtracking. Preparing the model is included."""
+    seconds = {}
+    for nodes in 100, 2500, 10_000, 40_000:
+        chance, csp = random.Random(1), CSP()
+        for node in range(nodes):
+            csp.add_variable(node, range(5))
+        edges = [chance.sample(range(nodes), 2) for _ in range(3 * nodes)]
+        for edge in edges:
+            csp.add(AllDifferent(edge))
+        result = backtrack(csp, backend="native")
+        assert all(result.solution[a] != result.solution[b] for a, b in edges)
+        seconds[nodes] = result.stats.seconds
+    for nodes in 2500, 10_000, 40_000:
+        figure(f"colour a sparse graph of {nodes:,} nodes", seconds[nodes])
+
+
+@pytest.mark.parametrize("backend", ["python", "native"])
+def test_how_soon_a_propagator_stops(figure, backend):
+    """One run of edge finding on 30,000 tasks takes billions of steps."""
+    for tasks in range(3), range(30_000):
+        csp = CSP()
+        for task in tasks:
+            csp.add_variable(task, range(10**6))
+        csp.add(NoOverlap(tasks, [1] * len(tasks)))
+        started = perf_counter()
+        result = backtrack(csp, backend=backend, limits=Limits(seconds=1))
+    assert result.status is Status.LIMIT
+    figure(
+        f"the wait after a time limit inside one propagator, {backend}",
+        perf_counter() - started - 1,
+        at_most=0.2,
+    )

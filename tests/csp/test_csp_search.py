@@ -239,6 +239,24 @@ def test_a_value_too_short_for_a_feature_agrees_with_nothing(backend):
     assert count_solutions(csp, backend=backend).value == 2
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["ab", "ba", "bb"],
+        ["ab", "b", "bab"],
+        ["a\n", "\na", "aa"],
+        ["aé", "éa"],
+        ["aж", "жa"],
+        ["", "a"],
+        [""],
+    ],
+)
+def test_agreement_on_letters(backend, words):
+    pairs = [(x, y) for x, y in itertools.product(words, repeat=2) if x and y and x[0] == y[-1]]
+    csp = model(dict.fromkeys("xy", words), Agree("x", 0, "y", -1), variable_order="input")
+    assert [tuple(found.values()) for found in iter_solutions(csp, backend=backend)] == pairs
+
+
 def test_a_predicate_is_never_answered_from_an_earlier_run(backend):
     wanted = [3]
     csp = model({"a": range(9)}, Predicate(lambda a: a == wanted[0], "a"))

@@ -138,15 +138,6 @@ def test_an_observer_is_told_what_was_guessed_and_what_failed():
     assert all(solution[choice["variable"]] < solution[choice["value"]] for choice in choices)
 
 
-def test_a_limit_holds_inside_one_run_of_a_propagator(backend):
-    """That run would take billions of steps."""
-    backtrack(one_machine(0)[0], backend=backend)
-    tasks = range(60_000)
-    csp = model(dict.fromkeys(tasks, range(10**6)), NoOverlap(tasks, [1] * len(tasks)))
-    result = backtrack(csp, backend=backend, limits=Limits(seconds=1))
-    assert (result.status, result.stats.expanded, result.stats.seconds < 5) == (Status.LIMIT, 0, True)
-
-
 @pytest.mark.parametrize(
     "constraint",
     [

@@ -124,9 +124,11 @@ def _side(builder: Builder, constraint: Agree, place: int, pool: Pool) -> _Side:
     if not isinstance(feature, int):
         return builder.once((pool, id(feature), place), _labels, builder, numbers, constraint, place, pool)
     text = builder.once(pool, _as_text, pool.values)
-    length = len(text) // len(pool.values)
-    if -length <= feature < length and (
-        side := builder.once((pool, feature), _letters, numbers, text, feature, length)
+    length = len(text) // len(pool.values) - 1
+    if (
+        text
+        and -length <= feature < length
+        and (side := builder.once((pool, feature), _letters, numbers, text, feature, length))
     ):
         return side
     return builder.once((pool, feature, place), _labels, builder, numbers, constraint, place, pool)
@@ -147,14 +149,17 @@ def _labels(
 
 
 def _as_text(values: Sequence[Any]) -> bytes:
-    """All their letters, if they are plain strings of one length."""
-    plain = type(values[0]) is str and set(map(type, values)) == {str} and len(set(map(len, values))) == 1
-    text = "".join(values) if plain else ""
-    return text.encode("latin-1") if text.isascii() or max(text) <= "\xff" else b""
+    """The values as lines, if they are strings of one length with a byte for each letter."""
+    try:
+        text = ("\n".join(values) + "\n").encode("latin-1")
+    except (TypeError, UnicodeError):
+        return b""
+    length, ends = len(values[0]), b"\n" * len(values)
+    return text if text[length :: length + 1] == ends and text.count(b"\n") == len(ends) else b""
 
 
 def _letters(numbers: dict[Hashable, int], text: bytes, index: int, length: int) -> _Side | None:
-    column, table = text[index % length :: length], bytearray(256)
+    column, table = text[index % length :: length + 1], bytearray(256)
     present = [letter for letter in range(256) if letter in column]
     labels = [numbers.setdefault(chr(letter), len(numbers)) for letter in present]
     if max(labels) >= LABELS:
