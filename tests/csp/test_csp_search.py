@@ -204,6 +204,14 @@ def test_value_orders(backend, order, first):
     assert backtrack(csp, backend=backend).solution["x"] == first
 
 
+def test_a_sum_of_two_variables_has_a_say_in_the_value_order(backend):
+    below = Linear({"x": 1, "y": -1}, ">", 0)
+    csp = model(
+        dict.fromkeys("xy", range(5)), below, variable_order="input", value_order="least_constraining"
+    )
+    assert backtrack(csp, backend=backend).solution["x"] == 4
+
+
 def test_odd_models(backend):
     assert backtrack(CSP(), backend=backend).solution == {}
     assert count_solutions(model({}, Predicate(lambda: False, [])), backend=backend).value == 0
