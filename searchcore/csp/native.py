@@ -74,9 +74,8 @@ def _kernel(
 ) -> int:
     store = Store(cells, cells, trail)
     cells[WORK] = -_FIRST_LOOK
-    return solve(
-        Walk(_Engine(store, data, code, host, groups, kinds), Merit(store, worth, scores), out, givens)
-    )
+    engine = _Engine(store, data, code, host, groups, kinds)
+    return solve(Walk(engine, Merit(store, worth, scores), out, givens))
 
 
 _KERNEL, _ANY_MODEL = Kernel(_kernel), object()

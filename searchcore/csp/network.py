@@ -125,17 +125,12 @@ class Network:
 
     def _lay_out_propagators(self, builder: Builder) -> None:
         """Failures are counted for each variable of a constraint, but in one cell for a binary one."""
-        cells, store, order = (
-            self.cells,
-            s.Store(self.cells, self.cells, self.cells),
-            builder.settings.variable_order,
-        )
+        cells, order = self.cells, builder.settings.variable_order
+        store, posted = s.Store(cells, cells, cells), builder.watched(builder.posted)
         blames: dict[int, int] = {}
         lists: dict[int, list[int]] = {}
         tallies = [x + s.WEIGHT for x in self.shown] * (order == "dom_wdeg")
-        for number, (record, propagator, gate, source, scope, own) in enumerate(
-            builder.watched(builder.posted)
-        ):
+        for number, (record, propagator, gate, source, scope, own) in enumerate(posted):
             if id(source) not in blames:
                 blames[id(source)] = self._weigh(scope, order, lists, tallies)
             queue = p.SLOW if propagator.slow else p.QUICK

@@ -66,15 +66,10 @@ class _Coding:
         for v, pool in enumerate(pools):
             if pool.codes is not pool.span:
                 columns.setdefault(pool, []).append(v)
-        self._listed = [
-            (
-                own,
-                np.array(pool.codes),
-                pool.span.start,
-                np.array(pool.spread(range(1, len(pool.codes) + 1), 0)),
-            )
-            for pool, own in columns.items()
-        ]
+        self._listed = []
+        for pool, own in columns.items():
+            by_offset = pool.spread(range(1, len(pool.codes) + 1), 0)
+            self._listed.append((own, np.array(pool.codes), pool.span.start, np.array(by_offset)))
 
     def codes(self, numbers: NDArray[Any]) -> NDArray[Any]:
         codes: NDArray[Any] = numbers + self._before

@@ -211,11 +211,7 @@ class Store:
                 lower += 1
             while not bits[first + upper]:
                 upper -= 1
-            low, high = (
-                64 * lower + lowest_bit(bits[first + lower]),
-                64 * upper + highest_bit(bits[first + upper]),
-            )
-            self._shrink(x, base + low, base + high, cells[x + SIZE] - 1)
+            self._shrink_to_words(x, lower, upper, cells[x + SIZE] - 1)
 
     def mask(self) -> int:
         """The index in `bits` of word 0 of the mask."""
@@ -250,12 +246,13 @@ class Store:
             else:  # this swap needs no undoing: restoring the count brings the word back
                 count -= 1
                 cells[live + k], cells[live + count] = cells[live + count], w
-        low, high = (
-            64 * lower + lowest_bit(bits[first + lower]),
-            64 * upper + highest_bit(bits[first + upper]),
-        )
-        self._shrink(x, cells[x + BASE] + low, cells[x + BASE] + high, size)
+        self._shrink_to_words(x, lower, upper, size)
         cells[x + WORD] = count
+
+    def _shrink_to_words(self, x: int, lower: int, upper: int, size: int) -> None:
+        low = 64 * lower + lowest_bit(self.word(x, lower))
+        high = 64 * upper + highest_bit(self.word(x, upper))
+        self._shrink(x, self.base(x) + low, self.base(x) + high, size)
 
     def _shrink(self, x: int, low: int, high: int, size: int) -> None:
         cells = self.cells

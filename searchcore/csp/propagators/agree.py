@@ -103,15 +103,10 @@ def post(builder: Builder, constraint: Agree) -> None:
         return
     builder.prefer_small_changes(variables)
     rows, gone, labels = max(used) + 1, builder.reversible(), sum(1 << label for label in used)
-    fields = [
-        (
-            x,
-            side.labels,
-            words_for(len(side.labels)),
-            builder.once((id(side), rows), by_label, side.labels, rows),
-        )
-        for x, side in zip(variables, sides, strict=True)
-    ]
+    fields = []
+    for x, side in zip(variables, sides, strict=True):
+        words = builder.once((id(side), rows), by_label, side.labels, rows)
+        fields.append((x, side.labels, words_for(len(side.labels)), words))
     for mine, theirs in fields, fields[::-1]:
         agreement = Agreement(*mine, *theirs, labels, gone, builder.allocate(rows))  # type: ignore[arg-type]
         builder.post(agreement, mine[:1], REDUCED)
