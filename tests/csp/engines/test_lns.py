@@ -143,9 +143,10 @@ def test_an_observer_sees_rounds_of_the_users_model():
 
 
 def test_the_workbench_knows_the_engines():
-    shop, engines = job_shop.problem(random_jobs(0, 3, 3)), ["lns", "cp_sat:objective=min", "min_conflicts"]
+    shop = job_shop.problem([[(0, 2), (1, 1)], [(0, 1), (1, 2)]])
+    engines = ["lns", "cp_sat:objective=min", "min_conflicts"]
     ours, theirs, any_schedule = compare(shop, engines).rows
-    assert ours.value == theirs.value <= any_schedule.value
+    assert ours.value == theirs.value == 4 <= any_schedule.value
     for engine in engines:
         assert not check(shop, engine=engine, max_states=20).findings
         assert "Solved" in trace(shop, engine).to_html()
