@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 SOURCE = ".0"
@@ -13,12 +14,19 @@ SOURCE = ".0"
 
 def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """The nodes of one scope, in order. Of an inner scope, only what it binds here by a walrus."""
-    for node in nodes:
-        yield node
+    return chain.from_iterable(map(_walked, nodes))
+
+
+@functools.lru_cache(maxsize=4096)
+def _walked(root: ast.AST) -> list[ast.AST]:
+    found, waiting = [], [root]
+    while waiting:
+        found.append(node := waiting.pop())
         if isinstance(node, Comprehension):
-            yield from (n.target for n in ast.walk(node) if isinstance(n, ast.NamedExpr))
-        elif not isinstance(node, ast.FunctionDef | ast.Lambda):
-            yield from walk(ast.iter_child_nodes(node))
+            found += (n.target for n in ast.walk(node) if isinstance(n, ast.NamedExpr))
+        elif node._fields and not isinstance(node, (ast.FunctionDef, ast.Lambda)):
+            waiting += reversed(list(ast.iter_child_nodes(node)))
+    return found
 
 
 @functools.lru_cache(maxsize=4096)
