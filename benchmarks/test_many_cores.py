@@ -11,7 +11,7 @@ import pytest
 from benchmarks.plain_tiles import GOAL, Fifteen
 from benchmarks.time_windows import TimeWindows, read
 from searchcore import Problem, anytime_beam, backtrack, ida_star
-from searchcore.engines.trees import split
+from searchcore.engines.trees import slices, split
 from searchcore.parts.python.position import Start
 from searchcore.runtime.run import Run
 from searchcore.runtime.workers.crew import Done
@@ -98,14 +98,17 @@ class Simulation(split.Team):
     def __len__(self):
         return len(self._ending)
 
+    def clock(self):
+        return self.now
+
     def submit(self, share, task):
         run, cls = Run(self._run.problem, None, None), type(self)
-        run.backend, run.best = "native", split._private(task.query)
+        run.backend, run.best = "native", slices.private_best(task.query)
         run.due = run.look_at = budget = max(1, int(task.seconds / cls.node_seconds))
         start = Start(task.piece, over=lambda: run.expanded >= budget, rival=task.query.rival, ties=task.ties)
         walked = self._work(run, task.query, start)
         cls.now, cls.slices = cls.now + cls.serial_seconds, cls.slices + 1
-        done = Done(share, split.Report(walked, walked.route, "native", None), None)
+        done = Done(share, slices.Report(walked, walked.route, "native", None), None)
         heapq.heappush(
             self._ending, (cls.now + walked.counts[0] * cls.node_seconds, next(self._numbers), done)
         )
@@ -135,7 +138,7 @@ def test_projection(figure, monkeypatch, name):
         assert (result.value, result.actions) == (alone.value, alone.actions)
         return team, spent - cpu_seconds * result.stats.expanded / alone.stats.expanded
 
-    team, extra = simulated(16, 200, 0)
+    team, extra = simulated(16, 60, 0)
     figure(f"{name}: the cost of handing out a slice", serial_seconds := max(0, extra) / team.slices)
     for workers, seconds in (16, 60), (256, 60), (256, 600):
         efficiency = seconds / (workers * simulated(workers, seconds, serial_seconds)[0].now)

@@ -1,4 +1,4 @@
-"""`solve` shows the best answer as it improves, and Ctrl-C keeps it."""
+"""`solve` during one long search: the best answer so far, Ctrl-C, and the workers of `--jobs`."""
 
 import os
 import select
@@ -8,8 +8,9 @@ from decimal import Decimal
 
 import pytest
 
+from searchcore.cli import main
 from searchcore.cli.gauge import describe
-from tests.cli.running import finish, start, wait_until
+from tests.cli.running import finish, parsed, start, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and a pseudo-terminal")
 
@@ -92,3 +93,40 @@ def test_the_line_has_only_what_is_known():
     assert describe(7, None) == "best 7"
     assert describe(0, 0) == "best 0, bound 0, gap 0.00%"
     assert describe(Decimal("9.5"), Decimal(10)) == "best 9.5, bound 10, gap 5.00%"
+
+
+SHARED = """
+import searchcore
+from problems import queens
+
+def report(problem, executor, threads):
+    return searchcore.Result(searchcore.Status.SOLVED, threads, solution=executor is not None)
+
+BOTH = searchcore.Puzzle("both", None, queens.problem(4), solve=report)
+only_threads = lambda problem, threads: report(problem, None, threads)
+THREADS = searchcore.Puzzle("threads", None, queens.problem(4), solve=only_threads)
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "backend", "given"),
+    [("BOTH", "auto", [1, True]), ("BOTH", "native", [3, False]), ("THREADS", "auto", [3, False])],
+)
+def test_jobs_go_to_the_search_of_the_only_instance(write, capsys, name, backend, given):
+    assert (
+        main(["solve", f"{write('shared.py', SHARED)}:{name}", "--jobs", "3", "--backend", backend, "--json"])
+        == 0
+    )
+    (record,) = parsed(capsys.readouterr().out)
+    assert [record["value"], record["solution"]] == given
+
+
+def test_jobs_share_one_ida_star(write, capsys):
+    options = ["--engine", "ida_star", "--backend", "python", "--json"]
+    for jobs in "1", "2":
+        assert (
+            main(["solve", "sliding", str(write("board.txt", "8 6 7 2 5 4 3 0 1")), *options, "--jobs", jobs])
+            == 0
+        )
+    alone, shared = parsed(capsys.readouterr().out)
+    assert (shared["value"], shared["solution"]) == (31, alone["solution"])

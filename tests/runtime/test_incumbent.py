@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from searchcore import InputError, Status
+from searchcore import InputError, Limits, Status
 from searchcore.parts.native.herald import Herald as NativeHerald
 from searchcore.parts.python.herald import EVERY_ONE, Herald
 from searchcore.runtime.incumbent import Incumbent
@@ -36,7 +36,7 @@ def search(run, backend, first, last):
 
 
 def new_run(on_improve=None):
-    run = Run(None, None, None)
+    run = Run(None, Limits(seconds=600), None)
     run.best = Incumbent(on_improve)
     return run
 
@@ -56,8 +56,7 @@ def test_a_search_that_starts_again_repeats_and_loses_nothing(backends):
     assert [entry[1:] for entry in result.history] == [(value, 1) for value in range(9, 3, -1)]
 
 
-def test_a_kernel_that_is_cut_short_leaves_its_best(monkeypatch):
-    monkeypatch.setattr("searchcore.parts.python.herald._FREE_SECONDS", 60)  # whatever the load
+def test_a_kernel_that_is_cut_short_leaves_its_best():
     search(run := new_run(), "native", 9, 6)
     assert run.halted(Halted()).solution == [6, -6]
 

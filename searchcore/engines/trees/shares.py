@@ -16,6 +16,8 @@ class Share:
     piece: Any
     is_taken: bool = False
     early: bool = False
+    halvings: int = 0
+    """How often it may be halved. Outlasting a slice is the only sign that a share is worth that."""
 
 
 class Shares(list[Share]):
@@ -40,7 +42,7 @@ class Shares(list[Share]):
             del self[place]
             return
         depth, done = _progress(share.piece, left)
-        share.piece, share.is_taken = _trimmed(left), False
+        share.piece, share.is_taken, share.halvings = _trimmed(left), False, 2
         if in_order:
             self._cut(place, depth, 2 * done)
 
@@ -51,7 +53,8 @@ class Shares(list[Share]):
             count = len(self)
             for place in reversed(range(count)):
                 share = self[place]
-                if len(self) < wanted and not share.is_taken and share.piece:
+                if len(self) < wanted and not share.is_taken and share.halvings:
+                    share.halvings -= 1
                     depth = next((at for at, level in enumerate(share.piece) if _untaken(level)), 0)
                     self._cut(place, depth, _untaken(share.piece[depth]) // 2)
 
@@ -72,7 +75,7 @@ class Shares(list[Share]):
         second = [*above, level.cut(end, None, 0)]
         if any(map(_untaken, first)) and any(map(_untaken, second)):
             share.piece = _trimmed(first)
-            self.insert(place + 1, Share(_trimmed(second), False, share.early))
+            self.insert(place + 1, Share(_trimmed(second), False, share.early, share.halvings))
 
 
 def _untaken(level: Level) -> int:

@@ -5,44 +5,53 @@ from __future__ import annotations
 import copy
 import time
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
 from searchcore.core.limits import Limits
 from searchcore.core.result import Backend, Result, Status
 from searchcore.engines.trees.results import Query, counted
 from searchcore.engines.trees.shares import Share, Shares
+from searchcore.engines.trees.slices import (
+    Report,
+    Task,
+    Walker,
+    on_worker,
+    private_best,
+    search_part,
+    search_piece,
+    stopped_report,
+    walk_slice,
+)
 from searchcore.parts.protocols import Route
-from searchcore.parts.python.position import Start
 from searchcore.parts.python.walk import Walked
-from searchcore.runtime.dispatch import Runner, as_one_of_many
-from searchcore.runtime.incumbent import Incumbent
 from searchcore.runtime.run import Halted, Run
 from searchcore.runtime.workers.crew import Crew
 
-SLICE_SECONDS = 0.02
-"""For threads. It is how stale a worker's bound can be, and how long another may wait for a share."""
+SLICE_SECONDS = 0.05
+"""The longest slice on a few threads. It is how stale a worker's bound can be."""
 
 SHORT_SECONDS = 0.001
-"""The slice while there are too few shares for the workers."""
+"""The slice while there are too few shares for the workers. It grows with their number."""
 
 PARTS_PER_WORKER = 64
 """A problem with its own search cannot pause. With many parts, the workers still finish at about one time."""
 
-_DEARER = 5
-"""A slice on an executor is so many times longer, since it has to be sent."""
+_SENT_SECONDS = 0.1
+"""The same on an executor, to which a slice has to be sent."""
 
-_THREADS_A_SLICE, _BYTES_A_SLICE = 8, 2_000_000
+_THREADS_A_SLICE, _BYTES_A_SLICE = 20, 2_000_000
 """Slices grow in step beyond these, so that handing them out stays a small part of the work."""
 
 _SETTING_UP = 20
 """A slice lasts at least this many times as long as it takes to begin one."""
 
+_RANGE, _SLICES_AN_AGE = 5, 12
+"""A slice lasts a twelfth of the search's age, but at least a fifth of the longest."""
+
 _GRACE_SECONDS = 0.1
 """How long after a limit the workers' last reports are waited for."""
-
-Walker = Callable[[Run, Query, Start], Walked]
 
 
 def search(run: Run, query: Query, walker: Walker, workers: Any, backend: Backend) -> Walked:
@@ -58,7 +67,7 @@ def search_parts(
     run.best = query.best
     if backend == "native":
         # A refusal then comes before any work, and workers that share this disk load the kernel.
-        trial = ask(run.problem, query._replace(best=_private(query)), backend, Limits(nodes=0), None)
+        trial = ask(run.problem, query._replace(best=private_best(query)), backend, Limits(nodes=0), None)
         run.backend, run.compile_seconds = backend, trial.stats.compile_seconds
     with Team(run, ask, workers, backend, whole_parts=True) as team:
         parts = run.problem._split_tree(PARTS_PER_WORKER * team.size)
@@ -82,35 +91,14 @@ def search_parts(
     )
 
 
-class Task(NamedTuple):
-    """`began` and `deadline` are times of the wall clock, which processes and machines share."""
-
-    query: Query
-    piece: Any
-    ties: bool
-    seconds: float
-    began: float
-    deadline: float | None
-
-
-class Report(NamedTuple):
-    """`answer` is an `Answer`, if it found one. `reason` says why it stopped, or why it was not compiled."""
-
-    walked: Walked
-    answer: Any
-    backend: str
-    reason: str | None
-    setting_up: float | None = None
-
-
 class Team(Crew):
     """It can search many times, as for the passes of IDA*. `counts` add up over them all."""
 
     def __init__(
         self, run: Run, work: Any, workers: Any, backend: Backend, whole_parts: bool = False
     ) -> None:
-        how = _search_part if whole_parts else partial(_search_piece, run.problem)
-        Crew.__init__(self, partial(_on_worker, partial(how, work), backend, run.limits.memory_mb), workers)
+        how = search_part if whole_parts else partial(search_piece, run.problem)
+        Crew.__init__(self, partial(on_worker, partial(how, work), backend, run.limits.memory_mb), workers)
         self._run, self._work, self._whole_parts, self._began = run, work, whole_parts, time.time()
         self._is_cold = backend == "native" and not whole_parts
         self.counts, self._setting_up = [0, 0, 0, 0], 0.0
@@ -119,14 +107,17 @@ class Team(Crew):
 
     def search(self, query: Query, pieces: Iterable[Any] = ((),)) -> Walked:
         """Until no share is left, or a limit. "first" drops what comes after an answer or an error."""
-        shares = Shares(map(Share, pieces))
+        shares, self._search_began = Shares(map(Share, pieces)), self.clock()
         self._query, self._shares, self._found, self._beyond = query, shares, 0, None
         self.answer: Any = None
         self._error: BaseException | None = None
         self._stop: Report | None = None
         run = self._run
         while shares and self._stop is None and not (self.counts[0] and run.stopped(self.counts[0])):
+            self._hurry = inf
             self._hand_out()
+            if len(self) < self.size:
+                self._hurry = self.slice_seconds(True)
             self._take_in()
             if run.interrupted():
                 break
@@ -160,16 +151,28 @@ class Team(Crew):
             query = query._replace(rival=self.answer[0])
         query = query._replace(best=None, at_most=query.at_most and query.at_most - self._found)
         deadline = None if run.limits.seconds is None else now + run.seconds_left()
-        return Task(query, share.piece, share.early, self.slice_seconds(is_short), self._began, deadline)
+        asked_back = (lambda: self._hurry) if self.is_own else None
+        return Task(
+            query, share.piece, share.early, self.slice_seconds(is_short), self._began, deadline, asked_back
+        )
 
     def slice_seconds(self, is_short: bool) -> float:
-        """Threads set up one at a time, since that needs the GIL, and large data is converted each time."""
+        """Slices start short and grow with the search, since at its end the workers wait for the last one.
+
+        Threads set up one at a time, since that needs the GIL, and large data is converted each time.
+        """
         least = _SETTING_UP * self._setting_up
         if is_short:
-            return max(SHORT_SECONDS, least / _DEARER)
+            return max(SHORT_SECONDS * max(1, len(self._shares) / 2), least / _RANGE)
         if self.is_own:
-            return max(SLICE_SECONDS * max(1, self.size / _THREADS_A_SLICE), least * self.size / 2)
-        return max(_DEARER * SLICE_SECONDS * max(1, len(self.parcel) / _BYTES_A_SLICE, self.size / 64), least)
+            full = max(SLICE_SECONDS * max(1, self.size / _THREADS_A_SLICE), least * self.size / 2)
+        else:
+            scale = max(1, len(self.parcel) / _BYTES_A_SLICE, self.size / _THREADS_A_SLICE)
+            full = max(_SENT_SECONDS * scale, least)
+        return min(full, max(full / _RANGE, (self.clock() - self._search_began) / _SLICES_AN_AGE))
+
+    def clock(self) -> float:
+        return time.perf_counter()
 
     def _search_here(self, task: Task) -> Report:
         """The first slices run under the call's own rules for compiling, so that the workers find a kernel.
@@ -179,9 +182,9 @@ class Team(Crew):
         run, own = self._run, copy.copy(self._run)
         own.on_look, own.due, own.expanded = None, 0, 0
         try:
-            return _walk(self._work, own, task)
+            return walk_slice(self._work, own, task)
         except Halted as cause:
-            return _stopped(own.halted(cause))
+            return stopped_report(own.halted(cause))
         finally:
             run.compile_seconds, run.same_order = own.compile_seconds, own.same_order
 
@@ -254,72 +257,3 @@ class Team(Crew):
         self.halt()
         while len(self) and time.perf_counter() < late:
             self._take_in()
-
-
-def _on_worker(
-    how: Callable[..., Report], backend: Backend, memory_mb: Any, cancel: Any, task: Task
-) -> Report:
-    now = time.time()
-    seconds = None if task.deadline is None else max(0.0, task.deadline - now)
-    call = partial(how, task, Limits(seconds, None, memory_mb, cancel))
-    return as_one_of_many(call, now - task.began) if backend == "auto" else call(backend)  # type: ignore[arg-type, return-value]
-
-
-def _search_piece(problem: Any, walker: Walker, task: Task, limits: Limits, backend: str) -> Report:
-    report = _runner(walker)(problem, backend, limits, None, task)
-    return _stopped(report) if isinstance(report, Result) else report
-
-
-@cache
-def _runner(walker: Walker) -> Runner[Any]:
-    return Runner(partial(_walk, walker))
-
-
-def _walk(walker: Walker, run: Run, task: Task) -> Report:
-    query, timer = task.query, _Slice(run, task.seconds)
-    run.best = _private(query)
-    walked = walker(run, query, Start(task.piece, over=timer.is_over, rival=query.rival, ties=task.ties))
-    route, walked = (
-        walked.route,
-        walked._replace(route=None, partial=(walked.stopped and walked.partial) or None),
-    )
-    return Report(walked, route, run.backend, run.stop_reason or run.reason, timer.setting_up)
-
-
-class _Slice:
-    """Its time runs from the first look at the limits. What comes before is `setting_up`, in CPU seconds."""
-
-    def __init__(self, run: Run, seconds: float) -> None:
-        self._run, self._seconds, self._began, self._until = run, seconds, time.thread_time(), inf
-        self.setting_up: float | None = None
-
-    def is_over(self) -> bool:
-        run = self._run
-        if self._until == inf:
-            self._until = run.seconds() + self._seconds
-            self.setting_up = None if run.compile_seconds else time.thread_time() - self._began
-        return run.seconds() >= self._until
-
-
-def _search_part(ask: Callable[..., Any], task: Task, limits: Limits, backend: str) -> Report:
-    query = task.query._replace(best=_private(task.query))
-    result = ask(task.piece, query, backend, limits, None)
-    report = _stopped(result)
-    walked = report.walked._replace(stopped=result.status in (Status.LIMIT, Status.CANCELLED))
-    if query.goal == "count":
-        return report._replace(walked=walked._replace(found=result.value or 0))
-    answer = result.value, result.states, result.actions, result.solution
-    return report._replace(walked=walked, answer=None if result.value is None else answer)
-
-
-def _stopped(result: Result[Any, Any]) -> Report:
-    stats = result.stats
-    walked = Walked(
-        (stats.expanded, stats.generated, stats.stored, stats.pruned), True, 0, None, result.partial
-    )
-    return Report(walked, None, result.backend, result.reason)
-
-
-def _private(query: Query) -> Incumbent | None:
-    """A worker's own improvements are not the search's."""
-    return Incumbent(None, query.goal == "max") if query.goal in ("min", "max") else None

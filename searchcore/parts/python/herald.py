@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import Any
 
 WANTED = -1
@@ -14,15 +14,16 @@ EVERY_ONE = 10_000
 
 _QUICK_SECONDS = 1e-4
 _MOST_PASSED = 1 << 12
-_FREE_SECONDS, _SHARE = 0.0003, 0.02
-"""With no `on_improve`, snapshots may take this long, and this share of the search's time."""
+_FREE_SECONDS, _SHARE = 0.02, 0.02
+"""With no `on_improve`, snapshots may take this much CPU time, and this share of the search's time. A search
+that nothing can cut short has little use for them, and gets only the share."""
 
 
 class Herald:
     """`call.best` is the call's `Incumbent`. `decode(snapshot)` gives an `Answer`, now or much later."""
 
     _passing = _stride = 0
-    _spent = _heard = 0.0
+    _spent = _heard = _asked = 0.0
 
     def __init__(self, call: Any, decode: Callable[[Any], Any]) -> None:
         self._call, self._decode = call, decode
@@ -49,7 +50,7 @@ class Herald:
         call, now = self._call, perf_counter()
         best = call.best
         if snapshot:
-            self._spent += now - self._heard
+            self._spent += thread_time() - self._asked
             best.offer(call, value, counts, self._decode, snapshot[0])
             return 0
         best.prove(bound)
@@ -62,7 +63,9 @@ class Herald:
             self._stride = min(2 * self._stride + 1, _MOST_PASSED)
         else:
             self._stride >>= 1
-            if self._spent < _FREE_SECONDS + _SHARE * (now - call.started) and best.lacks(value):
+            free = 0 if call.unlimited and best.spectator is None else _FREE_SECONDS
+            if self._spent < free + _SHARE * (now - call.started) and best.lacks(value):
+                self._asked = thread_time()
                 return WANTED
         best.note(call, value)
         return self._stride

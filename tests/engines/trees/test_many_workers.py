@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 
 import attrs
 import pytest
@@ -12,7 +13,7 @@ from hypothesis import given
 
 from searchcore import InputError, Limits, Problem, Status, backtrack, count_solutions, ida_star
 from searchcore.csp import CSP, AllDifferent
-from searchcore.engines.trees import split
+from searchcore.engines.trees import slices, split
 from searchcore.runtime.run import Run
 from searchcore.runtime.workers.pool import Pool
 from tests.engines.trees.graphs import Line, networks
@@ -98,14 +99,14 @@ def test_a_lopsided_tree(name, workers):
 
 
 def test_a_lopsided_tree_keeps_every_worker_busy(pool, monkeypatch):
-    sizes, walk = [], split._walk
+    sizes = []
 
-    def measured(*args):
-        report = walk(*args)
+    def measured(walker, *args):
+        report = slices.walk_slice(walker, *args)
         sizes.append(report.walked.counts[0])
         return report
 
-    monkeypatch.setattr(split, "_runner", lambda walker: split.Runner(lambda *args: measured(walker, *args)))
+    monkeypatch.setattr(slices, "_runner", lambda walker: slices.Runner(partial(measured, walker)))
     monkeypatch.setattr(split.Team, "slice_seconds", lambda *_: 0)
     monkeypatch.setattr(Run, "_next_stride", lambda *_: 100)
     busy, submit = [], split.Team.submit
