@@ -108,4 +108,4 @@ def _solve(run: Run, objective: str, seed: int, best: Incumbent, threads: int = 
     return solver.result(EXHAUSTED if solver.proved else STOPPED)
 
 
-_RUNNER = Runner(_solve, switch_nodes=SWITCH_NOW, alike=True, takes=CSP)
+_RUNNER = Runner(_solve, switch_nodes=SWITCH_NOW, alike=None, takes=CSP)
