@@ -16,6 +16,7 @@ from searchcore.parts.python.position import Start
 from searchcore.runtime.run import Run
 from searchcore.runtime.workers.crew import Done
 from searchcore.runtime.workers.pool import Pool
+from tests.data import DATA
 from tests.engines.dp.recurrences import cities
 
 
@@ -74,8 +75,9 @@ def test_two_threads(race, figure, name):
         )
 
 
-def test_a_beam_on_two_threads(race, data):
-    tour = TimeWindows(*read(data / "tsptw" / "rc_205.3.txt"))
+@pytest.mark.skipif(not (DATA / "tsptw").is_dir(), reason="the public instances are absent")
+def test_a_beam_on_two_threads(race):
+    tour = TimeWindows(*read(DATA / "tsptw" / "rc_205.3.txt"))
     search = partial(anytime_beam, tour, backend="native")
     work = "anytime_beam, time windows, two threads"
     answers = race(work, lambda: search(threads=2).value, {"one thread": lambda: search().value}, rounds=3)

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.time_windows import TimeWindows, didppy_model, reaches, read
 from searchcore import Limits, anytime_beam
+from tests.data import DATA
 
 PROVED = {
     "n20w20.001": 378,
@@ -46,11 +47,12 @@ def by_didppy(didppy, model, enough):
             return solution.cost, solution.is_optimal
 
 
-def test_time_windows(race, figure, data):
+@pytest.mark.skipif(not (DATA / "tsptw").is_dir(), reason="the public instances are absent")
+def test_time_windows(race, figure):
     """Both sides have one thread, and their tables and model built beforehand. Both give the tour."""
     didppy, ratios = pytest.importorskip("didppy"), []
     for name, best_known in (PROVED | REACHED).items():
-        tour, enough = TimeWindows(*read(data / "tsptw" / f"{name}.txt")), REACHED.get(name)
+        tour, enough = TimeWindows(*read(DATA / "tsptw" / f"{name}.txt")), REACHED.get(name)
         model = didppy_model(tour)
         anytime_beam(tour, backend="native", limits=Limits(nodes=1000))
         answers = race(
@@ -65,7 +67,7 @@ def test_time_windows(race, figure, data):
             if not (reaches(value, best_known) and (enough or proved))
         ]
         if short:
-            had = "; ".join(f"{side} {value:.2f}" for side, (value, _) in answers.items())
+            had = "; ".join(f"{side} {value and round(value, 2)}" for side, (value, _) in answers.items())
             figure(f"time windows, {name}: {' and '.join(short)} fell short in {SECONDS} s", had)
         elif race.ratios:
             ratios.append(race.ratios["didppy CABS"])

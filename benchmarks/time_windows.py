@@ -64,12 +64,17 @@ def shortest_times(travel):
 
 
 def read(path):
-    """`(travel, opens, closes)` from a file: the size, the matrix, and a window for each place."""
+    """`(travel, opens, closes)` from a file: the size, the matrix, and a window for each place.
+
+    The stops are numbered by their closing times, so that either model tests the most urgent deadline first.
+    """
     words = [word for line in path.read_text().splitlines() for word in line.split("#")[0].split()]
     kind = float if any("." in word for word in words) else int
     size, numbers = int(words[0]), [kind(word) for word in words[1:]]
-    windows = numbers[size * size : size * size + 2 * size]
-    return [numbers[i * size : (i + 1) * size] for i in range(size)], windows[::2], windows[1::2]
+    opens, closes = (numbers[size * size + side :: 2][:size] for side in (0, 1))
+    order = [0, *sorted(range(1, size), key=closes.__getitem__)]
+    travel = [[numbers[i * size + j] for j in order] for i in order]
+    return travel, [opens[i] for i in order], [closes[i] for i in order]
 
 
 def didppy_model(tour):

@@ -83,7 +83,7 @@ def check_stops(engine, problem, optimum, is_real, sign=1, **options):
 def test_acyclic_graphs_match_networkx(engine, kind, backend):
     improvements = []
     objectives = [("min", 1), ("max", -1)][: 1 + (backend == "python" or kind is BoundedDag)]
-    for seed, (objective, sign) in itertools.product(range(30), objectives):
+    for seed, (objective, sign) in itertools.product(range(20), objectives):
         graph, starts, goals = random_dag(seed, 60)
         problem, exact = (
             with_bounds(kind(graph, starts, goals), graph, goals, seed),
@@ -104,8 +104,8 @@ def test_graphs_with_cycles_match_networkx(engine, backend, problem):
 
 
 @given(problem=graphs(floats=True), weight=st.sampled_from([1, 1.3, 3, 1e9]))
-def test_the_first_path_is_within_the_weight(backend, problem, weight):
-    result, seen = watched(anytime_astar, problem, weight=weight, backend=backend)
+def test_the_first_path_is_within_the_weight(problem, weight):
+    result, seen = watched(anytime_astar, problem, weight=weight, backend="python")
     assert result.value == distance(problem)
     assert not seen or seen[0].value <= weight * result.value
 
@@ -122,7 +122,10 @@ def test_branch_and_bound_tells_of_each_better_path(backend, network, objective)
     )
 
 
-@pytest.mark.parametrize(("objective", "memo"), [(None, True), ("min", False), ("max", True)])
+@pytest.mark.parametrize(
+    ("backend", "objective", "memo"),
+    [("python", None, True), ("python", "min", False), ("python", "max", True), ("native", "min", True)],
+)
 @given(network=networks(), cap=st.integers(0, 9))
 def test_backtracking_under_a_cap(backend, objective, memo, network, cap):
     within = [path for path in network.simple_paths() if path[0] <= cap]

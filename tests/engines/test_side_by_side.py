@@ -61,15 +61,15 @@ def test_a_target_or_a_limit_ends_every_thread():
         anneal(tour, **endless)
 
 
-def test_an_error_in_one_thread_is_raised():
-    class Picky(Tour):
-        def initial(self, rng):
-            if threading.current_thread() is not threading.main_thread():
-                raise KeyError("elsewhere")
-            return super().initial(rng)
+def test_an_error_in_one_thread_is_raised(monkeypatch):
+    def only_here(tour, rng, initial=Tour.initial):
+        if threading.current_thread() is not threading.main_thread():
+            raise KeyError("elsewhere")
+        return initial(tour, rng)
 
+    monkeypatch.setattr(Tour, "initial", only_here)
     with pytest.raises(KeyError, match="elsewhere"):
-        anneal(Picky(40), steps=10**12, **MANY)
+        anneal(Tour(40), steps=10**12, **MANY)
 
 
 def test_mcts_adds_up_its_trees():

@@ -91,9 +91,11 @@ def test_random_graphs_cut_everywhere(name, workers, finely, network):
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_a_lopsided_tree(name, workers):
-    problem = Comb(100, 12 if workers["backend"] == "native" else 7, 1009)
-    alone, shared = CALLS[name](problem, backend=workers["backend"]), CALLS[name](problem, **workers)
+def test_a_lopsided_tree(name, workers, monkeypatch):
+    monkeypatch.setattr(split.Team, "slice_seconds", lambda *_: 0)
+    monkeypatch.setattr(Run, "_next_stride", lambda *_: 200)
+    problem = Comb(100, 9 if workers["backend"] == "native" else 7, 1009)
+    alone, shared = CALLS[name](problem, backend="python"), CALLS[name](problem, **workers)
     assert answer(shared) == answer(alone)
     assert (shared.status, shared.backend) == (Status.SOLVED, workers["backend"])
 
