@@ -48,7 +48,7 @@ def by_didppy(didppy, model, enough):
 
 
 @pytest.mark.skipif(not (DATA / "tsptw").is_dir(), reason="the public instances are absent")
-def test_time_windows(race, figure):
+def test_time_windows(race, figure, rows):
     """Both sides have one thread, and their tables and model built beforehand. Both give the tour."""
     didppy, ratios = pytest.importorskip("didppy"), []
     for name, best_known in (PROVED | REACHED).items():
@@ -67,6 +67,7 @@ def test_time_windows(race, figure):
             if not (reaches(value, best_known) and (enough or proved))
         ]
         if short:
+            del rows[len(rows) - len(race.ratios) :]  # a ratio to a time limit would say nothing
             had = "; ".join(f"{side} {value and round(value, 2)}" for side, (value, _) in answers.items())
             figure(f"time windows, {name}: {' and '.join(short)} fell short in {SECONDS} s", had)
         elif race.ratios:
