@@ -132,9 +132,10 @@ def test_the_example_is_the_nearest_one():
     assert "heuristic(4) is 2" in finding.message and "heuristic(5) is 0" in finding.message
 
 
-def test_negative_weights_are_for_dp_alone():
+def test_negative_weights_are_for_the_engines_that_take_them():
     downhill = line(successors=lambda _, s: [(1, s + 1, -1)], heuristic=None, predecessors=None)
     assert kinds(downhill) == {"negative-weight"}
+    assert kinds(downhill, engine="anytime_beam") == set()
     assert kinds(downhill, engine="dp") == kinds(downhill, ignore=["negative-weight"]) == set()
 
 

@@ -63,7 +63,7 @@ def check(
 
     space = Space(problem, propagates=contender.name in ("backtrack", "count_solutions"))
     notes = _inspect(space, max_states, seconds, contender.arguments.get("objective"))
-    if contender.name != "dp":
+    if contender.name not in ("dp", "anytime_beam"):
         rules.weights(space)
     verdict = try_both(space, contender, limits) if native else Verdict(None)
 

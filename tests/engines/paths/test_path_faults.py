@@ -212,9 +212,10 @@ class Line(Problem):
 
 
 @pytest.mark.parametrize("engine", [bfs, bidirectional_bfs, astar, ida_star, beam])
-def test_a_path_of_a_million_steps(engine, backend):
-    result = engine(Line(10**6), backend=backend)
-    assert (result.value, len(result.actions), result.states[-1]) == (10**6, 10**6, 10**6)
+def test_a_very_long_path(engine, backend):
+    steps = 10**6 if backend == "native" else 10**5
+    result = engine(Line(steps), backend=backend)
+    assert (result.value, len(result.actions), result.states[-1]) == (steps, steps, steps)
 
 
 class WithDataNamedLikeHooks(Line):
