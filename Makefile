@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # The tests and benchmarks start many processes, each of which would otherwise compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-arm test-windows lint bench docs fuzz
+.PHONY: demo test pytest test-arm test-windows lint bench docs fuzz
 
 PUZZLES := word_ladder maze sliding queens sudoku crossword nonogram job_shop knapsack intervals triangle monopoly \
 	poker tsp tic_tac_toe connect_four
@@ -15,8 +15,12 @@ demo: $(VENV)/.base
 		echo "== $$puzzle"; $(BIN)/searchcore solve $$puzzle || exit 1; echo; done
 	$(BIN)/searchcore bench
 
-test: lint
-	$(BIN)/pytest -q -n auto
+# The static checks use one core, so they run beside the tests.
+test: $(VENV)/.dev
+	$(MAKE) --no-print-directory -j 2 lint pytest
+
+pytest: $(VENV)/.dev
+	$(BIN)/pytest -q -n auto --dist worksteal $(ARGS)
 
 test-arm test-windows:
 	tools/cross-test $(@:test-%=%) $(ARGS)
@@ -52,7 +56,7 @@ $(VENV)/.base: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e '.[dev]'
+	$(BIN)/python -m pip install -q --no-compile -e '.[dev]'
 	touch $@
 
 $(VENV)/.docs: pyproject.toml | $(BIN)/python

@@ -8,12 +8,16 @@ from hypothesis import HealthCheck, settings
 
 from searchcore.compiler.link import machine
 from searchcore.runtime import builds
-from tests.data import DATA
+from tests.data import DATA, ROOT
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--optimise-all", action="store_true", help="optimise the engines' test kernels too")
 
 
 def pytest_configure(config):
@@ -28,7 +32,10 @@ def pytest_configure(config):
 
 @pytest.fixture(autouse=True)
 def build_in_this_process(request, monkeypatch):
-    """Starting a child process for each of a thousand kernels takes minutes. The runtime's tests keep it."""
+    """Starting a child process for each of a thousand kernels takes minutes. The runtime's tests keep it.
+
+    The engines' tests make hundreds of kernels that each search a few nodes, so those are not optimised.
+    """
     if "runtime" in request.path.parts[-2:] or request.path.name in ("test_cache.py", "test_compile_lock.py"):
         return
     advance = builds.advance
@@ -39,6 +46,9 @@ def build_in_this_process(request, monkeypatch):
         return advance(code, ir, asked)
 
     monkeypatch.setattr(builds, "advance", advance_here)
+    folder = request.path.relative_to(ROOT).parts[1]
+    if folder in ("engines", "core") and not request.config.getoption("--optimise-all"):
+        monkeypatch.setattr(machine, "OPTIMISED", False)
 
 
 @pytest.fixture(params=["python", "native"])

@@ -1,5 +1,6 @@
 """Every example in the README and the docs runs, and every relative link leads somewhere."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -30,6 +31,7 @@ def run_examples(page, folder):
     return subprocess.run(
         [sys.executable, "page_examples.py"],
         cwd=folder,
+        env={name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

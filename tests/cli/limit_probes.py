@@ -49,7 +49,11 @@ class Tree(Problem):
             yield "up", (level - 1, place // 2), self.weight
 
 
-_FOR_PROBLEMS = [n for n in catalog.ENGINES if catalog._declared()[n].question not in ("local", "game")]
+_FOR_PROBLEMS = [
+    name
+    for name, declared in catalog._declared().items()
+    if name in searchcore.__all__ and declared.question not in ("local", "game")
+]
 ENGINES = {
     **{name: getattr(searchcore, name) for name in (*_FOR_PROBLEMS, "explore", "all_shortest")},
     "backtrack memo": partial(searchcore.backtrack, memo=True),

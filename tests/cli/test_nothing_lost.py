@@ -160,7 +160,8 @@ def test_workers_give_the_same_lines_errors_and_pictures(run, write, tmp_path):
     alone, shared = (run("solve", JUGS, path, "--json", "--jobs", n, "--png", f"{n}.png") for n in (1, 2))
     assert alone.code == shared.code == 2
     assert alone.err.replace("1.png", "2.png") == shared.err
-    assert [each | {"stats": 0} for each in alone.records] == [each | {"stats": 0} for each in shared.records]
+    effort = {"stats": 0, "backend": 0}  # this process may have a kernel loaded, which the workers do not
+    assert [each | effort for each in alone.records] == [each | effort for each in shared.records]
     assert (tmp_path / "2.png").read_text() == "picture of 4"
 
 

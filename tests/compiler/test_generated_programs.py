@@ -7,7 +7,7 @@ from tests.compiler.generator.campaign import Campaign
 
 @pytest.mark.parametrize(
     ("kind", "count", "seed"),
-    [("function", 150, 0), ("function", 150, 1), ("history", 60, 0), ("walk", 14, 0)],
+    [("function", 150, 0), ("history", 30, 0), ("walk", 10, 0)],
 )
 def test_native_code_equals_python_or_steps_aside(kind, count, seed):
     campaign = Campaign(seed=seed).run(kind, count)

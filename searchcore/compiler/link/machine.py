@@ -22,6 +22,8 @@ from searchcore.compiler.link import shelf
 from searchcore.core import storage
 
 _FOLDER = "kernels"
+OPTIMISED = True
+"""Tests turn this off where a kernel takes far longer to build than to run."""
 _PROTOTYPE = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_char_p)
 functions: dict[str, Callable[[bytes], Any]] = {}
 
@@ -85,7 +87,7 @@ def _target_machine() -> Any:
     triple, cpu, features = _host()
     relocation = "static" if triple.startswith("x86") else "pic" if triple.startswith("p") else "default"
     return llvm.Target.from_triple(triple).create_target_machine(
-        cpu, features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
+        cpu, features, opt=3 * OPTIMISED, reloc=relocation, codemodel="jitdefault", jit=True
     )
 
 
@@ -102,7 +104,8 @@ def _generate(ir: str) -> bytes:
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_vectorization, tuning.slp_vectorization = True, False
     passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
+    if OPTIMISED:
+        passes.getModulePassManager().run(module, passes)
     if dump := os.environ.get("SEARCHCORE_DUMP"):
         storage.write_whole(dump, f"{module}\n{machine.emit_assembly(module.clone())}".encode())
     return bytes(machine.emit_object(module))

@@ -47,7 +47,7 @@ class Crew:
 
     def _use_threads(self, count: int) -> None:
         self.size, self.is_own, self.parcel = count, True, b""
-        self._executor = ThreadPoolExecutor(count, "searchcore")
+        self._executor = ThreadPoolExecutor(count, f"searchcore {id(self)} ")
 
     def __enter__(self) -> Self:
         return self
@@ -59,6 +59,9 @@ class Crew:
             self._flag.set_while(held)
         if self.is_own:
             self._executor.shutdown()
+            for thread in threading.enumerate():  # a pool loses track of one whose start Ctrl-C interrupts
+                if thread.name.startswith(f"searchcore {id(self)} ") and thread.is_alive():
+                    thread.join()
 
     def __len__(self) -> int:
         """The tasks under way."""

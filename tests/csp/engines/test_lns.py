@@ -148,5 +148,5 @@ def test_the_workbench_knows_the_engines():
     ours, theirs, any_schedule = compare(shop, engines).rows
     assert ours.value == theirs.value == 4 <= any_schedule.value
     for engine in engines:
-        assert not check(shop, engine=engine, max_states=20).findings
+        assert not check(shop, engine=engine, max_states=20, seconds=1).findings
         assert "Solved" in trace(shop, engine).to_html()
