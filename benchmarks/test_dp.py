@@ -1,4 +1,4 @@
-"""Dynamic programming against didppy and hand-written Python."""
+"""Dynamic programming against didppy and plain Python."""
 
 import bisect
 import functools

@@ -22,7 +22,7 @@ from searchcore.compiler.lower import (
     numbers,
     objects,
     packing,
-    sequences,
+    slicing,
 )
 from searchcore.compiler.lower.calls import Intrinsic, intrinsic
 from searchcore.compiler.lower.context import Context, Dead, Retry
@@ -231,7 +231,7 @@ def zero_fill(cx: Context, items: Value, start: Value, count: Value) -> None:
 def as_list(cx: Context, items: Value, count: Value) -> Value:
     """The first items behind a pointer, as something that a kernel can return as a Python list."""
     row = containers.view(cx, items)._replace(length=convert.index(cx, count))
-    return sequences.copied(cx, "list", [row]) if row.dtype else row.frozen("list")
+    return slicing.copied(cx, "list", [row]) if row.dtype else row.frozen("list")
 
 
 @untyped

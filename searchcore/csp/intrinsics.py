@@ -17,6 +17,7 @@ from searchcore.compiler.lower import (
     flow,
     integers,
     sequences,
+    slicing,
 )
 from searchcore.compiler.lower.context import Context, Frame
 from searchcore.compiler.lower.source import function_of, is_foreign
@@ -118,7 +119,7 @@ def holds_at(cx: Context, constraint: Value, values: Value, codes: Value) -> Val
     for place, pool in enumerate(values.items):
         is_own = type_of(pool) == t.NONE
         items.append(row.get(cx, place) if is_own else sequences.get_item(cx, pool, row.get(cx, place)))
-    given = items or [Rest(sequences.copied(cx, "tuple", [row]))]
+    given = items or [Rest(slicing.copied(cx, "tuple", [row]))]
     verdict = compare.truth(cx, calls.call(cx, attributes.get(cx, constraint, "holds"), given))
     p.scratch_rewind.lower(cx, mark)
     return verdict

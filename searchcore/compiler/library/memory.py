@@ -14,7 +14,7 @@ from searchcore.compiler.lower import (
     hashes,
     iteration,
     revising,
-    sequences,
+    slicing,
 )
 from searchcore.compiler.lower.calls import Intrinsic, intrinsic
 from searchcore.compiler.lower.context import Context
@@ -200,7 +200,7 @@ def copy_as(cx: Context, items: Value, name: Value) -> Value:
     """A new container of this kind with the same items in the same order."""
     items = convert.present(cx, items)
     factory = getattr(type_of(items), "factory", None) if known(name) == "defaultdict" else None
-    return sequences.copied(
+    return slicing.copied(
         cx, known(name), [items if isinstance(items, Pack) else containers.view(cx, items)], factory
     )
 

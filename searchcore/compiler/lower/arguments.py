@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from searchcore.compiler.lower import calls, compare, convert, expressions, flow, sequences
+from searchcore.compiler.lower import calls, compare, convert, expressions, flow, sequences, slicing
 from searchcore.compiler.lower.context import Context
 from searchcore.compiler.lower.source import Function
 from searchcore.compiler.lower.values import NONE, Const, Pack, Ref, Rest, Value, family
@@ -53,7 +53,7 @@ def evaluate(cx: Context, node: ast.Call) -> tuple[list[Value], dict[str, Value]
     for i, piece in enumerate(pieces):
         items = sequences.known_items(cx, piece)
         if items is None or len(items) > sequences.UNROLLED:
-            args.append(Rest(sequences.concatenate(cx, pieces[i:]) if pieces[i + 1 :] else piece))
+            args.append(Rest(slicing.concatenate(cx, pieces[i:]) if pieces[i + 1 :] else piece))
             break
         args += items
     kwargs: dict[str, Value] = {}
@@ -140,8 +140,8 @@ def _positional(
     if spec.rest is None or len(fixed) + len(waiting) < len(spec.positional):
         flow.choose(cx, compare.less(cx, "<", Const(len(waiting)), size), lambda: cx.fail(_WRONG))
         return bound, left
-    others = sequences.get_slice(cx, last.items, [Const(len(waiting)), NONE, NONE])
-    return bound, sequences.concatenate(cx, [left, others]) if left.items else others
+    others = slicing.get_slice(cx, last.items, [Const(len(waiting)), NONE, NONE])
+    return bound, slicing.concatenate(cx, [left, others]) if left.items else others
 
 
 def named(

@@ -31,7 +31,7 @@ from searchcore.compiler.lower import (
     instances,
     objects,
     operators,
-    sequences,
+    slicing,
     unions,
 )
 from searchcore.compiler.lower.context import Context
@@ -167,7 +167,7 @@ def _call_unbound(
     if isinstance(callee, Ref):
         cx.inputs.require(f"{callee.path} is {cx.inputs.pin(obj)}")
     if isinstance(first, Rest):
-        others = sequences.get_slice(cx, first.items, [Const(1), NONE, NONE])
+        others = slicing.get_slice(cx, first.items, [Const(1), NONE, NONE])
         first, args = calls.library(cx, "functions.first", first.items), [first, Rest(others)]
 
     def on(receiver: Value) -> Value:

@@ -24,6 +24,7 @@ from searchcore.compiler.lower import (
     operators,
     scopes,
     sequences,
+    slicing,
     variables,
 )
 from searchcore.compiler.lower.context import GENERATOR_EDGE, Context, Edge
@@ -107,7 +108,7 @@ def pieces(cx: Context, nodes: Sequence[ast.expr]) -> list[Value]:
 
 
 def _items(cx: Context, nodes: Sequence[ast.expr]) -> Value:
-    return sequences.concatenate(cx, [Pack(()), *pieces(cx, nodes)])
+    return slicing.concatenate(cx, [Pack(()), *pieces(cx, nodes)])
 
 
 def _tuple(cx: Context, node: ast.Tuple) -> Value:
@@ -187,7 +188,7 @@ def _is_joinable(value: Value) -> bool:
 def _joined(cx: Context, run: list[Value]) -> Value:
     if len(run) == 1 or all(isinstance(each, Const) for each in run):
         return reduce(lambda a, b: operators.binary(cx, ast.Add, a, b), run)
-    return sequences.concatenate(cx, run)
+    return slicing.concatenate(cx, run)
 
 
 def _unary(cx: Context, node: ast.UnaryOp) -> Value:
@@ -227,7 +228,7 @@ def _subscript(cx: Context, node: ast.Subscript) -> Value:
     if isinstance(index, ast.Slice):
         if isinstance(node.value, ast.List):
             container = calls.library(cx, "sequences.list_", container)
-        return sequences.get_slice(
+        return slicing.get_slice(
             cx, container, [evaluate(cx, n) for n in (index.lower, index.upper, index.step)]
         )
     if (

@@ -9,7 +9,16 @@ import string
 from collections.abc import Mapping, Sequence
 
 from searchcore.compiler import types as t
-from searchcore.compiler.lower import attributes, calls, convert, expressions, operators, sequences, unions
+from searchcore.compiler.lower import (
+    attributes,
+    calls,
+    convert,
+    expressions,
+    operators,
+    sequences,
+    slicing,
+    unions,
+)
 from searchcore.compiler.lower.context import Context
 from searchcore.compiler.lower.values import (
     NONE,
@@ -59,7 +68,7 @@ def _inner(cx: Context, node: ast.expr) -> ast.expr:
 
 def _joined(cx: Context, pieces: Sequence[Value]) -> Value:
     folded = operators.fold(cx, lambda *texts: "".join(texts), *pieces)
-    return folded or (pieces[0] if len(pieces) == 1 else sequences.concatenate(cx, pieces))
+    return folded or (pieces[0] if len(pieces) == 1 else slicing.concatenate(cx, pieces))
 
 
 def template(cx: Context, text: str, args: Sequence[Value], kwargs: Mapping[str, Value]) -> Value:
@@ -183,7 +192,7 @@ def _formatted(cx: Context, value: Value, text: str, spec: re.Match[str], width:
         and letter in ("s", None)
         and not (spec["sign"] or spec["marked"] or spec["group"] or align == "=")
     ):
-        body = sequences.get_slice(cx, value, [NONE, Const(int(precision)), NONE]) if precision else value
+        body = slicing.get_slice(cx, value, [NONE, Const(int(precision)), NONE]) if precision else value
         return calls.library(cx, "formats.padded", Const(""), body, width, Const(fill), Const(align or "<"))
     is_whole = kind(value) in ("int", "bool", "wide") and letter not in ("s", "f") and not precision
     is_fixed = family(value) == "int" and letter == "f" and not spec["marked"]

@@ -18,7 +18,7 @@ from searchcore.compiler.lower import (
     integers,
     numbers,
     overloads,
-    sequences,
+    slicing,
     unions,
 )
 from searchcore.compiler.lower.context import Context
@@ -113,9 +113,9 @@ def _plain(cx: Context, symbol: str, name: str, a: Value, b: Value) -> Value:
         return _lanes(cx, symbol, a, b)
     if {x, y} <= {"complex", "int"} and name in _COMPLEX:
         return calls.library(cx, f"complexes.{name}", a, b)
-    if symbol == "+" and x == y and x in sequences.JOINABLE:
-        return sequences.concatenate(cx, [a, b])
-    if symbol == "*" and "int" in (x, y) and {x, y} & {*sequences.JOINABLE}:
+    if symbol == "+" and x == y and x in slicing.JOINABLE:
+        return slicing.concatenate(cx, [a, b])
+    if symbol == "*" and "int" in (x, y) and {x, y} & {*slicing.JOINABLE}:
         items, times = (b, a) if x == "int" else (a, b)
         if getattr(type_of(times), "dtype", "") in ("b1", "u8") or kind(times) == "float":
             cx.fail("a sequence is repeated by an int only")
