@@ -17,7 +17,15 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--optimise-all", action="store_true", help="optimise the engines' test kernels too")
+    parser.addoption(
+        "--thorough", action="store_true", help="run the slow tests too, and optimise every kernel"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.get_closest_marker("slow") and not config.getoption("--thorough"):
+            item.add_marker(pytest.mark.skip(reason="slow; --thorough runs it"))
 
 
 def pytest_configure(config):
@@ -34,7 +42,7 @@ def pytest_configure(config):
 def build_in_this_process(request, monkeypatch):
     """Starting a child process for each of a thousand kernels takes minutes. The runtime's tests keep it.
 
-    The engines' tests make hundreds of kernels that each search a few nodes, so those are not optimised.
+    The engines and the corpus make hundreds of kernels that search a few nodes, so those are not optimised.
     """
     if "runtime" in request.path.parts[-2:] or request.path.name in ("test_cache.py", "test_compile_lock.py"):
         return
@@ -47,7 +55,7 @@ def build_in_this_process(request, monkeypatch):
 
     monkeypatch.setattr(builds, "advance", advance_here)
     folder = request.path.relative_to(ROOT).parts[1]
-    if folder in ("engines", "core") and not request.config.getoption("--optimise-all"):
+    if folder in ("engines", "core", "corpus") and not request.config.getoption("--thorough"):
         monkeypatch.setattr(machine, "OPTIMISED", False)
 
 

@@ -1,4 +1,4 @@
-"""Measurements of memory that need a process of their own: `python -m tests.cli.limit_probes BACKEND`."""
+"""Probes of memory that need a process of their own: `python -m tests.cli.limit_probes BACKEND [--roomy]`."""
 
 import gc
 import json
@@ -138,8 +138,8 @@ def in_a_child(probe, name, backend):
 
 if __name__ == "__main__":
     backend, report = sys.argv[1], {}
-    probes = [limited, contained, repeated] + [roomy] * (backend == "native")
-    for name in sys.argv[2:] or ENGINES:
+    probes = [limited, contained, repeated] + [roomy] * (backend == "native" and "--roomy" in sys.argv)
+    for name in ENGINES:
         warm_up(name, backend)
         report[name] = {probe.__name__: in_a_child(probe, name, backend) for probe in probes}
     print(json.dumps(report))

@@ -18,6 +18,7 @@ def measured(request):
     if sys.platform != "linux":
         pytest.skip("reads /proc")
     command = [sys.executable, "-m", "tests.cli.limit_probes", request.param]
+    command += ["--roomy"] * request.config.getoption("--thorough")
     ran = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=600)
     assert ran.returncode == 0, ran.stderr
     return json.loads(ran.stdout)

@@ -93,6 +93,7 @@ def test_neighbors_and_costs_match_the_grid(case, diagonal):
 
 
 @pytest.mark.parametrize("name", MAPS)
+@pytest.mark.slow
 def test_all_published_scenarios(name, data):
     maze = parse_map((data / "grids" / f"{name}.map").read_text())
     scenarios = parse_scenarios((data / "grids" / f"{name}.map.scen").read_text(), maze)

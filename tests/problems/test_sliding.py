@@ -140,6 +140,7 @@ def test_pattern_databases_keep_answers_optimal_for_any_goal(size, width):
         assert apply_moves(board, result.actions, width=width) == tuple(goal)
 
 
+@pytest.mark.slow
 def test_korfs_hundred(capsys, data):
     file = data / "sliding" / "korf100.txt"
     code, records, _ = command(capsys, "sliding", file, "--goal", "blank-first", "--backend", "native")
