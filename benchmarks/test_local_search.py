@@ -6,6 +6,7 @@ Every kernel is compiled beforehand. A gap is measured from the published optimu
 import json
 import random
 import signal
+import sys
 from statistics import median
 from time import perf_counter
 
@@ -147,17 +148,21 @@ def test_assignments_in_a_second(figure, data, name):
 
 
 QUEENS = """
-import json, resource, sys, time
+import json, sys, time
 from problems import queens
+def megabytes(field):
+    with open("/proc/self/status") as file:
+        return next(int(line.split()[1]) / 1024 for line in file if line.startswith(field))
 queens.solve(100, backend="native")
-n, before, started = int(sys.argv[1]), resource.getrusage(0).ru_maxrss, time.perf_counter()
+n, before, started = int(sys.argv[1]), megabytes("VmRSS"), time.perf_counter()
 columns = queens.solve(n, backend="native")
-seconds, grown = time.perf_counter() - started, resource.getrusage(0).ru_maxrss - before
+seconds, grown = time.perf_counter() - started, megabytes("VmHWM") - before
 assert all(len({c + slope * r for r, c in enumerate(columns)}) == n for slope in (-1, 0, 1))
-print(json.dumps([seconds, grown / (2**20 if sys.platform == "darwin" else 2**10)]))
+print(json.dumps([seconds, grown]))
 """
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
 def test_a_million_queens(figure, tmp_path):
     """Each size in a process of its own, the best of three. Neither figure counts starting up."""
 
