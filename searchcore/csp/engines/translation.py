@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
@@ -26,7 +25,7 @@ from searchcore.csp import (
     Regular,
     Table,
 )
-from searchcore.csp.constraints import Constraint, exact
+from searchcore.csp.constraints import RELATIONS, Constraint, exact
 from searchcore.csp.engines.shared import common_denominator, ordered_domains, rule_of
 from searchcore.csp.model import number
 from searchcore.runtime.run import Halted, Run
@@ -36,14 +35,6 @@ MOST_COMBINATIONS = 1_000_000
 
 _LARGEST = 2**61
 _EXACT_FLOATS = 2**53
-_RELATIONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<=": operator.le,
-    "<": operator.lt,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 
 Rules = Iterator[Any]
 """The constraints of CP-SAT that together say what one of ours does."""
@@ -196,7 +187,7 @@ class Translation:
 
     def _linear(self, linear: Linear) -> Rules:
         total, scale = self._sum(linear)
-        yield self.model.add(_RELATIONS[linear.relation](total, _checked(int(linear.total * scale))))
+        yield self.model.add(RELATIONS[linear.relation](total, _checked(int(linear.total * scale))))
 
     def _different(self, group: AllDifferent) -> Rules:
         if not group.offsets:
@@ -240,7 +231,7 @@ class Translation:
         found = cp_model.LinearExpr.sum([self._equals(name, count.value) for name in count.counted])
         wanted = Linear([count.total], "==", 0) if count.named else Linear([], "==", count.total)
         total, scale = self._sum(wanted)
-        yield self.model.add(_RELATIONS[count.relation](scale * found, total + int(wanted.total * scale)))
+        yield self.model.add(RELATIONS[count.relation](scale * found, total + int(wanted.total * scale)))
 
     def _regular(self, regular: Regular) -> Rules:
         states = {state: k for k, state in enumerate(regular.transitions)}

@@ -18,7 +18,7 @@ from searchcore.lab.check.futures import Futures
 from searchcore.lab.check.games import check_game
 from searchcore.lab.check.local import check_local
 from searchcore.lab.check.report import KINDS, Coverage, Report
-from searchcore.lab.check.snapshot import fields, snapshot
+from searchcore.lab.check.snapshot import attributes
 from searchcore.lab.check.space import Space
 from searchcore.lab.contender import Contender, EngineLike
 from searchcore.lab.text import brief
@@ -87,7 +87,7 @@ def _usual_engine(problem: Problem[Any, Any]) -> EngineLike:
 
 def _inspect(space: Space, max_states: int, seconds: float, objective: str | None) -> list[str]:
     """Explore, and apply the rules. The result says what could not be tested."""
-    before = _attributes(space.problem)
+    before = attributes(foreign.original(space.problem))
     space.deadline = perf_counter() + seconds
     space.explore(max_states)
     if "mutated" in space.findings:
@@ -105,7 +105,7 @@ def _inspect(space: Space, max_states: int, seconds: float, objective: str | Non
     rules.propagate(space)
     rules.stages(space, futures, objective)
     rules.steadiness(space)
-    for name, now in _attributes(space.problem).items():
+    for name, now in attributes(foreign.original(space.problem)).items():
         if before.get(name) not in (None, now):  # filling in an attribute that was None is only caching
             space.note("impure", f"the methods change the problem's attribute {name!r}")
 
@@ -113,7 +113,3 @@ def _inspect(space: Space, max_states: int, seconds: float, objective: str | Non
     if not space.where(lambda node: node.goal):
         notes.append("No goal was reached, so nothing was tested against one; try a smaller instance too.")
     return notes
-
-
-def _attributes(problem: Problem[Any, Any]) -> dict[str, Any]:
-    return {name: snapshot(value, objects=0) for name, value in fields(foreign.original(problem)).items()}

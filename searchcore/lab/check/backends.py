@@ -27,19 +27,10 @@ class Verdict:
 
 
 def try_both(space: Space, engine: Contender, limits: Limits) -> Verdict:
-    """An exception is a finding only if no mistake found earlier may explain it."""
-    answers = {}
-    for backend in ("native", "python"):
-        try:
-            answers[backend] = engine(space.problem, backend=backend, limits=limits)
-        except NotCompilable as error:
-            return Verdict(False, error)
-        except Exception as error:
-            if not space.findings:
-                space.note("error", f"{engine.label} on the {backend} back end fails: {describe(error)}")
-            note = f"The back ends were not compared, as {engine.label} failed: {describe(error)}"
-            return Verdict(bool(answers) or None, note=note)
-    python, native = answers["python"], answers["native"]
+    answers = run_both(space, engine, limits)
+    if isinstance(answers, Verdict):
+        return answers
+    python, native = answers
     if python.status not in _FINISHED or native.status not in _FINISHED:
         reason = (native if python.status in _FINISHED else python).reason
         return Verdict(True, note=f"The back ends were not compared, as {engine.label} stopped: {reason}.")
@@ -47,6 +38,27 @@ def try_both(space: Space, engine: Contender, limits: Limits) -> Verdict:
         space.note("backends", f"{engine.label} gives {contrast[0]} in Python, and {contrast[1]} natively")
         return Verdict(True)
     return Verdict(True, note=f"Both back ends give the same answer under {engine.label}.")
+
+
+def run_both(
+    subject: Any, engine: Contender, limits: Limits
+) -> tuple[Result[Any, Any], Result[Any, Any]] | Verdict:
+    """Python's answer and the native one for `subject.problem`, or the verdict if either fails.
+
+    An exception is a finding only if no mistake found earlier may explain it.
+    """
+    answers = {}
+    for backend in ("native", "python"):
+        try:
+            answers[backend] = engine(subject.problem, backend=backend, limits=limits)
+        except NotCompilable as error:
+            return Verdict(False, error)
+        except Exception as error:
+            if not subject.findings:
+                subject.note("error", f"{engine.label} on the {backend} back end fails: {describe(error)}")
+            note = f"The back ends were not compared, as {engine.label} failed: {describe(error)}"
+            return Verdict(bool(answers) or None, note=note)
+    return answers["python"], answers["native"]
 
 
 def _contrast(a: Result[Any, Any], b: Result[Any, Any], same_path: bool) -> tuple[str, str] | None:

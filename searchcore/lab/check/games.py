@@ -20,7 +20,7 @@ from searchcore.lab.check import rules
 from searchcore.lab.check.backends import Verdict, try_both
 from searchcore.lab.check.calls import MOST_STEPS, Calls, Mistake, Step
 from searchcore.lab.check.report import KINDS, Coverage, Report
-from searchcore.lab.check.snapshot import fields, is_plain, snapshot
+from searchcore.lab.check.snapshot import attributes, is_plain, snapshot
 from searchcore.lab.check.space import Space
 from searchcore.lab.contender import Contender
 from searchcore.lab.text import brief, differ, exceeds, number, plural
@@ -42,7 +42,7 @@ def check_game(
     game: Any, engine: Contender, max_states: int, seconds: float, native: bool, ignored: set[str]
 ) -> Report:
     """`check`, for a `Game`."""
-    before, space = _attributes(game), _Positions(game)
+    before, space = attributes(game), _Positions(game)
     space.deadline = perf_counter() + seconds
     space.explore(max_states)
     is_late, space.deadline = perf_counter() > space.deadline, perf_counter() + seconds
@@ -54,7 +54,7 @@ def check_game(
         _bounds(space, floors, ceilings)
         _keys(space, floors, ceilings)
         _repetition(space)
-    for name, now in _attributes(game).items():
+    for name, now in attributes(game).items():
         if before.get(name) not in (None, now):
             space.note("impure", f"the methods change the game's attribute {name!r}")
 
@@ -264,7 +264,3 @@ def _is_hashable(key: Any) -> bool:
     except TypeError:
         return False
     return True
-
-
-def _attributes(game: Any) -> dict[str, Any]:
-    return {name: snapshot(value, objects=0) for name, value in fields(game).items()}

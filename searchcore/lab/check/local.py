@@ -12,14 +12,13 @@ import attrs
 
 from searchcore.core.copies import copied, is_unchangeable
 from searchcore.core.costs import plain
-from searchcore.core.errors import NotCompilable
 from searchcore.core.limits import Limits
 from searchcore.core.problem import hook
 from searchcore.core.result import Status
-from searchcore.lab.check.backends import Verdict
+from searchcore.lab.check.backends import Verdict, run_both
 from searchcore.lab.check.calls import MOST_STEPS, Mistake, is_number, same
 from searchcore.lab.check.report import KINDS, Coverage, Finding, Report
-from searchcore.lab.check.snapshot import fields, snapshot
+from searchcore.lab.check.snapshot import attributes
 from searchcore.lab.contender import Contender
 from searchcore.lab.text import brief, differ, number, plural
 from searchcore.parts.python.random import Random
@@ -39,12 +38,12 @@ def check_local(
     problem: Any, engine: Contender, max_states: int, seconds: float, native: bool, ignored: set[str]
 ) -> Report:
     """`check`, for a `LocalProblem`."""
-    walks, before = _Walks(problem, max_states, perf_counter() + seconds), _attributes(problem)
+    walks, before = _Walks(problem, max_states, perf_counter() + seconds), attributes(problem)
     try:
         walks.go()
     except Mistake as mistake:
         walks.note(*mistake.args)
-    for name, now in _attributes(problem).items():
+    for name, now in attributes(problem).items():
         if before.get(name) not in (None, now):
             walks.note("impure", f"the methods change the problem's attribute {name!r}")
     verdict = _try_both(walks, engine, max_states, seconds) if native else Verdict(None)
@@ -195,27 +194,16 @@ def _agree(delta: Any, before: Any, after: Any) -> bool:
     return inexact and bool(abs(before + delta - after) <= _TOLERANCE * max(abs(before), abs(after)))
 
 
-def _attributes(problem: Any) -> dict[str, Any]:
-    return {name: snapshot(value, objects=0) for name, value in fields(problem).items()}
-
-
 def _try_both(walks: _Walks, engine: Contender, max_states: int, seconds: float) -> Verdict:
     """Under a budget of steps, one seed must give one answer."""
     budget = {"steps": max_states * _ENGINE_STEPS_A_STATE, "seconds": None}
     budget = {name: value for name, value in budget.items() if engine.takes(name)}
-    engine, answers = attrs.evolve(engine, arguments={**engine.arguments, **budget}), []
-    for backend in ("native", "python"):
-        try:
-            answers.append(engine(walks.problem, backend=backend, limits=Limits(seconds=seconds)))
-        except NotCompilable as error:
-            return Verdict(False, error)
-        except Exception as error:
-            if not walks.findings:
-                walks.note("error", f"{engine.label} on the {backend} back end fails: {describe(error)}")
-            note = f"The back ends were not compared, as {engine.label} failed: {describe(error)}"
-            return Verdict(bool(answers) or None, note=note)
-    native, python = answers
-    if stopped := next((each for each in answers if each.status is not Status.SOLVED), None):
+    engine = attrs.evolve(engine, arguments={**engine.arguments, **budget})
+    answers = run_both(walks, engine, Limits(seconds=seconds))
+    if isinstance(answers, Verdict):
+        return answers
+    python, native = answers
+    if stopped := next((each for each in (native, python) if each.status is not Status.SOLVED), None):
         return Verdict(
             True, note=f"The back ends were not compared, as {engine.label} stopped: {stopped.reason}."
         )

@@ -57,3 +57,8 @@ def snapshot(value: Any, objects: int = 3, depth: int = 8) -> Hashable:
         return None if hash(value) == object.__hash__(value) else (value, hash(value))
     except TypeError:
         return None
+
+
+def attributes(problem: Any) -> dict[str, Any]:
+    """A snapshot of each attribute, to tell later whether a method has changed it."""
+    return {name: snapshot(value, objects=0) for name, value in fields(problem).items()}
