@@ -78,7 +78,7 @@ def _host() -> tuple[str, str, str]:
 
 def target() -> str:
     """All that shapes machine code, besides its IR."""
-    return repr((*_host(), llvmlite.__version__))
+    return repr((*_host(), llvmlite.__version__, OPTIMISED))
 
 
 def _target_machine() -> Any:
