@@ -14,6 +14,7 @@ from searchcore.runtime.run import Run
 
 STEPPED_ASIDE = "stepped aside"
 BATCH = 30
+ROWS = [(i,) for i in range(5)]
 
 
 def _apply(functions, which, sink, *args):
@@ -86,6 +87,10 @@ def compare(functions, rows, labels=None):
                 else:
                     assert alike(ours, python), f"{label} on {row}: {ours!r}, but Python gives {python!r}"
     return aside
+
+
+def agree(*functions, rows=ROWS):
+    assert compare(functions, rows) == []
 
 
 def compare_expressions(folder, parameters, expressions, rows, prelude=""):

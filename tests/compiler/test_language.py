@@ -1,27 +1,18 @@
-"""Recursion, exceptions, caches, wide integers and the rest compile, and give Python's answers."""
+"""Unlike types, wide and complex numbers, arguments, containers and objects give Python's answers."""
 
 import copy
 import dataclasses
-import functools
 import heapq
 import itertools
 import math
-import sys
 from collections import Counter, defaultdict, deque
 from typing import NamedTuple
 
 import networkx as nx
 import pytest
 
-from searchcore import NotCompilable, Problem, bfs, dijkstra
-from searchcore.compiler.lower import context
-from tests.compiler.harness import STEPPED_ASIDE, Compiled, compare, compare_expressions
-
-ROWS = [(i,) for i in range(5)]
-
-
-def agree(*functions, rows=ROWS):
-    assert compare(functions, rows) == []
+from searchcore import NotCompilable, Problem, dijkstra
+from tests.compiler.harness import Compiled, agree, compare_expressions
 
 
 def test_unlike_types_in_one_place():
@@ -45,118 +36,6 @@ def test_unlike_types_in_one_place():
         return name, first + 1
 
     agree(sides, board, actions)
-
-
-def fibonacci(n):
-    return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
-
-
-def is_even(n):
-    return n == 0 or is_odd(n - 1)
-
-
-def is_odd(n):
-    return n != 0 and is_even(n - 1)
-
-
-def subsets(items):
-    if not items:
-        yield ()
-        return
-    for rest in subsets(items[1:]):
-        yield rest
-        yield (items[0], *rest)
-
-
-def test_recursion():
-    def flood(i):
-        seen, calls = set(), 0
-
-        def visit(x, y):
-            nonlocal calls
-            calls += 1
-            if (x, y) not in seen and 0 <= x < 3 * i and 0 <= y < 5:
-                seen.add((x, y))
-                for dx, dy in (0, 1), (1, 0), (0, -1), (-1, 0):
-                    visit(x + dx, y + dy)
-
-        visit(0, 0)
-        return seen, calls
-
-    agree(flood, lambda i: (fibonacci(4 * i), is_even(i), list(subsets(tuple(range(i))))))
-
-
-def test_a_recursion_deeper_than_pythons_steps_aside():
-    compiled = Compiled([is_even])
-    assert compiled(0, 301) is False
-    assert compiled(0, 2 * sys.getrecursionlimit()) is STEPPED_ASIDE
-
-
-class Stuck(Exception):
-    pass
-
-
-def descend(n, log):
-    try:
-        if n == 0:
-            raise Stuck("at the bottom")
-        return descend(n - 1, log)
-    finally:
-        log.append(n)
-
-
-def test_exceptions():
-    def clauses(i):
-        log = []
-        for k in range(3):
-            try:
-                log.append(
-                    [[1][i], 6 // (k - 1), {0: 1}[k]] if i < 2 else [int("1x"[: i - 1]), (1, 2).index(k)]
-                )
-            except (IndexError, ZeroDivisionError):
-                log.append([-1])
-                continue
-            except LookupError:
-                break
-            except ValueError:
-                log.append([-3])
-            else:
-                log.append([-4])
-            finally:
-                log.append([k])
-        return log
-
-    def through_recursion(i):
-        log = []
-        try:
-            return descend(i, log)
-        except Stuck:
-            return log
-
-    def consumer_is_not_the_generator(i):
-        def items():
-            try:
-                yield i
-            except KeyError:
-                yield -1
-
-        try:
-            return [{0: 5}[item] for item in items()]
-        except KeyError:
-            return "outside"
-
-    agree(clauses, through_recursion, consumer_is_not_the_generator)
-
-
-def test_an_overflow_is_never_caught():
-    def caught(i):
-        try:
-            return (1 << i).bit_length()
-        except Exception:
-            return -1
-
-    compiled = Compiled([caught])
-    assert [compiled(0, i) for i in (3, 100, 600, 700)] == [4, 101, 601, STEPPED_ASIDE]
 
 
 def test_wide_integers(tmp_path):
@@ -270,54 +149,6 @@ def test_large_containers():
     agree(hashed, merged, rows=[(n,) for n in (0, 9, 33, 100, 6000)])
 
 
-@functools.cache
-def routes(x, y):
-    return 1 if x == 0 or y == 0 else routes(x - 1, y) + routes(x, y - 1)
-
-
-@functools.lru_cache(maxsize=2)
-def spelled_out(n):
-    return {k: [str(k)] * k for k in range(n % 30)}
-
-
-def test_caches_are_real():
-    """Without its cache, each of these recursions would take years."""
-
-    def nested(i):
-        @functools.cache
-        def ways(n):
-            return 1 if n < 2 else ways(n - 1) + ways(n - 2)
-
-        return ways(70 + i)
-
-    agree(nested, lambda i: routes(30, 30 + i), lambda i: [len(spelled_out(k // 3)) for k in range(200 * i)])
-
-
-class Tolls(Problem):
-    def initial(self):
-        return 0
-
-    def is_goal(self, n):
-        return n == 300
-
-    def successors(self, n):
-        junk = [str(k) for k in range(n % 40)]  # overwrites what the last step built
-        yield "on", n + 1, sum(len("".join(row)) for row in self.row(n % 20).values()) + len(junk)
-
-    @functools.cache  # noqa: B019
-    def row(self, n):
-        return {k: [str(k)] * k for k in range(n)}
-
-
-def test_a_cache_outlives_the_memory_of_a_step():
-    assert dijkstra(Tolls(), backend="native").value == dijkstra(Tolls(), backend="python").value
-
-
-def test_changing_a_cached_value_is_refused():
-    with pytest.raises(NotCompilable, match="what a cache holds"):
-        Compiled([lambda i: spelled_out(i).pop(0)])(0, 1)
-
-
 @dataclasses.dataclass
 class Car:
     row: int
@@ -393,42 +224,6 @@ def test_a_problem_that_holds_a_networkx_graph():
     assert dijkstra(Roads(graph), backend="native").value == nx.dijkstra_path_length(
         graph, (0, 0), (5, 5), "length"
     )
-
-
-MOVES = ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0))
-
-
-class Robots(Problem):
-    def initial(self):
-        return (0, 0), (0, 1), (1, 0), (2, 2)
-
-    def is_goal(self, state):
-        return state[3] == (1, 1)
-
-    def successors(self, state):
-        p, q, r, s = state
-        for a in MOVES:
-            for b in MOVES:
-                for c in MOVES:
-                    for d in MOVES:
-                        pairs = (p, a), (q, b), (r, c), (s, d)
-                        new = tuple((x + dx, y + dy) for (x, y), (dx, dy) in pairs)
-                        if all(0 <= x < 3 and 0 <= y < 3 for x, y in new) and len(set(new)) == 4:
-                            yield (a, b, c, d), new, 1
-
-
-def test_nested_loops_fit_a_small_budget(monkeypatch):
-    monkeypatch.setattr(context, "MOST_WRITTEN", 100_000)
-    assert bfs(Robots(), backend="native").value == 2
-
-
-def test_code_past_the_budget_steps_aside(monkeypatch):
-    class Fresh(Robots):
-        pass
-
-    monkeypatch.setattr(context, "MOST_WRITTEN", 500)
-    with pytest.raises(NotCompilable, match="too big"):
-        bfs(Fresh(), backend="native")
 
 
 def test_a_message_shows_a_comprehension_as_it_was_written():
