@@ -98,6 +98,35 @@ def test_a_doubtful_row_is_named_and_the_rest_are_read(row, words):
     assert last == ("3", "4")
 
 
+@pytest.mark.parametrize("cell", ["#N/A", "#DIV/0!", "#NAME?", "#REF!", "#NV", "#N/D", "#¡VALOR!", "#ЗНАЧ!"])
+@pytest.mark.parametrize("gap", [",", ";", "\t", " ", ", "])
+def test_a_failed_formula_is_a_cell_and_no_comment(cell, gap):
+    def text(*lines):
+        return "\n".join(gap.join(line) for line in lines)
+
+    assert table(text(["weight", "value"], [cell, "2"], "34")) == [(cell, "2"), ("3", "4")]
+    assert table(text(["name", "weight", "value"], [cell, "1", "2"])) == [("1", "2")]
+    assert table(f"weight\n  {cell}\n3", optional=["value"]) == [(cell, ""), ("3", "")]
+    assert rows(text([cell, "2"], "34")) == [[cell, "2"], ["3", "4"]]
+    for words in text(["word", "score"], "a1", [cell, "2"]), f"cat\ndog\n{cell}\nemu":
+        with pytest.raises(InputError, match="line 3: expected a word"):
+            list(Source.from_text(words).words())
+
+
+@pytest.mark.parametrize(
+    "comment", ["#1,2", "# N/A,2", "#N/A means unknown", "#NOTE! in kg", "#why?", "####"]
+)
+def test_a_comment_that_is_like_a_failed_formula(comment):
+    assert table(f"weight,value\n{comment}\n3,4") == [("3", "4")]
+    assert rows(f"{comment}\n3,4") == [["3", "4"]]
+
+
+def test_a_name_with_a_number_sign_is_not_lost_from_a_column_that_is_read():
+    source = Source.from_text("name,weight\n#1,2\n#tent,3\nmap,4")
+    error, last = source.table({"weight": [], "name": []}, ["name"])
+    assert (error.line, "a row or a comment" in error.cause, last) == (2, True, (4, ("4", "map")))
+
+
 def test_faults_of_a_whole_table():
     assert table('weight,value\n"1,2\n3,4') == ["line 2: a quotation mark is never closed"]
     with pytest.raises(InputError, match="weight, value"):

@@ -126,7 +126,7 @@ class Source:
             joined = "\n".join(lines)
             remark = cells.remark_pattern(markers) if any(mark in joined for mark in markers) else None
             for number, text in enumerate(lines, first):
-                if remark and (found := remark.search(text)):
+                if remark and (found := remark.search(text)) and not cells.ERROR_VALUE.match(text):
                     text = text[: found.start()]
                     if not text.strip():
                         continue

@@ -22,6 +22,9 @@ _TRIMMINGS = re.compile(
 )
 _COMMENT = re.compile(r"^\s*(?:#|//)+(?![,;\t])\s*")
 
+ERROR_VALUE = re.compile(r"\s*#(?:\w/\w|NV|[¡¿]?[^\W\da-z][^\sa-z,;!?]+[!?])(?= *(?:[,;|\t]|$)| +[-+.#\d])")
+"""A cell such as `#N/A` or `#DIV/0!`, which is a spreadsheet's failed formula, and starts no comment."""
+
 Lines = Iterator[tuple[int, str]]
 Row = tuple[int, tuple[str, ...]]
 Columns = Mapping[str, Sequence[str]]
@@ -93,7 +96,8 @@ def find_table(
                 width = max(place for place, cell in enumerate(header, 1) if cell)
                 # Spaces cannot show which cell is absent from a short row.
                 least = width if separator == " " else max(map(places.__getitem__, needed), default=0) + 1
-                return Table(separator, header, list(map(places.get, columns)), width, least)
+                needs_first = any(places[column] == 0 for column in needed)
+                return Table(separator, header, list(map(places.get, columns)), width, least, needs_first)
     return None
 
 
@@ -114,6 +118,7 @@ class Table(NamedTuple):
     places: list[int | None]
     width: int
     least: int
+    needs_first: bool
 
     def rows(self, lines: Lines, error: Error) -> Iterator[Row | InputError]:
         """The wanted cells of each row below the header."""
@@ -128,7 +133,7 @@ class Table(NamedTuple):
             cells = _delimited(text, separator)
             if not any(cells) or cells == self.header or (separator == "|" and not text.strip("|-: ")):
                 continue
-            if text.startswith("#"):
+            if text.startswith("#") and not ERROR_VALUE.match(text):
                 yield error('is this a row or a comment? Quote the cell, or write "# " first', number)
             elif '"' in text and self._is_open(text):
                 yield error("a quotation mark is never closed", number)
@@ -141,14 +146,17 @@ class Table(NamedTuple):
                 yield number, tuple(["" if place is None else cells[place] for place in places])
 
     def _is_comment(self, text: str) -> bool:
-        """A row whose first cell is a name such as `#1` is not taken for a comment."""
-        if 0 not in self.places and re.match(r"#\w", text):
+        """A full row is not taken for a comment if its first cell may be a name, such as `#1`."""
+        if ERROR_VALUE.match(text):
+            return False
+        if not self.needs_first and re.match(r"#\d" if 0 in self.places else r"#\w", text):
             return len(_delimited(text, self.separator)) != self.width
         return text.lstrip(" ").startswith(("#", "//"))
 
     def _without_remark(self, text: str) -> str:
         """A marker starts a remark only once the row is complete, since `Room #4` is a fair cell."""
-        for marker in remark_pattern(("#", "//")).finditer(text):
+        first_cell = ERROR_VALUE.match(text)
+        for marker in remark_pattern(("#", "//")).finditer(text, first_cell.end() if first_cell else 0):
             before = text[: marker.start()]
             cells = _delimited(before, self.separator)
             if not self._is_open(before) and len(cells) >= self.width:

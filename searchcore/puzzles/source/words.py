@@ -42,7 +42,7 @@ def entries(source: Source, phrases: bool) -> Iterator[Entry]:
     if re.match(r"""[\[{]\s*(["\[\]{}]|$)""", top[0][1]):
         return _from_json(source)
     if header := _header(top):
-        return _from_table(source, header)
+        return _without_total(_from_table(source, header), tabular=True)
     return _without_total(_from_lines(source, top, phrases))
 
 
@@ -90,8 +90,10 @@ def _from_table(source: Source, header: int) -> Iterator[Entry]:
     table = source._table(_COLUMNS, ["score"], title_lines=header - 1)
     if table is None:
         raise source.error("this looks like a header, but its columns cannot be told apart", header)
-    rows = source._limited(table)
-    return _without_total(((word, _score(source, score, line)) for line, (word, score) in rows), tabular=True)
+    for line, (word, score) in source._limited(table):
+        if word.startswith("#") and cells.ERROR_VALUE.match(word):
+            raise source.error(f"expected a word, found {word!r:.40}", line)
+        yield word, _score(source, score, line)
 
 
 def _from_lines(source: Source, top: list[tuple[int, str]], phrases: bool) -> Iterator[Entry]:
@@ -113,6 +115,8 @@ def _from_lines(source: Source, top: list[tuple[int, str]], phrases: bool) -> It
             yield text, None
         elif plain := _PLAIN_PAIR.fullmatch(text):
             yield plain[1], int(plain[2])
+        elif cells.ERROR_VALUE.match(text):
+            raise source.error(f"expected a word, found {text!r:.40}", line)
         elif _has_score(row := split(_RANK.sub("", text) if ranked else text)):
             paired = [bool(_NUMBER.fullmatch(cell)) for cell in row] == [False, True] * (len(row) // 2)
             for at in range(0, len(row) if paired else 1, 2):  # anything else after a score is a clue
