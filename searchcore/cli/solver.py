@@ -125,17 +125,18 @@ class Solver:
             return attrs.evolve(result, status=Status.CANCELLED, reason="cancelled")
 
     def _reported(self, problem: Problem[Any, Any], result: Result[Any, Any], number: int) -> Outcome:
-        job, outcome = self.job, Outcome({result.status.value: 1})
+        job = self.job.reporter(problem, self.engine)
+        outcome = Outcome({result.status.value: 1})
         outcome.is_cut_short = result.status is Status.CANCELLED
         reported = job.answer(problem, result)
         if self.head:
             outcome.json = records.for_result(self.head, number, result, reported, job.puzzle.answer is None)
         if self.for_people or outcome.is_cut_short:
-            shown = self._shown(problem, result, reported[1]).rstrip("\n") if has_answer(result) else ""
+            shown = self._shown(job, problem, result, reported[1]).rstrip("\n") if has_answer(result) else ""
             label = f"#{number} " if self.numbered else ""
             lines = label + _verdict(result, reported, bool(job.puzzle.show)), shown
             outcome.text = "".join(f"{line}\n" for line in lines if line)
-        if has_answer(result):
+        if has_answer(result) and job is self.job:
             paths = self._wanted(number)
             outcome.files = [(number, path, job.call(self.writers[path], problem, result)) for path in paths]
             self._drawn.update(dict.fromkeys(paths, number))
@@ -145,10 +146,10 @@ class Solver:
         """The files that this instance may go to: one with no `{}` is for the earliest answer."""
         return [path for path in self.writers if "{}" in path or number <= self._drawn.get(path, number)]
 
-    def _shown(self, problem: Problem[Any, Any], result: Result[Any, Any], solution: Any) -> str:
-        puzzle = self.job.puzzle
+    def _shown(self, job: Job, problem: Problem[Any, Any], result: Result[Any, Any], solution: Any) -> str:
+        puzzle = job.puzzle
         if puzzle.show is not None:
-            return str(self.job.call(puzzle.show, problem, result))
+            return str(job.call(puzzle.show, problem, result))
         lines = [] if solution is None else [f"solution: {solution}"]
         if result.actions and puzzle.answer is None:
             lines.append(f"actions: {', '.join(map(str, result.actions[:MOST_SHOWN]))}")

@@ -97,6 +97,14 @@ class Job:
             raise InputError(f"{engine} cannot find the {objective!r} that {self.puzzle.name} asks for")
         return taken
 
+    def reporter(self, problem: Problem[Any, Any], engine: str | None) -> Job:
+        """What reports that engine's result. A puzzle that shows an optimum leaves a count to a bare job."""
+        if engine != "count_solutions" or engine in (self.puzzle.engines or ()):
+            return self
+        default, arguments = self.default_engine(problem)
+        arranges = catalog.question_of(default) in ("arrangement", "count") and not arguments.get("objective")
+        return self if arranges else Job(Puzzle(self.puzzle.name))
+
     def unsolvable(self, problem: Problem[Any, Any]) -> str | None:
         """Why the problem has no solution, if the puzzle knows without searching."""
         if isinstance(problem, Settled):
@@ -130,8 +138,11 @@ class Job:
                 offered = {name: extras.get(name, usual) for name, usual in _EXTRAS.items() if name in named}
                 offered |= {"backend": backend, "limits": limits, "executor": extras.get("executor")}
                 return self.call(self.puzzle.solve, problem, **offered)  # type: ignore[no-any-return]
+            default, arguments = self.default_engine(problem)
+            if default == "count_solutions" and engine not in (None, default):
+                raise InputError(f"{engine} cannot count solutions; use {default}, or leave out --engine")
             if engine is None:
-                engine, arguments = self.default_engine(problem)
+                engine = default
             else:
                 arguments = self.arguments(problem, engine)
             function = catalog.engine(engine)
