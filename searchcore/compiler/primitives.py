@@ -32,6 +32,7 @@ from searchcore.compiler.types import equality, lattice
 _ADDRESS = t.Pointer(t.NONE)
 
 fault, refuse, bits, libm = intrinsics.fault, intrinsics.refuse, intrinsics.bits, intrinsics.libm
+reorders = intrinsics.reorders
 kind: Intrinsic[str] = Intrinsic(lambda cx, value: Const(t.kind_of(type_of(value))))
 """The name of a value's type, such as "int", "float", "tuple" or "optional". Tests on it cost nothing."""
 out_of_memory: Intrinsic[NoReturn] = Intrinsic(lambda cx: cx.fail(OUT_OF_MEMORY))

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
-from searchcore.csp.solver import SWITCH_NOW, is_large
-from searchcore.runtime.dispatch import Runner, begin
+from searchcore.csp.solver import is_large
+from searchcore.runtime.dispatch import SWITCH_NOW, Runner, begin
 from searchcore.runtime.run import Run
 
 if TYPE_CHECKING:
@@ -115,4 +115,4 @@ def _solve_each(run: Run, rows: NDArray[Any], at_most: int) -> Batch:
     return solve_in_turn(csp, run, rows, at_most)
 
 
-_RUNNER = Runner(_solve_each, switch_nodes=SWITCH_NOW, raising=True)
+_RUNNER = Runner(_solve_each, by_work=True, raising=True)

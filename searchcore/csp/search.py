@@ -11,7 +11,7 @@ from searchcore.core.errors import SearchStopped
 from searchcore.core.result import Result, Status
 from searchcore.csp.constraints import Linear
 from searchcore.csp.model import final_state, number
-from searchcore.csp.solver import SWITCH_NOW, Solver, is_large
+from searchcore.csp.solver import Solver, is_large
 from searchcore.csp.walk import COUNT, ENOUGH_NODES, EXPANDED, FOUND, NEVER, STOPPED
 from searchcore.engines.trees.results import Query, counted
 from searchcore.runtime.dispatch import Items, Runner, stream
@@ -42,7 +42,7 @@ def _capped(csp: Any, cap: Any) -> Any:
     return twin
 
 
-RUNNER = Runner(_solve, switch_nodes=SWITCH_NOW, alike=None)
+RUNNER = Runner(_solve, by_work=True)
 
 
 def count_of(solver: Solver, query: Query, outcome: int) -> Result[Any, Any]:
@@ -55,7 +55,7 @@ def count_of(solver: Solver, query: Query, outcome: int) -> Result[Any, Any]:
 def each(run: Run, backend: str, paths: bool) -> Iterator[Any]:
     """Every solution. Under "auto", the kernel takes over the search where it stands once that pays."""
     solutions = _Solutions(run, paths)
-    return stream(run, backend, solutions.in_python, solutions.natively, alike=True)
+    return stream(run, backend, solutions.in_python, solutions.natively, tied=False)
 
 
 class _Solutions:

@@ -20,17 +20,16 @@ from searchcore.csp.pools import LARGEST, ends_of
 from searchcore.csp.store import FAILED, LEVEL
 from searchcore.csp.walk import EXHAUSTED, FOUND, GAVE_UP, NEVER, STOPPED
 from searchcore.parts.python.herald import WANTED, Herald
+from searchcore.runtime.dispatch import SWITCH_NOW
 from searchcore.runtime.run import Halted, Run
 
 if TYPE_CHECKING:
     from searchcore.csp.problem import CSP
 
-__all__ = ["EXHAUSTED", "FOUND", "GAVE_UP", "STOPPED", "SWITCH_NOW", "Solver"]
+__all__ = ["EXHAUSTED", "FOUND", "GAVE_UP", "STOPPED", "Solver"]
 
 SWITCH_WORK = 600_000
 """The steps taken in Python, over all searches of one model, after which "auto" goes native."""
-SWITCH_NOW = 1 << 62
-"""A node count that no search reaches: given to `Run.on_look`, it changes back end by work done."""
 
 FIRST_PATIENCE = 50
 """The dead ends allowed before the first restart."""

@@ -11,9 +11,9 @@ from searchcore.core.errors import InputError, NotCompilable, ProblemError, Sear
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Observer, Result
-from searchcore.runtime import catalog, race
+from searchcore.runtime import catalog, race, ties
 from searchcore.runtime.race import Answered, Compiling, History, Race, has_time_to_switch, on_trial
-from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, Run
+from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, Run, TooSoon
 from searchcore.runtime.trial import GivenUp, Trial
 
 R = TypeVar("R")
@@ -26,6 +26,9 @@ _FORGIVING = 8
 """That cost is measured afresh once Python has searched for this many times as long."""
 
 _SAMPLES = 8
+
+SWITCH_NOW = 1 << 62
+"""What a search that measures its own work gives `run.on_look`, as its nodes, once it should go native."""
 
 
 class _Overdue(str):
@@ -54,20 +57,18 @@ def _wrong_kind(problem: Any, takes: type) -> ProblemError:
 
 
 def stream(
-    run: Run,
-    backend: str,
-    in_python: Callable[[bool], Items],
-    natively: Callable[[], Items],
-    alike: bool = False,
+    run: Run, backend: str, in_python: Callable[[bool], Items], natively: Callable[[], Items], tied: bool
 ) -> Iterator[Any]:
     """The items of a search that changes back end where it stands, rather than starting again.
 
     Each side returns True to leave the rest to the other, which `in_python(may_leave)` does only if it may.
-    Python goes on during a compile only if the two are `alike`, as for a `Runner`. The clock stands still
-    between items.
+    If the order of the items is `tied`, it must leave when `ties.runs_out`. The clock stands still between
+    items.
     """
 
     def items() -> Iterator[Any]:
+        if tied and backend == "auto":
+            ties.Allowance().begin(run)
         if backend != "native" and not (yield from in_python(backend == "auto")):
             return
         compiling = Compiling(run, 0) if backend == "auto" else None
@@ -78,8 +79,9 @@ def stream(
                     return
             except NotLoaded as pending:
                 assert compiling is not None
-                compiling.job, run.is_kernel_ready, run.backend = pending.args[0], compiling.is_done, "python"
-                if _wait(compiling, alike) or (yield from in_python(alike)):
+                compiling.job, run.backend = pending.args[0], "python"
+                run.is_kernel_ready = (lambda: False) if type(pending) is TooSoon else compiling.is_done
+                if (yield from _meanwhile(compiling, tied and run.may_differ, in_python(True))):
                     continue
                 return
             except Halted as cause:
@@ -103,16 +105,18 @@ def stream(
         raise
 
 
-def _wait(compiling: Compiling, alike: bool) -> bool:
-    """Whether the kernel is ready. If not, a limit has come, or Python can go on in the same order."""
+def _meanwhile(compiling: Compiling, must_wait: bool, in_python: Items) -> Items:
+    """Python's items until it leaves. If it `must_wait`, it goes on only once its order is known to do."""
+    kill = leaves = False
     try:
-        done = compiling.wait(lambda: alike and compiling.is_in_order()) or compiling.is_done()
+        leaves = (must_wait and compiling.wait(compiling.is_in_order)) or (yield from in_python)
     except KeyboardInterrupt:
-        compiling.abandon(kill=True)
+        kill = True
         raise
-    if not done:
-        compiling.abandon(kill=False)
-    return done
+    finally:
+        if not leaves:
+            compiling.abandon(kill)
+    return leaves
 
 
 def as_one_of_many(call: Callable[[Any], Result[Any, Any]], elapsed: float) -> Result[Any, Any]:
@@ -123,22 +127,21 @@ def as_one_of_many(call: Callable[[Any], Result[Any, Any]], elapsed: float) -> R
 class Runner(Generic[R]):
     """Checks a call, chooses its back end, and gives `solve(run, *args)`, where `run.backend` is the choice.
 
-    "auto" goes native by the clock. Give `switch_nodes` instead where the back ends may break ties
-    differently: a search that is longer has the native answer. If only the order of a set can make them do
-    so, they are `alike`. `None` says that they never differ, and then the first to finish answers. An engine
-    whose answer is no `Result` is `raising`: a stop is a `SearchStopped`.
+    "auto" goes native by the clock, or `by_work` when the search calls `run.on_look(SWITCH_NOW)`. An engine
+    is `tied` if some of its kernels break ties otherwise than Python: see `runtime.ties`. One whose answer is
+    no `Result` is `raising`: a stop is a `SearchStopped`.
     """
 
     def __init__(
         self,
         solve: Callable[..., R],
-        switch_nodes: int | None = None,
+        by_work: bool = False,
         raising: bool = False,
         takes: type = Problem,
-        alike: bool | None = False,
+        tied: bool = False,
     ) -> None:
-        self._solve, self._switch_nodes, self._raising, self._takes = solve, switch_nodes, raising, takes
-        self._agree = alike if switch_nodes else None
+        self._solve, self._raising, self._takes = solve, raising, takes
+        self._by_work, self._tied = by_work, tied
         self._histories: dict[type, History] = {}
 
     def __call__(
@@ -149,19 +152,25 @@ class Runner(Generic[R]):
         if backend == "native":
             answer = self._native(run, args)
             history.head_start = run.converting_seconds
-            if self._switch_nodes and not history.shapes:
+            if (self._by_work or self._tied) and not history.shapes:
                 history.shapes.add(_shape(problem))
             return answer
         try:
             if backend == "python":
                 return self._solve(run, *args)
-            if self._switch_nodes:
-                at_once = bool(history.shapes) and _shape(problem) in history.shapes
-            else:
-                at_once = history.head_start is not None and history.head_start <= _QUICK_SECONDS
-            if at_once and (answered := self._loaded(run, args, history)):
-                return answered[0]
-            return self._auto(run, args, history, at_once, type(backend) is _Overdue)
+            if history.shapes and _shape(problem) in history.shapes:
+                if answered := self._loaded(run, args, history):
+                    return answered[0]
+                if run.reason:
+                    return self._solve(run, *args)
+                return self._auto(run, args, history, None, True)
+            if not self._tied:
+                return self._timed(run, args, history, type(backend) is _Overdue)
+            history.allowance.begin(run)
+            answer = self._timed(run, args, history, False)
+            if history.allowance.is_used_up(run, answer):
+                history.shapes.add(_shape(problem))
+            return answer
         except TypeError as error:
             _raise_if_unhashable(error)
             raise
@@ -175,10 +184,19 @@ class Runner(Generic[R]):
                 raise SearchStopped(run.halted(cause)) from None
             return run.halted(cause)  # type: ignore[return-value]
 
+    def _timed(self, run: Run, args: tuple[Any, ...], history: History, overdue: bool) -> R:
+        """Try a loaded kernel first, unless that has been seen to cost more than a short search."""
+        head_start = None if self._by_work else history.head_start
+        if head_start is not None and head_start <= _QUICK_SECONDS:
+            if answered := self._loaded(run, args, history):
+                return answered[0]
+            head_start = None
+        return self._auto(run, args, history, head_start, overdue)
+
     def _loaded(self, run: Run, args: tuple[Any, ...], history: History) -> tuple[R] | None:
         """The answer of a kernel that is loaded. Failing that, the run is as it was."""
         due, started, run.may_compile = run.due, perf_counter(), False
-        trial = Trial(run, history.pace, race.SWITCH_SECONDS, self._agree)
+        trial = Trial(run, history.pace, race.SWITCH_SECONDS, self._tied)
         try:
             answer = on_trial(run, lambda run: self._native(run, args), trial)
         except NotLoaded:
@@ -192,15 +210,15 @@ class Runner(Generic[R]):
         run.stop_reason = run.held = None
         return None
 
-    def _auto(self, run: Run, args: tuple[Any, ...], history: History, tried: bool, overdue: bool) -> R:
-        """Search in Python, and begin a `Race` once that has gone on for long enough."""
-        nodes, contest = self._switch_nodes, None
-        head_start = None if tried or nodes else history.head_start
-        if tried and nodes and run.reason is None:
-            overdue = True  # whether its kernel happens to be loaded must not decide the answer
+    def _auto(
+        self, run: Run, args: tuple[Any, ...], history: History, head_start: float | None, overdue: bool
+    ) -> R:
+        """Search in Python. After the `head_start` try a loaded kernel, and when it is due begin a `Race`."""
+        contest = None
 
         def look(expanded: int) -> None:
             nonlocal contest, head_start
+            due = ties.runs_out(run, expanded)
             if contest is not None:
                 return contest.look(expanded)
             seconds = run.seconds()
@@ -209,20 +227,21 @@ class Runner(Generic[R]):
                 if answered := self._loaded(copy.copy(run), args, history):
                     raise Answered(answered[0])
             many = history.spent >= history.many and expanded >= FEW_NODES
-            seconds += run.planned
-            due = expanded >= nodes if nodes else seconds >= max(race.SWITCH_SECONDS, head_start or 0)
+            if self._by_work:
+                due = expanded >= SWITCH_NOW
+            elif not due:
+                due = seconds + run.planned >= max(race.SWITCH_SECONDS, head_start or 0)
             if (due or many or overdue) and has_time_to_switch(run):
-                if nodes and self._raising:
+                if self._by_work and self._raising:
                     return self._hand_over(run, args, history)
                 contest = self._race(run, args, history, many and not due)
                 contest.look(expanded)
             return None
 
-        if not (nodes and run.reason):
-            run.on_look, run.look_at = look, nodes or 0
+        run.on_look = look
         kill = False
         try:
-            if overdue and nodes:
+            if overdue and (self._by_work or self._tied):
                 look(0)
             answer = self._solve(run, *args)
             if contest is not None:
@@ -239,7 +258,7 @@ class Runner(Generic[R]):
         if head_start is not None and contest is None:
             history.head_start = head_start - run.seconds() / _FORGIVING
         if contest is None and isinstance(answer, Result) and (stats := answer.stats).expanded >= FEW_NODES:
-            history.spent += stats.expanded / nodes if nodes else stats.seconds / race.SWITCH_SECONDS
+            history.spent += 0 if self._by_work else stats.seconds / race.SWITCH_SECONDS
             if len(history.samples) < _SAMPLES and (shape := _shape(run.problem)) not in history.samples:
                 history.samples[shape] = _first_state(run.problem) if shape else None
         return answer
@@ -256,11 +275,11 @@ class Runner(Generic[R]):
                 run.reason, run.compile_seconds = str(error), native.compile_seconds
 
     def _race(self, run: Run, args: tuple[Any, ...], history: History, many: bool) -> Race:
-        contest = Race(run, lambda run: self._native(run, args), history, self._agree)
+        contest = Race(run, lambda run: self._native(run, args), history, self._tied)
         if many:
             run.other_starts = [start for start in history.samples.values() if start is not None]
         history.spent, history.many, history.head_start = 0, history.many * (1 + many), None
-        if self._switch_nodes:
+        if self._by_work:
             history.shapes.add(_shape(run.problem))
         return contest
 

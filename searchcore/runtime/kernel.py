@@ -16,7 +16,7 @@ from searchcore.core.game import Game
 from searchcore.core.numbered import Numbered
 from searchcore.runtime.compiles import Compile
 from searchcore.runtime.lookout import Lookout
-from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, OutOfMemory, Run
+from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, OutOfMemory, Run, TooSoon
 from searchcore.runtime.variants import Bound, Family, first_bound, located, packing
 
 _FIRST_LOOK = 512
@@ -58,8 +58,9 @@ class Kernel:
         layouts, size = variant.layouts, scratch.FIRST_BYTES
         due = _FIRST_LOOK if run.due == FEW_NODES and run.unlimited else run.due
         while True:
-            if not variant.program.same_order:
-                run.same_order = False
+            if not (variant.program.same_order or run.may_differ):
+                raise TooSoon(None)
+            run.same_order = variant.program.same_order and run.same_order is not False
             started = perf_counter()
             space = scratch.idle.pop() if scratch.idle and size == scratch.FIRST_BYTES else _new_scratch(size)
             lookout = Lookout(run, space.shared)

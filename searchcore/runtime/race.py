@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 from searchcore.core.errors import NotCompilable, SearchStopped
 from searchcore.core.result import Result, Status
 from searchcore.runtime.converting import converting_seconds
-from searchcore.runtime.run import NotLoaded, Run
+from searchcore.runtime.run import NotLoaded, Run, TooSoon
+from searchcore.runtime.ties import Allowance
 from searchcore.runtime.trial import SLOWER, GivenUp, Pace, Trial
 
 if TYPE_CHECKING:
@@ -56,7 +57,8 @@ class History:
 
     def __init__(self) -> None:
         self.shapes: set[Any] = set()
-        """For an engine that switches by nodes: the shapes of start state that go native at once."""
+        """The shapes of start state that go native at once, because of the work that has been done."""
+        self.allowance = Allowance()
         self.samples: dict[Any, Any] = {}
         """A start state of each shape that its short searches had, so that they can share one kernel."""
 
@@ -106,7 +108,9 @@ class Compiling:
         return True
 
     def is_in_order(self) -> bool:
-        """Whether the kernel is known to take the items of sets in Python's order."""
+        """Whether the kernel is known to break ties as Python does."""
+        if self._run.same_order is not None:
+            return self._run.same_order
         return bool(self.job and self.job.variant and self.job.variant.program.same_order)
 
     def abandon(self, kill: bool) -> None:
@@ -120,16 +124,13 @@ class Compiling:
 class Race:
     """It begins when the Python search is due to go native, and `look` is that run's `on_look` from then on.
 
-    `agree` is None if the back ends always give the same answer. Otherwise the native answer is the one that
-    counts from now on, unless Python's is known to be the same: see `settle`.
+    If the engine has `ties`, the first to finish does not always answer: see `runtime.ties`.
     """
 
-    def __init__(
-        self, run: Run, natively: Callable[[Run], Any], history: History, agree: bool | None
-    ) -> None:
-        self._run, self._natively, self._history, self._agree = run, natively, history, agree
+    def __init__(self, run: Run, natively: Callable[[Run], Any], history: History, ties: bool) -> None:
+        self._run, self._natively, self._history, self._ties = run, natively, history, ties
         self.compiling = Compiling(run, history.saved + history.spent * SWITCH_SECONDS + run.planned)
-        self._is_pending = True
+        self._is_pending, self._is_early = True, False
         self._node_bytes = run.grown() / max(1, run.expanded)
         self._lost = 0.0
         """The time that went on native attempts, which the run's clock includes."""
@@ -141,6 +142,8 @@ class Race:
     def look(self, _: int) -> None:
         run = self._run
         seconds = run.seconds() - self._lost
+        if self._is_early and run.may_differ:
+            self._is_early, self._next = False, 0.0
         if self._rival and seconds > 2 * self._rival[0]:
             self._attempt(patience=inf)  # the steps have become dearer for Python too
         elif self._rival and run.expanded >= self._rival[1]:
@@ -151,9 +154,9 @@ class Race:
     def settle(self, answer: Any) -> None:
         """Python has ended first. If its answer could differ from the native one, wait for that after all."""
         run, compiling = self._run, self.compiling
-        if self._agree is None or run.held is not None or _is_the_only_one(answer):
+        if not (self._ties and run.may_differ) or run.held is not None or _is_the_only_one(answer):
             return
-        while self._is_pending and compiling.wait(lambda: bool(self._agree) and compiling.is_in_order()):
+        while self._is_pending and not compiling.is_in_order() and compiling.wait(compiling.is_in_order):
             if run.interrupted():
                 return
             self._attempt(inf)
@@ -178,13 +181,15 @@ class Race:
         native = copy.copy(run)
         native.due = native.expanded = 0
         native.reason = native.stop_reason = None
-        trial = Trial(native, history.pace, patience, self._agree)
+        trial = Trial(native, history.pace, patience, self._ties)
         compiling.job, self._next, self._rival, self._is_pending = None, inf, None, False
         try:
             answer = on_trial(native, self._natively, trial)
             if not self._is_behind(native):
                 history.head_start = native.converting_seconds
                 raise Answered(answer)
+        except TooSoon:
+            self._is_pending = self._is_early = True
         except NotLoaded as pending:
             compiling.job, self._is_pending = pending.args[0], True
             self._next = 0.0 if compiling.job else seconds + _SLICE_SECONDS
@@ -197,7 +202,7 @@ class Race:
                 self._next = _RETRIAL * trial.seconds()
                 self._rival = (trial.seconds(), trial.reached) if trial.reached > run.expanded else None
         finally:
-            run.compile_seconds = native.compile_seconds
+            run.compile_seconds, run.same_order = native.compile_seconds, native.same_order
             lost = run.seconds() - self._lost - seconds
             self._lost, compiling.credit = self._lost + lost, compiling.credit - 3 * lost
 
@@ -210,7 +215,7 @@ class Race:
     def _doubt(self) -> float:
         """When to try again, if the refusal was a remembered one: its guards may have missed a change."""
         for job in (self._run.compiles or {}).values():
-            if job.trusted_for is not None and self._agree is not False:
+            if job.trusted_for is not None:
                 seconds, job.trusted_for, job.error = job.trusted_for, None, None
                 self.compiling.job = job
                 return float(seconds)

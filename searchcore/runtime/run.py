@@ -52,6 +52,10 @@ class NotLoaded(Exception):
     """A kernel is not ready, and the run may not wait for it. The argument is its `Compile`, if one began."""
 
 
+class TooSoon(NotLoaded):
+    """A kernel may break ties otherwise than Python, and the run is still to give Python's answer."""
+
+
 class Run:
     """A part asks `expanded >= run.due and run.stopped(expanded)` before each expansion.
 
@@ -73,8 +77,10 @@ class Run:
     """For a search that changes back end where it stands: while this is false, it stays in Python."""
     other_starts: Sequence[Any] = ()
     """Start states of other lengths, which a new kernel is to suit as well."""
-    same_order = True
-    """Whether every kernel so far takes the items of sets in Python's order."""
+    may_differ = True
+    """Whether it may use a kernel that breaks ties otherwise than Python does. See `runtime.ties`."""
+    same_order: bool | None = None
+    """Whether the back ends break ties alike in this search. None until a kernel has run."""
     expanded = 0
     """The nodes expanded, as of the last look."""
     held: float | None = None

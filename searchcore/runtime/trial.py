@@ -28,21 +28,21 @@ class GivenUp(BaseException):
 class Trial:
     """`look` is the native run's `on_look`. Speed is judged only after `patience` seconds.
 
-    Where the back ends may give different answers, the clock must not choose between them. So it judges only
-    if they `agree`, and that may depend on the order of sets.
+    Where the back ends may give different answers, the clock must not choose between them. So for an engine
+    with `ties` it judges only a kernel that breaks them as Python does.
     """
 
-    __slots__ = ("_agree", "_began", "_held", "_pace", "_patience", "_run", "reached")
+    __slots__ = ("_began", "_held", "_pace", "_patience", "_run", "_ties", "reached")
 
-    def __init__(self, run: Run, pace: Pace, patience: float, agree: bool | None) -> None:
-        self._run, self._pace, self._patience, self._agree = run, pace, patience, agree
+    def __init__(self, run: Run, pace: Pace, patience: float, ties: bool) -> None:
+        self._run, self._pace, self._patience, self._ties = run, pace, patience, ties
         self._began, self._held, self.reached = -1.0, 0, 0
 
     def look(self, expanded: int) -> None:
         run, self.reached = self._run, max(self.reached, expanded)  # a kernel may start again
         if self._began < 0:
             self._began, self._held = run.seconds(), run.grown()
-        elif self._agree is None or (self._agree and run.same_order):
+        elif run.same_order or not self._ties:
             if self._pace.seconds and self.seconds() > max(self._patience, self._pace.seconds * self.reached):
                 raise GivenUp(SLOWER)
             if (

@@ -9,11 +9,22 @@ import time
 
 import pytest
 
-from searchcore import Limits, NotCompilable, Problem, Status, backtrack, bfs, dp, iter_solutions
+from searchcore import (
+    Limits,
+    NotCompilable,
+    Problem,
+    Status,
+    anytime_beam,
+    backtrack,
+    bfs,
+    dp,
+    iter_solutions,
+)
 from searchcore.compiler.lower import program
-from searchcore.runtime import builds, dispatch, race
+from searchcore.runtime import builds, dispatch, race, ties
 from tests.compiler.harness import load
 from tests.data import ROOT
+from tests.engines.dp.recurrences import Lattice
 
 SOURCE = """
 from searchcore import Problem
@@ -266,26 +277,71 @@ class Ties(Problem):
         return {far, 1}
 
 
-def test_the_clock_does_not_break_a_tie():
-    class Fresh(Ties):
-        pass
+class InOrder(Ties):
+    def steps(self, far):
+        return sorted({far, 1}, reverse=True)
 
-    python, native = (backtrack(Ties(9), backend=name).actions[-1] for name in ("python", "native"))
-    assert python != native
-    assert [backtrack(Fresh(length)).actions[-1] for length in (9, 40_001, 9)] == [python, native, native]
-    assert next(iter_solutions(type("Other", (Ties,), {})(40_001))) == 40_001 + native
-    assert dp(Fresh(30_001)).backend == "native"
+
+class Staged(InOrder):
+    def stage(self, n):
+        return n
+
+
+def last_step(engine, problem, **options):
+    if engine is iter_solutions:
+        return next(iter_solutions(problem, **options)) - problem.length
+    return engine(problem, **options).actions[-1]
+
+
+@pytest.mark.parametrize("engine", [backtrack, dp, iter_solutions])
+def test_work_breaks_a_tie_and_not_the_clock(engine, monkeypatch, request):
+    """With the kernel not there yet, and then with one that is always in time."""
+    monkeypatch.setattr(ties, "NODES", 3000)
+    assert last_step(engine, type("Long", (Ties,), {})(3001)) == 1
+    assert [last_step(engine, Ties(9), backend=name) for name in ("python", "native")] == [8, 1]
+    request.getfixturevalue("patient")
+    fresh = type("Fresh", (Ties,), {})
+    steps = [last_step(engine, fresh(length)) for length in (2000, 9, 3001, 9)]
+    assert steps == [8, 8, 1, 8 if engine is iter_solutions else 1]
+
+
+def test_short_searches_use_up_the_allowance(monkeypatch):
+    monkeypatch.setattr(ties, "NODES", 3000)
+    fresh = type("Fresh", (Ties,), {})
+    assert [last_step(backtrack, fresh(1200)) for _ in range(4)] == [8, 8, 1, 1]
+
+
+@pytest.mark.parametrize("stuck", ["translation"], indirect=True)
+@pytest.mark.parametrize("engine", [backtrack, dp, anytime_beam, iter_solutions])
+def test_within_the_allowance_nothing_waits_for_a_compile(stuck, engine):
+    assert last_step(engine, type("Fresh", (Ties,), {})(50_000)) == 8
+    assert not is_translating()
 
 
 @pytest.mark.parametrize("stuck", ["build"], indirect=True)
-def test_python_answers_where_no_tie_can_differ(stuck):
-    class InOrder(Ties):
-        def steps(self, far):
-            return far, 1
+def test_after_it_python_answers_where_no_tie_can_differ(stuck, monkeypatch):
+    monkeypatch.setattr(ties, "NODES", 3000)
+    for engine, kind in (backtrack, InOrder), (dp, InOrder), (dp, Staged), (iter_solutions, InOrder):
+        assert last_step(engine, type("Fresh", (kind,), {})(4000)) == 8
+    assert dp(Ties(4000), "count").value == 2
 
-    assert backtrack(InOrder(40_001)).actions[-1] == 8
-    assert list(iter_solutions(InOrder(40_100))) == [40_108, 40_101]
-    assert dp(InOrder(30_001), "count").value == 2
+
+@pytest.mark.parametrize("engine", [backtrack, dp])
+def test_a_kernel_that_breaks_ties_alike_goes_by_the_clock(patient, engine):
+    result = engine(type("Fresh", (InOrder,), {})(1000))
+    assert (result.backend, result.actions[-1]) == ("native", 8)
+
+
+def test_floats_are_rounded_alike_until_the_kernels_answer_counts(patient, monkeypatch):
+    monkeypatch.setattr("searchcore.engines.dp.natively.TRIAL_NODES", 100)
+    python, native = (dp(Lattice(30, 0.3), "sum", backend=name).value for name in ("python", "native"))
+    early = dp(type("Early", (Lattice,), {})(30, 0.3), "sum")
+    assert (early.backend, early.value, early.stats.expanded) == ("native", python, 31 * 31 - 1)
+    monkeypatch.setattr("searchcore.engines.dp.memo.SAME_ROUNDING", 100)
+    monkeypatch.setattr(ties, "NODES", 50)
+    monkeypatch.setattr(race, "ADVANCE_SECONDS", 0.0)
+    late = dp(type("Late", (Lattice,), {})(30, 0.3), "sum")
+    assert (late.backend, late.value) == ("native", native)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

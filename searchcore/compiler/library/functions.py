@@ -5,7 +5,17 @@ from __future__ import annotations
 import struct
 from typing import Any
 
-from searchcore.compiler.library import complexes, dicts, lists, maths, memory, sequences, sorting, strings
+from searchcore.compiler.library import (
+    complexes,
+    dicts,
+    lists,
+    maths,
+    memory,
+    sequences,
+    sets,
+    sorting,
+    strings,
+)
 from searchcore.compiler.library import intrinsics as op
 
 MISSING: Any = object()
@@ -213,7 +223,7 @@ def _extreme(args: Any, key: Any, default: Any, largest: bool) -> Any:
             else _of_one(args[0], key, default, largest)
         )
     best, best_rank, found = op.nothing(), op.nothing(), False
-    for item in args[0] if len(args) == 1 else args:
+    for item in _candidates(args[0], key) if len(args) == 1 else args:
         rank = item if key is None else key(item)
         if not found or (rank > best_rank if largest else rank < best_rank):
             best, best_rank = item, rank
@@ -221,6 +231,10 @@ def _extreme(args: Any, key: Any, default: Any, largest: bool) -> Any:
     if found:
         return best
     return op.throw(ValueError, "min() or max() of nothing") if default is MISSING else default
+
+
+def _candidates(items: Any, key: Any) -> Any:
+    return sets.each(items) if key is None and op.has_one_type(items) and sets.is_set(items) else items
 
 
 def _of_one(only: Any, key: Any, default: Any, largest: bool) -> Any:
@@ -238,7 +252,7 @@ def max_(*args: Any, key: Any = None, default: Any = MISSING) -> Any:
 
 
 def sorted_(items: Any, *, key: Any = None, reverse: bool = False) -> Any:
-    result = sequences.list_(items)
+    result = sets.listed(items) if key is None and sets.is_set(items) else sequences.list_(items)
     sorting.sort(result, key=key, reverse=reverse)
     return result
 

@@ -149,6 +149,13 @@ throw: Intrinsic[NoReturn] = Intrinsic(lambda cx, cls, reason: cx.throw(known(cl
 refuse: Intrinsic[NoReturn] = Intrinsic(lambda cx, cause: cx.refuse(known(cause)))
 """Stop compiling."""
 
+
+@untyped
+def reorders(cx: Context) -> None:
+    """Say that this code may take things in another order than Python, and so break a tie differently."""
+    cx.same_order = False
+
+
 nothing: Intrinsic[Any] = Intrinsic(lambda cx: Val(t.NEVER, ()))
 """A placeholder that takes on the type of whatever replaces it."""
 

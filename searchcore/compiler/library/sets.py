@@ -10,13 +10,13 @@ from searchcore.compiler.library import intrinsics as op
 _SCANNED, _SORTED = 24, 32
 
 
-def _is_set(items: Any) -> bool:
+def is_set(items: Any) -> bool:
     return op.kind(items) in ("set", "frozenset")
 
 
 def _is_sorted(items: Any) -> bool:
     return (
-        _is_set(items)
+        is_set(items)
         and not memory.is_table(items)
         and not (memory.is_mutable(items) and memory.is_indexed(items))
     )
@@ -30,7 +30,7 @@ def _is_few(items: Any) -> bool:
 def _searchable(items: Any) -> Any:
     if op.kind(items) == "tuple" and op.is_known(len(items)) and _is_few(items):
         return op.key(items)
-    return items if _is_set(items) or op.is_dict(items) else set_(items)
+    return items if is_set(items) or op.is_dict(items) else set_(items)
 
 
 def _before(a: Any, b: Any) -> bool:
@@ -49,7 +49,7 @@ def _like(model: Any, items: Any) -> Any:
 
 
 def set_(items: Any = (), /) -> Any:
-    if _is_set(items) and not memory.is_table(items):
+    if is_set(items) and not memory.is_table(items):
         result = memory.copy_as(items, "set")
         if not _is_sorted(items):
             index.update(result, 1)
@@ -69,6 +69,19 @@ def make_frozen(items: Any) -> Any:
 
 def frozenset_(items: Any = (), /) -> Any:
     return items if op.kind(items) == "frozenset" and not memory.is_table(items) else make_frozen(items)
+
+
+def listed(items: Any) -> Any:
+    """A set's items, for a use to which their order makes no difference."""
+    return memory.copy_as(items, "list")
+
+
+def each(items: Any) -> Any:
+    """The same, without a copy. Sets have no one order among themselves, and nor have NaNs."""
+    for item in items:
+        if op.holds(item, ("float", "number", "set", "frozenset")):
+            op.reorders()
+        yield item
 
 
 def _find(items: Any, wanted: Any) -> Any:
@@ -151,6 +164,7 @@ def pop(items: Any) -> Any:
     memory.writable(items)
     if not items:
         op.throw(KeyError, "the set is empty")
+    op.reorders()
     i = len(items) - 1 if memory.is_indexed(items) else 0
     item = memory.peek(items, i)
     _remove_at(items, i)
@@ -165,7 +179,7 @@ def update(items: Any, *others: Any) -> None:
 
 def difference_update(items: Any, *others: Any) -> None:
     for other in others:
-        for item in tuple(other):
+        for item in listed(other) if is_set(other) else tuple(other):
             discard(items, item)
 
 
@@ -219,7 +233,7 @@ def intersection(items: Any, *others: Any) -> Any:
         for other in others:
             result = intersection(result, other)
         return _like(items, result)
-    other = others[0] if _is_set(others[0]) else set_(others[0])
+    other = others[0] if is_set(others[0]) else set_(others[0])
     if memory.spelled_apart(items, other):
         op.refuse(
             "these sets hold equal items of different types, and either may be kept; give them one type"
@@ -254,7 +268,7 @@ def issuperset(items: Any, other: Any, /) -> bool:
 
 
 def isdisjoint(items: Any, other: Any, /) -> bool:
-    if _is_set(other) and len(other) > _SORTED * len(items):
+    if is_set(other) and len(other) > _SORTED * len(items):
         return not any(contains(other, item) for item in items)
     return not any(contains(items, op.key(item)) for item in other)
 

@@ -94,7 +94,7 @@ def _box_value(cx: Context, value: Val) -> str:
         return _converted(cx, cx.inputs.made(support.member_at, value.type.cls), _whole(cx, first))
     if kind == "blob":
         return cx.ir.call("ptr", "PyBytes_FromStringAndSize", f"ptr {first}", f"i64 {value.parts[1]}")
-    items, is_list = containers.view(cx, value), kind in ("list", "array")
+    items, is_list = containers.view(cx, value, in_order=False), kind in ("list", "array")
     items = items._replace(item=t.INT) if kind == "str" else items
     boxed = cx.ir.call("ptr", "PyList_New" if is_list else "PyTuple_New", f"i64 {items.length}")
 

@@ -82,7 +82,7 @@ def kept(cx: Context, value: Value) -> Value:
 
 
 def _kept_sequence(cx: Context, value: Val, type_: t.Seq) -> Value:
-    source = containers.view(cx, value)
+    source = containers.view(cx, value, in_order=False)
 
     def copy() -> Value:
         rollback, item = cx.checkpoint(), type_.item

@@ -240,7 +240,7 @@ def _equal(cx: Context, a: Value, b: Value) -> Value:
         a, b = b, a
     if isinstance(b, Pack) or type_of(b) == t.CHAR:
         return _equal_items(cx, containers.view(cx, a), b.items if isinstance(b, Pack) else (b,))
-    p, q = containers.view(cx, a), containers.view(cx, b)
+    p, q = containers.view(cx, a, in_order=False), containers.view(cx, b, in_order=False)
     return narrow.equal(cx, p, q) or calls.library(
         cx, "sequences.equal", p.frozen("sequence"), q.frozen("sequence")
     )
@@ -310,7 +310,7 @@ def _less(cx: Context, symbol: str, a: Value, b: Value) -> Value:
 def lexicographic(cx: Context, symbol: str, a: Value, b: Value, decide: Callable[..., Value]) -> Value:
     """Compare two sequences by `decide(cx, x, y)` on their first unequal items, or else by their lengths."""
     if not (isinstance(a, Pack) and isinstance(b, Pack)):
-        p, q = (containers.view(cx, v).frozen("sequence") for v in (a, b))
+        p, q = (containers.view(cx, v, in_order=False).frozen("sequence") for v in (a, b))
         by_length = Const(calls.Intrinsic(lambda cx, m, n: less(cx, symbol, m, n)))
         return calls.library(cx, "sequences.compared", p, q, Const(calls.Intrinsic(decide)), by_length)
     if not a.items or not b.items:

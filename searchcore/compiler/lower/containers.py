@@ -26,6 +26,7 @@ HEADER_BYTES = 48
 
 _FIRST_CAPACITY = 24
 _LISTS = ("list", "bytearray")
+_BLIND_TO_ORDER = ("searchcore.compiler.library.sets", "searchcore.compiler.library.sorting")
 
 
 class View(NamedTuple):
@@ -138,23 +139,26 @@ def transfer(cx: Context, source: View, target: View) -> None:
         flow.count(cx, lambda: source.length, lambda i: target.put(cx, i, source.get(cx, i)))
 
 
-def view(cx: Context, value: Value, item: Type | None = None) -> View:
-    """The items of any container as they are now. A `Pack` is written to memory, as `item`s if given."""
+def view(cx: Context, value: Value, item: Type | None = None, in_order: bool = True) -> View:
+    """The items of any container as they are now. A `Pack` is written to memory, as `item`s if given.
+
+    A set's items are not in Python's order. That is noted, unless `in_order` is false: the use hides it.
+    """
     value = convert.present(cx, value)
     if isinstance(value, Val) and isinstance(value.type, t.Mutable) and value.type.kind in t.DICTS:
         calls.library(cx, "dicts.close_holes", value)
-    return raw_view(cx, value, item)
+    return raw_view(cx, value, item, in_order and cx.frame.function.module not in _BLIND_TO_ORDER)
 
 
-def raw_view(cx: Context, value: Value, item: Type | None = None) -> View:
+def raw_view(cx: Context, value: Value, item: Type | None = None, in_order: bool = False) -> View:
     """The same, with the holes that removals leave among the items of a large dict."""
     value = convert.runtime(cx, convert.unwrapped(cx, value)) if not _is_constant_tuple(value) else value
     type_ = type_of(value)
     if isinstance(value, Const):
         sequence = lattice.as_sequence(type_)
         if sequence is None:
-            return view(cx, convert.spread(cx, value), item)
-        return view(cx, convert.to(cx, value, sequence))
+            return view(cx, convert.spread(cx, value), item, in_order)
+        return view(cx, convert.to(cx, value, sequence), None, in_order)
     if isinstance(value, Pack) or type_ == t.CHAR:
         if t.kind_of(type_) not in ("tuple", "char"):
             cx.refuse(f"a {t.kind_of(type_)} cannot be used as a sequence here; make a tuple of it")
@@ -165,7 +169,8 @@ def raw_view(cx: Context, value: Value, item: Type | None = None) -> View:
         return target
     assert isinstance(value, Val)
     parts = value.parts
-    cx.same_order &= t.kind_of(type_) not in t.SETS or isinstance(type_, t.Table)
+    if in_order and t.kind_of(type_) in t.SETS and not isinstance(type_, t.Table):
+        cx.same_order = False
     match type_:
         case t.Seq(_, held, length, dtype):
             return View(parts[0], parts[1] if length is None else length, held, dtype)

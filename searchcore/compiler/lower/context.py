@@ -145,7 +145,7 @@ class Context:
         self.hooks: list[str] = []
         self.blocks_owned = 0
         self.same_order = True
-        """Whether nothing reads a set whose items may be in another order than Python's."""
+        """Whether it takes everything in Python's order. It does not if it loops over a set of its own."""
         self.arena = "%top", "%limit"
         """Where memory is taken from: the cell that holds its first free byte, and its end."""
         self.caches: dict[Any, int] = {}

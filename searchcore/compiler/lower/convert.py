@@ -304,7 +304,7 @@ def _sequence(cx: Context, value: Value, type_: t.Seq) -> tuple[str, ...]:
         for i, item in enumerate(value.items):
             row.put(cx, i, item)
         return (row.start,)
-    source = containers.view(cx, value, type_.item)
+    source = containers.view(cx, value, type_.item, in_order=type_.kind not in t.SETS)
     if type_.length is not None and source.length != type_.length:
         _check_length(cx, source.length, type_.length)
         source = source._replace(length=type_.length)

@@ -116,7 +116,7 @@ def hash_of(cx: Context, value: Value) -> str:
         )
     if family(value) == "int":
         return convert.index(cx, value)
-    items, total = containers.view(cx, value), (Instance(None, cx.path("hash")), "total")
+    items, total = containers.view(cx, value, in_order=False), (Instance(None, cx.path("hash")), "total")
 
     def add(i: str) -> None:
         item = items.get(cx, i)

@@ -74,7 +74,7 @@ def take_apart(
                 lambda number, at, count: emit(number, narrow.read_chunk(cx, row, at, count)),
             )
         case t.Seq(_, held, length):
-            row, first = containers.view(cx, Val(type_, parts)), field + (length is None)
+            row, first = containers.view(cx, Val(type_, parts), in_order=False), field + (length is None)
             if length is None:
                 emit(field, parts[1])
             if fields(held):
@@ -133,7 +133,7 @@ def tokens(cx: Context, value: Value, first: int, emit: Callable[[int, str], Non
     elif kind(value) == "enum":
         emit(first + NUMBER, value.parts[0])
     else:
-        row = containers.view(cx, value)
+        row = containers.view(cx, value, in_order=False)
         row = row._replace(item=t.INT) if kind(value) == "str" else row
         emit(first + NUMBER, str(row.length))
         flow.count(cx, lambda: row.length, lambda i: tokens(cx, row.get(cx, i), first, emit))

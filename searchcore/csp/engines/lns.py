@@ -8,7 +8,7 @@ from searchcore.core.limits import Limits
 from searchcore.core.result import Backend, Observer, OnImprove, Result, Status
 from searchcore.csp.engines.shared import check_objective
 from searchcore.csp.problem import CSP
-from searchcore.csp.solver import EXHAUSTED, STOPPED, SWITCH_NOW
+from searchcore.csp.solver import EXHAUSTED, STOPPED
 from searchcore.parts.python.random import Random, checked_seed
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
@@ -108,4 +108,4 @@ def _solve(run: Run, objective: str, seed: int, best: Incumbent, threads: int = 
     return solver.result(EXHAUSTED if solver.proved else STOPPED)
 
 
-_RUNNER = Runner(_solve, switch_nodes=SWITCH_NOW, alike=None, takes=CSP)
+_RUNNER = Runner(_solve, by_work=True, takes=CSP)

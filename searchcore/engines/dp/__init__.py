@@ -46,10 +46,9 @@ def dp(
     best = Incumbent(on_improve, objective == "max") if objective in ("min", "max") else None
     if best is None and on_improve is not None and not isinstance(on_improve, Spectator):
         raise InputError(f'on_improve needs the objective "min" or "max": a {objective} does not improve')
-    is_staged = hook(problem, "stage") is not None
-    if not is_staged and hook(problem, "dominance"):
+    if hook(problem, "dominance") and not hook(problem, "stage"):
         raise ProblemError("dominance compares the states of one stage: define stage(state) as well")
-    runner = _COUNTING if objective == "count" else _BY_STAGES if is_staged else _BY_MEMO
+    runner = _COUNTING if objective == "count" else _RUNNER
     return runner(problem, backend, limits, observer, objective, best)
 
 
@@ -58,8 +57,12 @@ def _solve(run: Run, objective: str, best: Incumbent | None) -> Result[Any, Any]
         keep_best(run, best)
     if run.backend == "native":
         found = run.imported("searchcore.engines.dp.natively").evaluate(run, objective)
+    elif hook(run.problem, "stage"):
+        found = stages.LOOP(run, mode=objective)
     else:
-        found = (stages if hook(run.problem, "stage") else memo).LOOP(run, mode=objective)
+        found = memo.LOOP(run, mode=objective)
+        if found.counts[0] >= memo.SAME_ROUNDING:
+            run.same_order, run.may_differ = False, True
     if found.ending == CYCLE:
         raise _cycle_error(found.path, hook(run.problem, "key"))
     return total_result(run, found) if best is None else best_result(run, found, objective == "max")
@@ -75,6 +78,4 @@ def _cycle_error(path: Sequence[Any], key: Any) -> ProblemError:
     return ProblemError(f"dp needs an acyclic problem, but this one has the cycle {' -> '.join(names)}")
 
 
-# The back ends may break ties differently, so "auto" switches by nodes. With stages a node is more work.
-_BY_MEMO, _BY_STAGES = Runner(_solve, switch_nodes=30_000), Runner(_solve, switch_nodes=12_000)
-_COUNTING = Runner(_solve)  # a count has no ties and no rounding, so the clock may choose
+_RUNNER, _COUNTING = Runner(_solve, tied=True), Runner(_solve)  # a count has no ties and no rounding

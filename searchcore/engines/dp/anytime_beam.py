@@ -81,4 +81,4 @@ def _solve(run: Run, objective: str, best: Incumbent, threads: int) -> Result[An
 
 
 _BY_STAGE, _BY_DEPTH = Loop(widening, Stages, signed=True), Loop(widening, Depths, signed=True)
-_RUNNER = Runner(_solve, switch_nodes=12_000)  # the back ends may break ties differently
+_RUNNER = Runner(_solve, tied=True)

@@ -9,6 +9,12 @@ from searchcore.runtime.loop import Loop
 TRIES = 3
 """How often a state is searched under a cutoff before it is solved outright, which caps repeated work."""
 
+SAME_ROUNDING = 1_000_000
+"""Under "auto", floats are added up depth first on both back ends for this many nodes, and so round alike.
+
+After that a kernel may add them up by depth, so its answer is the one that counts.
+"""
+
 
 def memoized(memo: Memo, objective: str) -> int:
     """With a bound, a state is searched under a *cutoff*: the cost to come that would improve on the best

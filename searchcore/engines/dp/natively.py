@@ -14,11 +14,13 @@ from searchcore.parts.native.primitives import blame
 from searchcore.parts.native.recurrence import best_route
 from searchcore.parts.native.replay import disagreement, follow, route_of, to_goal
 from searchcore.parts.native.space import Space
+from searchcore.parts.native.sweep import Sweep
 from searchcore.parts.native.vec import Vec
 from searchcore.parts.protocols import EVEN, STOPPED, UNEVEN, Route
 from searchcore.parts.python.recurrence import Evaluated
 from searchcore.runtime.kernel import Kernel
-from searchcore.runtime.run import Run
+from searchcore.runtime.loop import Loop
+from searchcore.runtime.run import NotLoaded, Run
 
 __unchecked__ = True
 
@@ -35,18 +37,21 @@ def evaluate(run: Run, objective: str) -> Any:
     """Stage by stage if the problem has stages, or turns out to be even; else depth first."""
     if hook(run.problem, "stage"):
         return stages.LOOP(run, mode=objective, given=(run,))
-    trial: Evaluated = memo.LOOP(run, mode=objective, given=(run, TRIAL_NODES))
+    trials = TRIAL_NODES, TRIAL_NODES if run.may_compile else memo.SAME_ROUNDING
+    trial: Evaluated = memo.LOOP(run, mode=objective, given=(run, *trials))
     if trial.ending != EVEN:
         return trial
+    if trial.counts[0] >= memo.SAME_ROUNDING:
+        run.same_order = False
     try:
-        found = stages.LOOP(run, mode=objective, given=(run,))
+        found = _BY_DEPTH(run, mode=objective, given=(run,))
         if found.ending == STOPPED:
             return trial._replace(ending=STOPPED, counts=found.counts)
         if found.ending != UNEVEN:
             return found
     except NotCompilable:
         pass  # a total on the way to a dead end may overflow forwards, though no total does backwards
-    return memo.LOOP(run, mode=objective, given=(run, 0))
+    return memo.LOOP(run, mode=objective, given=(run, 0, 0))
 
 
 def replayed(run: Run, found: Evaluated, maximise: bool) -> Evaluated:
@@ -86,14 +91,13 @@ def _is_rounding(problem: Problem[Any, Any], path: Route, expected: float) -> bo
 def _follow(
     problem: Problem[Any, Any], run: Run, starts: States, targets: list[Any], maximise: bool
 ) -> Route | None:
-    """The same natively, or `None` if the actions do not compile to just what Python gives."""
+    """The same natively, or `None` if that kernel is not ready, or its actions are not just Python's."""
     _, head, expected = best_route(problem, starts, targets[: _CHECKED_STEPS + 1], maximise)
-    run.may_compile = True
     try:
         total, actions, states = _FOLLOW(
             run, problem, States(head[:1]), States(targets), States(expected[:1]), maximise=maximise
         )
-    except NotCompilable:
+    except (NotCompilable, NotLoaded):
         return None
     if repr(tuple(actions[:_CHECKED_STEPS])) != repr(expected):
         return None
@@ -123,4 +127,5 @@ def _steps_along(problem: Any, starts: Any, targets: Any, some_action: Any, maxi
     return total, actions.as_list(), states.as_list()
 
 
+_BY_DEPTH = Loop(stages.by_stages, Sweep, signed=True)
 _FOLLOW = Kernel(_steps_along, signed=True)

@@ -32,9 +32,6 @@ from searchcore.runtime.workers.cores import sharing
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-SWITCH_NODES = 40_000
-"""It counts work, not time, since the back ends may take the items of a set in different orders."""
-
 _NEVER = 2**63 - 1
 
 
@@ -197,4 +194,4 @@ def _result(run: Run, query: Query, walked: Walked) -> Result[Any, Any]:
 
 
 PIECE, _WHOLE = Loop(backtracking, WalkPiece), Loop(backtracking, Walk)
-_COUNT, _FIND = Runner(_solve), Runner(_solve, SWITCH_NODES, alike=True)
+_COUNT, _FIND = Runner(_solve), Runner(_solve, tied=True)

@@ -9,14 +9,14 @@ from searchcore.core.errors import NotCompilable, SearchStopped
 from searchcore.core.limits import Limits
 from searchcore.core.problem import A, Problem, S, hook
 from searchcore.core.result import Backend, Observer, Status
-from searchcore.engines.trees.backtrack import PIECE, SWITCH_NODES, backtracking
+from searchcore.engines.trees.backtrack import PIECE, backtracking
 from searchcore.engines.trees.results import Query, counted
 from searchcore.parts.protocols import SOLVED
 from searchcore.parts.python.position import Retracer, Start
 from searchcore.parts.python.space import Node, route_to
 from searchcore.parts.python.walk import Walked
+from searchcore.runtime import race, ties
 from searchcore.runtime.dispatch import Items, begin, stream
-from searchcore.runtime.race import has_time_to_switch
 from searchcore.runtime.run import Halted, NotLoaded, Run
 
 _NODES_A_PATH = 50
@@ -46,7 +46,7 @@ def iter_solutions(
             return items
     run, allowed = begin(problem, backend, limits, observer)
     solutions = _Solutions(run, paths)
-    return stream(run, allowed, solutions.in_python, solutions.natively, alike=True)
+    return stream(run, allowed, solutions.in_python, solutions.natively, tied=True)
 
 
 class _Leave(Exception):
@@ -66,15 +66,17 @@ class _Solutions:
         walk = PIECE.python_part(run, _EACH, run, self.start)
 
         def leave(expanded: int) -> None:
-            if expanded >= SWITCH_NODES and (run.is_kernel_ready is None or run.is_kernel_ready()):
-                run.on_look, dear = None, self.needs_paths and self.found * _NODES_A_PATH > SWITCH_NODES
-                if has_time_to_switch(run) and not dear and (position := walk.standing()):
+            is_ready = run.is_kernel_ready or (lambda: run.seconds() >= race.SWITCH_SECONDS)
+            if ties.runs_out(run, expanded) or is_ready():
+                dear = self.needs_paths and self.found * _NODES_A_PATH > expanded
+                if race.has_time_to_switch(run) and not dear and (position := walk.standing()):
                     walk.generated -= 1
                     self.start = Start(position, walk.counts())
                     raise _Leave
+                run.is_kernel_ready = lambda: False  # it tries just once more, when the allowance ends
 
         if may_leave:
-            run.on_look, run.look_at, run.due = leave, SWITCH_NODES, min(run.due, SWITCH_NODES)
+            run.on_look, run.due = leave, min(run.due, run.look_at)
         try:
             while (outcome := backtracking(walk, _EACH, 1, None))[0] == SOLVED:
                 yield self._item(walk.answer, walk.counts())

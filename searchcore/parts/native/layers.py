@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from searchcore.compiler import primitives as p
-from searchcore.compiler.link.hashing import MULTIPLIER
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.primitives import blame
 from searchcore.parts.native.queues import Heap
@@ -22,14 +21,19 @@ _SHORT_RUN = 8
 
 
 class Merged:
-    """The next stage, with one entry for each key. `offer` a batch of entries, then `commit` them."""
+    """The next stage, with one entry for each key. `offer` a batch of entries, then `commit` them.
 
-    def __init__(self, rules: Recurrence, key_range: int | None) -> None:
+    Entries survive in the order of their first offers, or if `in_turn` in that of their best ones.
+    """
+
+    def __init__(self, rules: Recurrence, key_range: int | None, in_turn: bool) -> None:
         self.rules, self.keyed = rules, rules.keyed
         self.table = StateTable(rules.key_like, key_range)
         self.states = Rows(rules.like) if self.keyed else self.table.keys
         self.origins = Vec((rules.no_path, 0))
         self.offered_states, self.offered = Rows(rules.like), Vec((rules.no_path, 0))
+        self.in_turn, self.served, self.turns = in_turn, Vec(0, "i4"), Vec(0)
+        """The entry that each offer was for, and the number of each entry's best offer."""
 
     def offer(self, state: Any, cost: Any, parent: int) -> None:
         self.table.stage(self.rules.key(state))
@@ -45,8 +49,13 @@ class Merged:
         for i in range(len(self.offered)):
             cost, parent = self.offered[i]
             entry = table.find(i)
+            if self.in_turn:
+                turn = len(self.served)
+                self.served.append(len(origins) if entry < 0 else entry)
             if entry < 0:
                 table.add(i)
+                if self.in_turn:
+                    self.turns.append(turn)
                 origins.append((cost, parent))
                 if self.keyed:
                     self.states.append_row(self.offered_states, i)
@@ -56,18 +65,31 @@ class Merged:
                 origins[entry] = self.rules.added(old_cost, cost), old_parent
             else:  # with no branch, since which way it would go cannot be predicted
                 origins[entry] = min(old_cost, cost), old_parent + (parent - old_parent) * (cost < old_cost)
+                if self.in_turn:
+                    self.turns[entry] += (turn - self.turns[entry]) * (cost < old_cost)
+                if self.keyed and cost < old_cost:
+                    self.states.copy_row(entry, self.offered_states, i)
         table.unstage()
         self.offered.clear()
         self.offered_states.clear()
         return True
 
     def survivors(self, watch: Watch) -> Iterator[int]:
-        yield from range(len(self.origins))
+        served, kept = self.served, 0
+        for turn in range(len(served) if self.in_turn else 0):
+            if p.unlikely(turn % BETWEEN_LOOKS == BETWEEN_LOOKS - 1) and not watch.allows(0):
+                return
+            served[kept] = entry = served[turn]
+            kept += self.turns[entry] == turn
+        for i in range(len(self.origins)):
+            yield served[i] if self.in_turn else i
 
     def clear(self) -> None:
         self.table.clear()
         self.states.clear()
         self.origins.clear()
+        self.served.clear()
+        self.turns.clear()
 
 
 def _before(a: Any, b: Any) -> bool:
@@ -91,7 +113,7 @@ class Ranked:
         self.rising, self.rest, self.ends = Vec(like), Vec(like), Vec(0, "i4")
         self.used = like[1]
         """What the last survivor has used."""
-        self.sorted, self.numbered = True, p.kind(p.blank("group")) != "int"
+        self.sorted, self.last_group, self.last_number = True, 0, -1
 
     def offer(self, state: Any, cost: Any, parent: int) -> None:
         blame("dominance", state)
@@ -106,12 +128,15 @@ class Ranked:
             self.rest.append(record)
 
     def _number(self, group: Any) -> Any:
-        """A group that is no int is numbered in the order met."""
-        if p.kind(group) == "int":
-            return p.amount("group number", group)
+        """Groups are numbered in the order met. Often there is only one, which is an int."""
+        if p.kind(group) == "int" and group == self.last_group and not p.unlikely(self.last_number < 0):
+            return self.last_number
         self.groups.make_room()
         number = self.groups.look_up(group)
-        return number if number >= 0 else self.groups.add(0)
+        self.last_number = number if number >= 0 else self.groups.add(0)
+        if p.kind(group) == "int":
+            self.last_group = group
+        return self.last_number
 
     def commit(self, watch: Watch) -> bool:
         return True
@@ -135,16 +160,17 @@ class Ranked:
     def _sort(self, watch: Watch) -> bool:
         """Make `rising` all the records, each group's together and in order.
 
-        A counting sort deals the groups into buckets. Most are small, and then need little more.
+        A counting sort deals out the groups. Most are small, and then need little more. Equal records keep
+        the order of their offers.
         """
         rising, rest, ends = self.rising, self.rest, self.ends
+        early, late = len(rising), len(rest)
         for record in rising:
             rest.append(record)
-        bits = 64 - p.bits("ctlz", len(rest))
         ends.clear()
-        ends.resize(len(self.groups) + 1 if self.numbered else (1 << bits) + 1)
+        ends.resize(len(self.groups) + 1)
         for record in rest:
-            ends[self._bucket(record, bits) + 1] += 1
+            ends[record[0] + 1] += 1
         for bucket in range(1, len(ends)):
             ends[bucket] += ends[bucket - 1]
         rising.reserve(len(rest))
@@ -152,18 +178,15 @@ class Ranked:
         for i in range(len(rest)):
             if p.unlikely(i % BETWEEN_LOOKS == BETWEEN_LOOKS - 1) and not watch.allows(0):
                 return False
-            bucket = self._bucket(rest[i], bits)
-            rising[ends[bucket]] = rest[i]
-            ends[bucket] += 1
+            record = rest[late + i if i < early else i - early]
+            rising[ends[record[0]]] = record
+            ends[record[0]] += 1
         for end in ends:
             if end - start > 1 and not self._sort_bucket(start, end, watch):
                 return False
             start = end
         rest.clear()
         return True
-
-    def _bucket(self, record: Any, bits: int) -> Any:
-        return record[0] if self.numbered else p.shift_right(record[0] * MULTIPLIER, 64 - bits)
 
     def _sort_bucket(self, first: int, last: int, watch: Watch) -> bool:
         """Insertion sort on short runs, and then merge sort from the bottom up, by way of `rest`."""
@@ -196,13 +219,15 @@ class Ranked:
         self.origins.clear()
         self.rising.clear()
         self.rest.clear()
-        if len(self.groups):
-            self.groups.clear()
-        self.sorted = True
+        self.groups.clear()
+        self.sorted, self.last_number = True, -1
 
 
 class Later:
-    """The entries of stages beyond the next, as linked runs of one stage each, in slots that are reused."""
+    """The entries of stages beyond the next, as linked runs of one stage each, in slots that are reused.
+
+    A stage's entries are taken in the order that they were put.
+    """
 
     def __init__(self, rules: Recurrence) -> None:
         self.top = rules.top
@@ -210,7 +235,7 @@ class Later:
         self.states = Rows(rules.like)
         self.costs = Vec((rules.no_path, rules.zero))  # the cost so far, and the floor; `top` in a free slot
         self.parents, self.links = Vec(0, "i4"), Vec(0, "i4")
-        self.size = self.last_stage = 0
+        self.size = self.last_stage = self.begun = 0
         self.free = self.last = self.taking = -1
 
     def put(self, stage: int, state: Any, cost: Any, floor: Any, parent: int) -> None:
@@ -227,7 +252,8 @@ class Later:
         if self.last >= 0 and stage == self.last_stage:
             self.links[self.last] = slot
         else:
-            self.runs.push(stage, slot)
+            self.begun = self.begun + 1 if self.size else 0
+            self.runs.push(stage, slot - (self.begun << 32))
         self.last, self.last_stage, self.size = slot, stage, self.size + 1
 
     def earliest(self) -> int:
@@ -238,7 +264,7 @@ class Later:
 
     def take(self) -> tuple[Any, Any, Any, int]:
         """An entry of the earliest stage: `(state, cost, floor, parent)`."""
-        slot = self.taking if self.taking >= 0 else self.runs.pop()[1]
+        slot = self.taking if self.taking >= 0 else self.runs.pop()[1] & 0xFFFF_FFFF
         (cost, floor), parent = self.costs[slot], self.parents[slot]
         self.taking, self.links[slot], self.free = self.links[slot], self.free, slot
         self.costs[slot], self.parents[slot] = (cost, self.top), -1

@@ -24,12 +24,23 @@ class Memo(Recurrence):
 
     The step being followed stays on top of its parent's, until its node is done. While `even` holds, every
     node has been met at one depth only. If so after `trial` expansions, and paths often meet, it gives way.
+    There is one trial for whole weights, and one for floats.
     """
 
     def __init__(
-        self, problem: Any, objective: str, starts: Any, complain: Any, line: Any, key_range: Any, trial: int
+        self,
+        problem: Any,
+        objective: str,
+        starts: Any,
+        complain: Any,
+        line: Any,
+        key_range: Any,
+        *trials: int,
     ) -> None:
         Recurrence.__init__(self, problem, objective, starts, complain, line)
+        if self.keyed:
+            p.reorders()  # it expands the first state made with a key, and Python the first visited
+        trial = trials[0] if self.whole else trials[1]
         self.table = StateTable(self.key_like, key_range)
         self.states = Rows(self.like) if self.keyed else self.table.keys
         self.values, self.marks, self.choices = Vec(self.no_path), Vec(0, "i1"), Vec(0, "i4")

@@ -120,6 +120,7 @@ class Recurrence(Space):
             return self.zero + least
         if p.kind(least) == "int":
             return least - (least == self.top)
+        p.reorders()  # Python does not round it
         if least == inf or least < -_ROOMY:
             return self.top if least > 0 else -self.top
         return int(p.libm("floor", least if least < _ROOMY else _ROOMY))

@@ -13,9 +13,8 @@ from searchcore.parts.native.layers import BETWEEN_LOOKS, Later, Merged, Ranked
 from searchcore.parts.native.packed import Rows
 from searchcore.parts.native.primitives import defines
 from searchcore.parts.native.recurrence import Recurrence
-from searchcore.parts.native.table import StateTable
 from searchcore.parts.native.vec import Vec
-from searchcore.parts.protocols import EXHAUSTED, STOPPED, UNEVEN
+from searchcore.parts.protocols import EXHAUSTED, STOPPED
 from searchcore.parts.python.recurrence import Evaluated
 from searchcore.parts.python.stages import LARGE
 
@@ -25,16 +24,17 @@ BATCH = 64
 """About how many successors are looked up side by side."""
 
 _BEFORE_ALL = -(2**63)
-_SAMPLE_BITS = 6
 _ROOMY = 2.0**62
 
 
 class Stages(Recurrence):
     """The current stage is the history from `first` on, with its `costs`; `next` is stage `target`.
 
-    For a problem with no `stage`, a state's stage is the number of steps to it. That is always right, but
-    repeats work unless the graph is even, so the search ends with `UNEVEN` once it sees that it is not.
+    It keeps the states of a stage in the same order as its Python twin, so the two break ties alike. For a
+    problem with no `stage`, which is for subclasses, a state's stage is the number of steps to it.
     """
+
+    in_turn = False
 
     @staticmethod
     def finish(problem: Any, mode: Any, inputs: tuple[Any, ...], report: Any) -> Any:
@@ -45,15 +45,17 @@ class Stages(Recurrence):
         self, problem: Any, objective: str, starts: Any, complain: Any, line: Any, key_range: Any
     ) -> None:
         Recurrence.__init__(self, problem, objective, starts, complain, line)
-        self.by_depth, self.uneven = not defines(problem, "stage"), False
+        self.by_depth = not defines(problem, "stage")
         self.is_whole = True
         """Whether it has all of each stage, and not one thread's part."""
         self.probing = not self.adds and not self.by_depth
         self.ranked, self.thrifty = self.probing and defines(problem, "dominance"), False
-        self.next: Any = Ranked(self) if self.ranked else Merged(self, key_range)
+        self.next: Any = (
+            Ranked(self) if self.ranked else Merged(self, key_range, self.in_turn and not self.adds)
+        )
         self.later, self.history = Later(self), History(self.like)
         self.costs = Vec((self.no_path, self.zero))  # the cost so far, and the floor
-        self.ranking, self.samples = Vec(self.zero), StateTable(self.key_like)
+        self.ranking = Vec(self.zero)
         self.goal, self.goal_parent, self.best = Rows(self.like), -1, Vec(self.like)
         self.value, self.floor, self.so_far = self.no_path, -self.top, self.no_path
         self.stage_floor = self.dropped = self.proved = self.top
@@ -143,18 +145,22 @@ class Stages(Recurrence):
             self.floor = max(self.floor, self.later.floor())
         if not self.by_depth and self.later.size and not self.next.origins and not self.next.offered:
             self.target = self.later.earliest()
-        while self.next.commit(self.watch) and not self.by_depth and self.later.has(self.target):
-            self.recall_some()
-            if self.watch.halted():
+        is_open = False
+        while True:  # it goes round again to give the next stage its old entries before any new one
+            while self.next.commit(self.watch) and not self.by_depth and self.later.has(self.target):
+                self.recall_some()
+                if self.watch.halted():
+                    break
+            if self.watch.halted() or is_open:
                 break
-        if self.watch.halted():
-            return False
-        if not self.next.origins:
-            self.floor = max(self.floor, self.dropped) if self.bounded else self.floor
-            return False
-        self.open(width, roomy)
-        self.cursor = self.first
-        return not (self.uneven or self.watch.halted())
+            if not self.next.origins:
+                self.floor = max(self.floor, self.dropped) if self.bounded else self.floor
+                return False
+            self.open(width, roomy)
+            self.cursor, is_open = self.first, True
+            if self.watch.halted() or self.by_depth or not self.later.has(self.target):
+                break
+        return not self.watch.halted()
 
     def recall_some(self) -> None:
         """Move entries that were put off until the target stage into it."""
@@ -193,6 +199,8 @@ class Stages(Recurrence):
             elif self.ranked and self.thrifty:
                 used = min(_ROOMY, max(-_ROOMY, waiting.used * 1.0))
                 floor = int(used) if self.whole else used
+                if self.whole and p.kind(waiting.used) != "int":
+                    p.reorders()
             if floor < least:
                 least, leader = floor, len(history)
             history.add(waiting.states, entry, parent)
@@ -252,18 +260,7 @@ class Stages(Recurrence):
         return leader
 
     def note_stage(self) -> None:
-        """Look for states that an earlier stage had, among a few that their hashes pick.
-
-        The first of each stage is always among them, so that going round a cycle is noticed.
-        """
-        for node in range(self.first, len(self.history)):
-            key = self.key(self.history.states[node])
-            if node == self.first or not p.shift_right(p.hash_of(key) * MULTIPLIER, 64 - _SAMPLE_BITS):
-                if not self.samples.make_room(self.watch) or self.samples.look_up(key) >= 0:
-                    self.uneven = True
-                    return
-                self.samples.add(0)
-            p.scratch_rewind(self.mark)
+        """For a subclass whose stages are depths: look over the one just opened."""
 
     def _collect(self) -> None:
         history, waiting = self.history, self.later.parents
@@ -283,7 +280,7 @@ class Stages(Recurrence):
         return self.watch.expanded, self.generated, self.stored, self.pruned, 0, self.sweeps
 
     def report(self, ending: Any) -> Any:
-        ending = STOPPED if self.watch.halted() else UNEVEN if self.uneven else ending
+        ending = STOPPED if self.watch.halted() else ending
         if self.bounded and ending == STOPPED:
             self.floor = max(self.floor, min(self.dropped, self.stage_floor, self.later.floor()))
         best, path = self.best_path(), Vec(self.like)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from math import inf
 from typing import Any
 
@@ -34,7 +35,7 @@ class Depths(Stages):
         self.circling = self.node is not None and self.node[2] >= len(self.closed)
         return not self.circling and Stages.next_stage(self, width, roomy)
 
-    def chosen(self, layer: dict[Any, Node], width: int, roomy: int) -> list[Node]:
+    def chosen(self, layer: dict[Any, Node], width: int, roomy: int) -> Collection[Node]:
         closed, key, fresh = self.closed, self.key, []
         for name, node in layer.items():
             if node[1] < closed.get(name, inf):
@@ -43,7 +44,8 @@ class Depths(Stages):
                 self.drop(node, "it was reached as cheaply in fewer steps")
         if self.dropped != inf and self.stage >= REACH * width:
             width = 0
-        kept = self.narrowed(fresh, width) if len(fresh) > width else fresh
+        kept = self.hopeful(fresh)
+        kept = self.narrowed(kept, width) if len(kept) > width else kept
         closed.update((key(node[0]) if key else node[0], node[1]) for node in kept)
         self.stored = max(self.stored, len(closed))
         return kept

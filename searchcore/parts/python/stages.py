@@ -20,6 +20,7 @@ LARGE = 1024
 """The floor is brought up to date within a sweep at each stage that has more states than this."""
 
 _COST, _FLOOR = itemgetter(1), itemgetter(5)
+_GROUP, _USED = itemgetter(0), itemgetter(1)
 _HOPELESS = "its bound cannot beat the best so far"
 
 
@@ -27,6 +28,9 @@ class Stages(Recurrence):
     """`layers` has the nodes that wait in each stage, by name. A total keeps no parents, and so no path.
 
     `dropped` is the least floor that this sweep has dropped for want of width; with no bound, a rank.
+
+    The order within a stage decides ties, and is the same as the native twin's: that of the first offers.
+    So a hopeless state of the very next stage holds its place until that opens.
     """
 
     __slots__ = (
@@ -80,13 +84,13 @@ class Stages(Recurrence):
                 self.action = action
                 yield child, cost
                 continue
-            if self.bounded:
-                floor = floor_through(cost, self.bound(child), child, self.maximise)
-                if floor >= self.value:
-                    self.drop((child, cost, depth), _HOPELESS)
-                    continue
             if not (later := stage_of(child)) > self.stage:
                 raise stage_error(self.state, self.stage, child, later)
+            if self.bounded:
+                floor = floor_through(cost, self.bound(child), child, self.maximise)
+                if floor >= self.value and later != self.stage + 1:
+                    self.drop((child, cost, depth), _HOPELESS)
+                    continue
             if (layer := self.layers.get(later)) is None:
                 layer = self.layers[later] = {}
                 heappush(self.order, later)
@@ -150,30 +154,39 @@ class Stages(Recurrence):
         return True
 
     def chosen(self, layer: dict[Any, Node], width: int, roomy: int) -> Collection[Node]:
-        nodes = self._undominated(layer) if self.dominance else layer.values()
+        nodes = self.hopeful(self._undominated(layer) if self.dominance else layer.values())
         if not width or len(nodes) <= width or (len(nodes) <= roomy and self.dropped == inf):
             return nodes
         return self.narrowed(nodes, width)
 
+    def hopeful(self, nodes: Collection[Node]) -> Collection[Node]:
+        if not self.bounded:
+            return nodes
+        kept = []
+        for node in nodes:
+            if node[5] < self.value:
+                kept.append(node)
+            else:
+                self.drop(node, _HOPELESS)
+        return kept
+
     def narrowed(self, nodes: Collection[Node], width: int) -> list[Node]:
-        """The most promising, of more than `width`."""
+        """The most promising, of more than `width`, in their order."""
         rank = _FLOOR if self.bounded else self._used if self.thrifty and self.dominance else _COST
         ranked = sorted(nodes, key=rank)
         self.dropped = min(self.dropped, rank(ranked[width]))
         for node in ranked[width:]:
             self.drop(node, "the beam is full")
-        return ranked[:width]
+        kept = set(map(id, ranked[:width]))
+        return [node for node in nodes if id(node) in kept]
 
     def _used(self, node: Node) -> Any:
         return min(self.dominance(node[0])[1], 2**62)
 
     def _undominated(self, layer: dict[Any, Node]) -> list[Node]:
         """The nodes that cost less than every one in their group that has used less."""
-        if set(map(type, map(itemgetter(0), layer))) == {int}:
-            names = sorted(layer)
-        else:  # other groups may have no order, or like sets only a partial one
-            numbers: dict[Any, int] = {}
-            names = sorted(layer, key=lambda name: (numbers.setdefault(name[0], len(numbers)), name[1]))
+        numbers = {group: number for number, group in enumerate(dict.fromkeys(map(_GROUP, layer)))}
+        names = sorted(layer, key=_USED if len(numbers) == 1 else lambda name: (numbers[name[0]], name[1]))
         group, least, nodes = object(), inf, []
         for name in names:
             node = layer[name]

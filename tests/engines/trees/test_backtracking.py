@@ -234,7 +234,7 @@ class Numerals(Problem):
 
 @pytest.fixture
 def early_switch(patient, monkeypatch):
-    monkeypatch.setattr(each, "SWITCH_NODES", 2)
+    monkeypatch.setattr("searchcore.runtime.ties.NODES", 2)
     monkeypatch.setattr(each, "_NODES_A_PATH", 0)
 
 
