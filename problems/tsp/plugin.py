@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 import searchcore
-from problems.tsp import formats, pictures
-from problems.tsp.cities import Cities
-from problems.tsp.rules import Tour, Trip
+from problems.tsp import formats
+from problems.tsp.fast import Tour
+from problems.tsp.rules import Cities, Trip
 from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source
 
 EXACT_UP_TO = 17
@@ -136,15 +136,15 @@ def _show(posed: Trip | Tour, result: Result[Any, Any]) -> str:
 def _png(posed: Trip | Tour, result: Result[Any, Any]) -> bytes:
     number = {name: city for city, name in enumerate(posed.cities.names)}
     caption = f"{posed.n:,} cities, length {_length(result)}" + ", optimal" * result.optimal
-    return pictures.png(posed.cities, [number[name] for name in result.solution], caption)
+    return formats.png(posed.cities, [number[name] for name in result.solution], caption)
 
 
 def _draw(posed: Trip | Tour, state: Any) -> str:
     """A `Trip`'s state has no order, so it is drawn as the cities visited and the way home."""
     if isinstance(posed, Tour):
-        return pictures.svg(posed.cities, [*state.order, state.order[0]], range(posed.n))
+        return formats.svg(posed.cities, [*state.order, state.order[0]], range(posed.n))
     visited = [city for city in range(posed.n) if city == 0 or state[0] >> city & 1]
-    return pictures.svg(posed.cities, [state[1], 0], visited)
+    return formats.svg(posed.cities, [state[1], 0], visited)
 
 
 PUZZLE = Puzzle(

@@ -1,18 +1,39 @@
-"""The puzzle in two forms: `Trip` adds one city at a time, and `Tour` improves a whole tour by moves."""
+"""Cities, the puzzle as a trip that adds one at a time, and the ways to measure the distance between two.
+
+Cities are numbered from 0.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from random import Random
-from typing import Any, NamedTuple
+from array import array
+from collections.abc import Iterator, Sequence
+from math import acos, asin, ceil, cos, sin, sqrt
+from typing import Any
 
-from problems.tsp import nearby
-from problems.tsp.cities import Cities
-from problems.tsp.nearby import NEAR
-from searchcore import LocalProblem, Problem
+import attrs
 
-_FAR = 1000
-"""A move reverses the part of the tour between its edges, so one that spans more cities must be a gain."""
+from searchcore import Problem
+
+_TSPLIB_PI, _TSPLIB_RADIUS = 3.141592, 6378.388
+_MEAN_RADIUS = 6371.0088
+
+
+@attrs.frozen(eq=False)
+class Cities:
+    """`gap(a, b)` is a distance. `points` are the `(x, y)` to draw, if there are any."""
+
+    names: Sequence[Any] = attrs.field(repr=False)
+    gap: Plane | Table
+    points: Sequence[tuple[float, float]] | None = attrs.field(default=None, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def named(self, order: Sequence[int]) -> list[Any]:
+        """A tour by name, from the first city, and towards the earlier of its two neighbours."""
+        start = order.index(0)
+        rest = [*order[start + 1 :], *order[:start]]
+        return [self.names[city] for city in (0, *min(rest, rest[::-1]))]
 
 
 class Trip(Problem[tuple[int, int], int]):
@@ -45,88 +66,73 @@ class Trip(Problem[tuple[int, int], int]):
         return self.cities.named(actions)
 
 
-class Ring(NamedTuple):
-    """The cities in order, and each city's place in that order."""
+class Table:
+    """Distances that are given, row after row."""
 
-    order: list[int]
-    place: list[int]
+    def __init__(self, n: int, entries: Sequence[float]) -> None:
+        self.n = n
+        self.entries = array("q" if all(type(entry) is int for entry in entries) else "d", entries)
 
-
-Move = tuple[int, int, int, int, int, int]
-"""`(p, a, c, d, z, q)` cuts the edges p-a and c-d, and joins a to its near neighbour c.
-
-A 2-opt move then joins p-d, and has -1 for z and q. An Or-opt move also cuts z-q, and joins z-d and p-q:
-the segment from a to z goes between c and d.
-"""
+    def __call__(self, a: int, b: int) -> Any:
+        return self.entries[a * self.n + b]
 
 
-class Tour(LocalProblem[Ring, Move]):
-    def __init__(self, cities: Cities) -> None:
-        self.cities, self.gap, self.n = cities, cities.gap, len(cities)
-        self.near = nearby.neighbours(cities)
+class Plane:
+    """Straight lines."""
 
-    def initial(self, rng: Random) -> Ring:
-        return Ring(*nearby.first_tour(self.cities, rng))
+    def __init__(self, points: Sequence[tuple[float, float]]) -> None:
+        self.xs, self.ys = array("d", [x for x, _ in points]), array("d", [y for _, y in points])
 
-    def cost(self, ring: Ring) -> Any:
-        return sum(self.gap(ring.order[i - 1], ring.order[i]) for i in range(self.n))
+    def square(self, a: int, b: int) -> float:
+        across, up = self.xs[a] - self.xs[b], self.ys[a] - self.ys[b]
+        return across * across + up * up
 
-    def propose(self, ring: Ring, rng: Random) -> Move | None:
-        pair, kind = divmod(rng.randrange(self.n * NEAR * 32), 32)
-        a, c, ahead = pair // NEAR, self.near[pair], (kind & 1) * 2 - 1
-        i, j = ring.place[a], ring.place[c]
-        p, steps = self.at(ring, i - ahead), self.steps(i, j, ahead)
-        if kind & 2:
-            if not 1 < steps < self.n - 1:
-                return None
-            move = p, a, c, self.at(ring, j - ahead), -1, -1
-        else:
-            side, length = (kind & 4) // 2 - 1, kind // 8 + 1
-            if not length < steps + (side > 0) or steps + (side > 0) >= self.n:
-                return None
-            last = i + ahead * (length - 1)
-            move = p, a, c, self.at(ring, j + side * ahead), self.at(ring, last), self.at(ring, last + ahead)
-        return None if _FAR < steps < self.n - _FAR and self.delta(ring, move) >= 0 else move
+    def __call__(self, a: int, b: int) -> Any:
+        return sqrt(self.square(a, b))
 
-    def delta(self, ring: Ring, move: Move) -> Any:
-        p, a, c, d, z, q = move
-        change = self.gap(a, c) - self.gap(p, a) - self.gap(c, d)
-        return change + (self.gap(p, d) if z < 0 else self.gap(z, d) + self.gap(p, q) - self.gap(z, q))
 
-    def apply(self, ring: Ring, move: Move) -> None:
-        p, a, c, d, z, q = move
-        if z < 0 or self.follows(ring, p, a) != self.follows(ring, c, d):
-            self.exchange(ring, p, a, d, c)
-            if z >= 0:
-                self.exchange(ring, p, d, q, z)
-        else:
-            self.exchange(ring, p, a, c, d)
-            self.exchange(ring, p, c, q, z)
-            self.exchange(ring, c, z, a, d)
+class Rounded(Plane):
+    """TSPLIB's `EUC_2D`."""
 
-    def solution(self, ring: Ring) -> list[Any]:
-        return self.cities.named(ring.order)
+    def __call__(self, a: int, b: int) -> int:
+        return int(sqrt(self.square(a, b)) + 0.5)
 
-    def at(self, ring: Ring, i: int) -> int:
-        return ring.order[i - self.n * (i >= self.n)]
 
-    def steps(self, i: int, j: int, ahead: int) -> int:
-        """How far place `j` is from place `i`, going one way round."""
-        steps = (j - i) * ahead
-        return steps + self.n * (steps < 0)
+class RoundedUp(Plane):
+    """TSPLIB's `CEIL_2D`."""
 
-    def follows(self, ring: Ring, a: int, b: int) -> bool:
-        return self.at(ring, ring.place[a] + 1) == b
+    def __call__(self, a: int, b: int) -> int:
+        return ceil(sqrt(self.square(a, b)))
 
-    def exchange(self, ring: Ring, a: int, b: int, c: int, d: int) -> None:
-        """Replace a-b and c-d, which point the same way, by a-c and b-d: reverse the shorter side."""
-        order, place = ring
-        i, j = (place[b], place[c]) if self.follows(ring, a, b) else (place[c], place[b])
-        count = self.steps(i, j, 1) + 1
-        if 2 * count > self.n:
-            i, j, count = j + 1, i - 1, self.n - count
-        for _ in range(count // 2):
-            i, j = 0 if i == self.n else i, self.n - 1 if j < 0 else j
-            order[i], order[j] = first, last = order[j], order[i]
-            place[first], place[last] = i, j
-            i, j = i + 1, j - 1
+
+class PseudoEuclidean(Plane):
+    """TSPLIB's `ATT`."""
+
+    def __call__(self, a: int, b: int) -> int:
+        return ceil(sqrt(self.square(a, b) / 10.0))
+
+
+class Globe(Plane):
+    """Great circles, in kilometres. A point is a longitude and a latitude, in radians."""
+
+    def __call__(self, a: int, b: int) -> Any:
+        across, up = sin((self.xs[a] - self.xs[b]) / 2), sin((self.ys[a] - self.ys[b]) / 2)
+        half_chord = sqrt(up * up + across * across * cos(self.ys[a]) * cos(self.ys[b]))
+        return 2 * _MEAN_RADIUS * asin(min(1.0, half_chord))
+
+
+class Geographical(Globe):
+    """TSPLIB's `GEO`. Its known optima depend on this very formula, with its short value of pi."""
+
+    def __init__(self, points: Sequence[tuple[float, float]]) -> None:
+        """A point is a longitude and a latitude, each written as degrees.minutes."""
+        super().__init__([(self.radians(x), self.radians(y)) for x, y in points])
+
+    @staticmethod
+    def radians(angle: float) -> float:
+        return _TSPLIB_PI * (int(angle) + 5.0 * (angle - int(angle)) / 3.0) / 180.0
+
+    def __call__(self, a: int, b: int) -> int:
+        across, south, north = cos(self.xs[a] - self.xs[b]), self.ys[a], self.ys[b]
+        cosine = 0.5 * ((1.0 + across) * cos(south - north) - (1.0 - across) * cos(south + north))
+        return int(_TSPLIB_RADIUS * acos(max(-1.0, min(1.0, cosine))) + 1.0)

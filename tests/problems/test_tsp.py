@@ -17,7 +17,7 @@ from PIL import Image
 
 import searchcore
 from problems import tsp
-from problems.tsp import formats, nearby
+from problems.tsp import fast, formats
 from searchcore import InputError, Limits, Source
 from searchcore.cli import main
 from searchcore.testing import assert_sound
@@ -107,7 +107,7 @@ def test_many_cities_need_no_matrix_and_get_their_true_neighbours():
     assert peak < 50e6
     cloud = np.array(points)
     nearest = [np.argsort(np.hypot(*(cloud - cloud[a]).T))[1] for a in range(100)]
-    assert sum(nearest[a] in tour.near[a * nearby.NEAR : (a + 1) * nearby.NEAR] for a in range(100)) >= 99
+    assert sum(nearest[a] in tour.near[a * fast.NEAR : (a + 1) * fast.NEAR] for a in range(100)) >= 99
     result = searchcore.anneal(tour, steps=3_000_000, backend="native")
     assert sorted(result.solution) == list(range(20_000))
     assert result.value < 1.15 * 0.7124 * math.sqrt(20_000 * 1000**2)  # the constant of random tours

@@ -1,20 +1,111 @@
-"""What local search starts from: each city's near neighbours, and a first tour. Neither needs a matrix."""
+"""The puzzle for local search: moves on a whole tour, among near neighbours. It needs no matrix."""
 
 from __future__ import annotations
 
 from array import array
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from problems.tsp.cities import Cities, Globe, Plane, Table
+from problems.tsp.rules import Cities, Globe, Plane, Table
+from searchcore import LocalProblem
 
 NEAR = 8
+
+_FAR = 1000
+"""A move reverses the part of the tour between its edges, so one that spans more cities must be a gain."""
 
 _ALL_PAIRS_UP_TO = 3000
 _CURVES, _WINDOW = 5, 10
 _BITS = 24
 _BLOCK = 1 << 18
 """The distances that are worked out at a time."""
+
+
+class Ring(NamedTuple):
+    """The cities in order, and each city's place in that order."""
+
+    order: list[int]
+    place: list[int]
+
+
+Move = tuple[int, int, int, int, int, int]
+"""`(p, a, c, d, z, q)` cuts the edges p-a and c-d, and joins a to its near neighbour c.
+
+A 2-opt move then joins p-d, and has -1 for z and q. An Or-opt move also cuts z-q, and joins z-d and p-q:
+the segment from a to z goes between c and d.
+"""
+
+
+class Tour(LocalProblem[Ring, Move]):
+    def __init__(self, cities: Cities) -> None:
+        self.cities, self.gap, self.n = cities, cities.gap, len(cities)
+        self.near = neighbours(cities)
+
+    def initial(self, rng: Random) -> Ring:
+        return Ring(*first_tour(self.cities, rng))
+
+    def cost(self, ring: Ring) -> Any:
+        return sum(self.gap(ring.order[i - 1], ring.order[i]) for i in range(self.n))
+
+    def propose(self, ring: Ring, rng: Random) -> Move | None:
+        pair, kind = divmod(rng.randrange(self.n * NEAR * 32), 32)
+        a, c, ahead = pair // NEAR, self.near[pair], (kind & 1) * 2 - 1
+        i, j = ring.place[a], ring.place[c]
+        p, steps = self.at(ring, i - ahead), self.steps(i, j, ahead)
+        if kind & 2:
+            if not 1 < steps < self.n - 1:
+                return None
+            move = p, a, c, self.at(ring, j - ahead), -1, -1
+        else:
+            side, length = (kind & 4) // 2 - 1, kind // 8 + 1
+            if not length < steps + (side > 0) or steps + (side > 0) >= self.n:
+                return None
+            last = i + ahead * (length - 1)
+            move = p, a, c, self.at(ring, j + side * ahead), self.at(ring, last), self.at(ring, last + ahead)
+        return None if _FAR < steps < self.n - _FAR and self.delta(ring, move) >= 0 else move
+
+    def delta(self, ring: Ring, move: Move) -> Any:
+        p, a, c, d, z, q = move
+        change = self.gap(a, c) - self.gap(p, a) - self.gap(c, d)
+        return change + (self.gap(p, d) if z < 0 else self.gap(z, d) + self.gap(p, q) - self.gap(z, q))
+
+    def apply(self, ring: Ring, move: Move) -> None:
+        p, a, c, d, z, q = move
+        if z < 0 or self.follows(ring, p, a) != self.follows(ring, c, d):
+            self.exchange(ring, p, a, d, c)
+            if z >= 0:
+                self.exchange(ring, p, d, q, z)
+        else:
+            self.exchange(ring, p, a, c, d)
+            self.exchange(ring, p, c, q, z)
+            self.exchange(ring, c, z, a, d)
+
+    def solution(self, ring: Ring) -> list[Any]:
+        return self.cities.named(ring.order)
+
+    def at(self, ring: Ring, i: int) -> int:
+        return ring.order[i - self.n * (i >= self.n)]
+
+    def steps(self, i: int, j: int, ahead: int) -> int:
+        """How far place `j` is from place `i`, going one way round."""
+        steps = (j - i) * ahead
+        return steps + self.n * (steps < 0)
+
+    def follows(self, ring: Ring, a: int, b: int) -> bool:
+        return self.at(ring, ring.place[a] + 1) == b
+
+    def exchange(self, ring: Ring, a: int, b: int, c: int, d: int) -> None:
+        """Replace a-b and c-d, which point the same way, by a-c and b-d: reverse the shorter side."""
+        order, place = ring
+        i, j = (place[b], place[c]) if self.follows(ring, a, b) else (place[c], place[b])
+        count = self.steps(i, j, 1) + 1
+        if 2 * count > self.n:
+            i, j, count = j + 1, i - 1, self.n - count
+        for _ in range(count // 2):
+            i, j = 0 if i == self.n else i, self.n - 1 if j < 0 else j
+            order[i], order[j] = first, last = order[j], order[i]
+            place[first], place[last] = i, j
+            i, j = i + 1, j - 1
 
 
 def neighbours(cities: Cities) -> array[int]:
