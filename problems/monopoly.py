@@ -6,14 +6,14 @@ chance after a given number of rolls is a question for an engine, and `problem` 
 
 from __future__ import annotations
 
-import operator
 import random
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import attrs
 
-from searchcore import Backend, InputError, Limits, Option, Problem, Puzzle, Result, Source, Status
+from searchcore import Backend, Limits, Option, Problem, Puzzle, Result, Source, Status
+from searchcore.puzzles import whole_number
 
 __all__ = ["PUZZLE", "landing_probabilities", "problem", "simulate"]
 
@@ -99,8 +99,8 @@ def problem(
 
     Making it takes no search, so `backend` and `limits` have no effect.
     """
-    sides = _whole(sides, "sides", 1, MOST_SIDES)
-    square, rolls = _whole(square, "square", 0, SQUARES - 1), _whole(rolls, "rolls", 0, 10**9)
+    sides = whole_number(sides, "sides", 1, MOST_SIDES)
+    square, rolls = whole_number(square, "square", 0, SQUARES - 1), whole_number(rolls, "rolls", 0, 10**9)
     return Rolls(sides, square, rolls, tuple(tuple(sorted(_rests(at).items())) for at in range(SQUARES)))
 
 
@@ -109,16 +109,12 @@ def landing_probabilities(
 ) -> list[float]:
     """The long-run chance of ending a roll on each of the 40 squares, with two dice of so many sides.
 
-    It runs no engine, so `backend` and `limits` have no effect.
+    It solves the Markov chain whose states are a square and a count of doubles. That takes no engine, so
+    `backend` and `limits` have no effect.
     """
-    return _long_run(problem(sides))
-
-
-def _long_run(game: Rolls) -> list[float]:
-    """Solve the Markov chain whose states are a square and a count of doubles."""
     import numpy as np
 
-    size = 3 * SQUARES
+    game, size = problem(sides), 3 * SQUARES
     flow = -np.eye(size)
     for before in range(size):
         for _, token, chance in game.successors(Token(-1, *divmod(before, 3))):
@@ -131,7 +127,7 @@ def _long_run(game: Rolls) -> list[float]:
 
 def simulate(rolls: int, seed: int | None, sides: int = 6) -> list[float]:
     """The share of so many rolls that end on each square, in one seeded game."""
-    rolls, sides = _whole(rolls, "rolls", 1, 10**12), _whole(sides, "sides", 1, MOST_SIDES)
+    rolls, sides = whole_number(rolls, "rolls", 1, 10**12), whole_number(sides, "sides", 1, MOST_SIDES)
     draw = random.Random(seed).random
     moves = [card_moves(square) for square in range(SQUARES)]
     visits = [0] * SQUARES
@@ -148,12 +144,6 @@ def simulate(rolls: int, seed: int | None, sides: int = 6) -> list[float]:
     return [count / rolls for count in visits]
 
 
-def _whole(number: Any, name: str, least: int, most: int) -> int:
-    if not hasattr(number, "__index__") or not least <= number <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {number!r:.40}")
-    return operator.index(number)
-
-
 def _read(source: Source, sides: int) -> Iterator[Rolls]:
     if not source.is_example:
         raise source.error("monopoly reads no file; choose the dice with --sides")
@@ -161,7 +151,7 @@ def _read(source: Source, sides: int) -> Iterator[Rolls]:
 
 
 def _solve(problem: Rolls) -> Result[Any, Any]:
-    chances = _long_run(problem)
+    chances = landing_probabilities(problem.sides)
     return Result(Status.SOLVED, max(chances), solution=chances, optimal=True, bound=max(chances))
 
 

@@ -6,7 +6,6 @@ On a large one they all start on the board, and min-conflicts moves repair it.
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,7 +13,7 @@ import attrs
 
 import searchcore
 from searchcore import Backend, InputError, Limits, LocalProblem, Option, Problem, Puzzle, Result, Source
-from searchcore.puzzles import count_symmetric
+from searchcore.puzzles import count_symmetric, whole_number
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -218,10 +217,7 @@ def _staircases(n: int) -> tuple[int, ...]:
 
 def problem(n: int = 8, *, local: bool = False) -> Any:
     """The puzzle as a `Problem`, whose actions are columns; or, if `local`, as a `LocalProblem`."""
-    most = LARGEST if local else _LARGEST_BY_ROWS
-    if isinstance(n, bool) or not hasattr(n, "__index__") or not 0 <= n <= most:
-        raise InputError(f"the number of queens must be a whole number from 0 to {most:,}, not {n!r}")
-    n = operator.index(n)
+    n = whole_number(n, "the number of queens", 0, LARGEST if local else _LARGEST_BY_ROWS)
     if local:
         return MinConflicts(n)
     return Queens(n) if n <= _LARGEST_IN_BITS else FormulaQueens(n, _staircases(n))

@@ -11,6 +11,7 @@ from functools import cached_property
 import attrs
 
 from searchcore import Game, InputError, Option, Puzzle, Source
+from searchcore.puzzles import whole_number
 
 __all__ = ["PUZZLE", "TicTacToe", "problem"]
 
@@ -76,10 +77,7 @@ class TicTacToe(Game[Board, Move]):
 
 def problem(m: int = 3, n: int = 3, k: int = 3) -> TicTacToe:
     """The game of k in a row, on m rows and n columns."""
-    for name, size in ("m", m), ("n", n), ("k", k):
-        if isinstance(size, bool) or not hasattr(size, "__index__") or not 1 <= size <= LARGEST:
-            raise InputError(f"{name} must be a whole number from 1 to {LARGEST}, not {size!r}")
-    return TicTacToe(int(m), int(n), int(k))
+    return TicTacToe(*(whole_number(size, name, 1, LARGEST) for name, size in (("m", m), ("n", n), ("k", k))))
 
 
 def _read(source: Source, m: int | None, n: int | None, k: int | None) -> Iterable[TicTacToe | InputError]:

@@ -3,7 +3,7 @@
 from searchcore.puzzles.answers import Settled, count_symmetric, listing
 from searchcore.puzzles.chunks import Chunk
 from searchcore.puzzles.english import english_words
-from searchcore.puzzles.exact import Exact, as_rows
+from searchcore.puzzles.exact import Exact, as_rows, whole_number
 from searchcore.puzzles.pictures import Tile, grid_picture
 
 __all__ = [
@@ -16,4 +16,5 @@ __all__ = [
     "english_words",
     "grid_picture",
     "listing",
+    "whole_number",
 ]

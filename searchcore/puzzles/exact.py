@@ -1,4 +1,4 @@
-"""A caller's rows of numbers: checks, conversion in bulk, and sums without rounding."""
+"""A caller's numbers: checks, conversion in bulk, and sums without rounding."""
 
 from __future__ import annotations
 
@@ -14,6 +14,13 @@ from searchcore.core.errors import InputError
 
 MOST_ROWS = 10_000_000
 _BULK = 2000
+
+
+def whole_number(number: Any, name: str, least: int, most: int) -> int:
+    """A caller's argument as an `int`, or an `InputError` that names it. NumPy's integers will do."""
+    if isinstance(number, bool) or not hasattr(number, "__index__") or not least <= number <= most:
+        raise InputError(f"{name} must be a whole number from {least:,} to {most:,}, not {number!r:.40}")
+    return int(number)
 
 
 def as_rows(rows: Any, what: str, width: int | None = None) -> Any:

@@ -14,7 +14,16 @@ from PIL import Image
 import searchcore
 from problems import queens
 from searchcore import InputError, PatternDatabase, Puzzle, Source, Status
-from searchcore.puzzles import Chunk, Exact, Settled, Tile, as_rows, count_symmetric, grid_picture
+from searchcore.puzzles import (
+    Chunk,
+    Exact,
+    Settled,
+    Tile,
+    as_rows,
+    count_symmetric,
+    grid_picture,
+    whole_number,
+)
 from searchcore.puzzles.job import Job
 from tests.compatibility.abstractions import Ring
 
@@ -88,3 +97,10 @@ def test_a_remembered_table_is_made_once():
     first = PatternDatabase.remembered(Ring, 6, store=False)
     assert first is PatternDatabase.remembered(Ring, 6, store=False)
     assert len(PatternDatabase.remembered(Ring, 6, store=False, drop_bits=1).table) == 3
+
+
+@pytest.mark.parametrize("wrong", [0, 1001, 2.0, True, "2", None])
+def test_a_whole_number_within_its_limits(wrong):
+    assert [repr(whole_number(right, "n", 1, 1000)) for right in (1, np.int16(1000))] == ["1", "1000"]
+    with pytest.raises(InputError, match=f"^n must be a whole number from 1 to 1,000, not {wrong!r}$"):
+        whole_number(wrong, "n", 1, 1000)
