@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import attrs
+
 from problems.connect_four.fast import FastConnectFour
 from problems.connect_four.rules import CELLS, HEIGHT, WIDTH, win_score
 from searchcore import InputError, Source
@@ -17,27 +19,31 @@ _COLUMNS = {"moves": ["position", "columns", "sequence", "game"], "score": ["val
 _BEST = win_score(7)
 
 
-def read_positions(source: Source) -> Iterator[tuple[tuple[int, ...], int | None] | InputError]:
-    """`(moves, score or None)` for each line, or the error of a line that is malformed."""
+@attrs.frozen
+class Position(FastConnectFour):
+    """`claimed` is the score that a file gives beside the moves."""
 
-    def position(cells: Sequence[str]) -> tuple[tuple[int, ...], int | None]:
-        moves, *rest = cells
-        if len(rest := [cell for cell in rest if cell]) > 1:
-            found = " ".join(cells)
-            raise InputError(f"expected the columns with no spaces, and perhaps a score; found {found!r:.60}")
-        if not moves:
-            raise InputError(f"the moves are missing; write {EMPTY} for the empty board")
-        if re.fullmatch(r"\d[.,]\d+e\+?\d+", moves, re.IGNORECASE):
-            raise InputError(
-                f"{moves!r:.40} is a rounded number; have the spreadsheet keep the moves as text"
-            )
-        return checked_moves(moves), source.integer(rest[0], least=-_BEST, most=_BEST) if rest else None
+    claimed: int | None = attrs.field(default=None, eq=False, repr=False)
 
+
+def read_positions(source: Source) -> Iterator[Position | InputError]:
+    """The position on each line, or the error of a line that is malformed."""
     source.longest_line = 100_000
-    has_header = source.has_table(_COLUMNS, optional=["score"])
-    return source.parse_each(
-        source.table(_COLUMNS, optional=["score"]) if has_header else source.rows(), position
-    )
+    rows = source.table(_COLUMNS, ["score"]) if source.has_table(_COLUMNS, ["score"]) else source.rows()
+    return source.parse_each(rows, lambda cells: _position(source, cells))
+
+
+def _position(source: Source, cells: Sequence[str]) -> Position:
+    moves, scores = cells[0], [cell for cell in cells[1:] if cell]
+    if len(scores) > 1:
+        found = " ".join(cells)
+        raise InputError(f"expected the columns with no spaces, and perhaps a score; found {found!r:.60}")
+    if not moves:
+        raise InputError(f"the moves are missing; write {EMPTY} for the empty board")
+    if re.fullmatch(r"\d[.,]\d+e\+?\d+", moves, re.IGNORECASE):
+        raise InputError(f"{moves!r:.40} is a rounded number; have the spreadsheet keep the moves as text")
+    played = checked_moves(moves)
+    return Position(played, source.integer(scores[0], least=-_BEST, most=_BEST) if scores else None)
 
 
 def checked_moves(moves: str | Iterable[Any]) -> tuple[int, ...]:

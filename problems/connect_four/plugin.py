@@ -2,23 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
-import attrs
-
 import searchcore
-from problems.connect_four.fast import FastConnectFour
-from problems.connect_four.formats import EMPTY, checked_moves, read_positions
+from problems.connect_four.formats import EMPTY, Position, checked_moves, read_positions
 from problems.connect_four.rules import ConnectFour
-from searchcore import Backend, InputError, Limits, Option, Puzzle, Source
-
-
-@attrs.frozen
-class Position(FastConnectFour):
-    """`claimed` is the score that a file gives beside the moves."""
-
-    claimed: int | None = attrs.field(default=None, eq=False, repr=False)
+from searchcore import Backend, Limits, Option, Puzzle
 
 
 def solve(moves: str | Iterable[int], *, backend: Backend = "auto", limits: Limits | None = None) -> int:
@@ -43,10 +33,6 @@ def _for_the_mover(game: ConnectFour, value: Any) -> Any:
     return -value if value and len(game.moves) % 2 else value
 
 
-def _read(source: Source) -> Iterator[Position | InputError]:
-    return (each if isinstance(each, InputError) else Position(*each) for each in read_positions(source))
-
-
 def _answer(game: Position, result: Any) -> tuple[Any, Any, Any]:
     value = _for_the_mover(game, result.value)
     return value, "".join(map(str, result.actions)), value if result.optimal else None
@@ -68,7 +54,7 @@ def _show(game: Position, result: Any) -> str:
 
 PUZZLE = Puzzle(
     "connect_four",
-    _read,
+    read_positions,
     "52753311433677442422121 8",
     opening=EMPTY,
     summary="Play Connect Four, or find the exact score of a position",

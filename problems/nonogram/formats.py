@@ -65,9 +65,8 @@ def _puzzle(source: Source, lines: list[Line]) -> Clues:
     rows, columns = (_clues(source, keys, key) for key in _SIZES)
     if sum(map(sum, rows)) != sum(map(sum, columns)):
         for key, clues in zip(_SIZES, (rows, columns), strict=True):
-            if (
-                not keys[key][len(clues)][1] and not clues[-1]
-            ):  # the gap before a key, where a clue is missing
+            # The gap before the next key was taken for an empty clue, where a clue is missing.
+            if not keys[key][len(clues)][1] and not clues[-1]:
                 raise _miscounted(keys, key, len(clues))
     return rows, columns
 

@@ -5,20 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import searchcore
 from problems.nonogram.formats import checked, read_clues
 from problems.nonogram.rules import Clue, Nonogram, contradiction
-from searchcore import (
-    Backend,
-    InputError,
-    Limits,
-    Option,
-    Puzzle,
-    Result,
-    Source,
-    Status,
-    backtrack,
-    count_solutions,
-)
+from searchcore import Backend, InputError, Limits, Option, Puzzle, Result, Source, Status
 from searchcore.puzzles import Tile, grid_picture
 
 Clues = Iterable[Iterable[int]]
@@ -82,8 +72,8 @@ def _search(
     if reason := contradiction(rows, columns):
         return Result(Status.UNSOLVABLE, reason=reason)
     if count:
-        return count_solutions(remainder(rows, columns), count, backend=backend, limits=limits)
-    return backtrack(remainder(rows, columns), backend=backend, limits=limits)
+        return searchcore.count_solutions(remainder(rows, columns), count, backend=backend, limits=limits)
+    return searchcore.backtrack(remainder(rows, columns), backend=backend, limits=limits)
 
 
 def _solve(problem: Nonogram, backend: Backend, limits: Limits | None, count: int | None) -> Result[Any, Any]:
