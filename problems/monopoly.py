@@ -172,7 +172,6 @@ PUZZLE = Puzzle(
     summary="the long-run chance of ending a roll on each square, from a linear system and no search",
     options=[Option("sides", "the sides of each die", type=int, default=6)],
     engine=("dp", {"objective": "sum"}),
-    engines=["dp"],
     solve=_solve,
     show=_show,
 )

@@ -239,7 +239,6 @@ PUZZLE = Puzzle(
     summary="who wins each deal of five-card poker (no search), and how many hands there are of each kind",
     options=[Option("count", "count all five-card hands by category", type=bool)],
     engine=("dp", {"objective": "sum"}),
-    engines=["dp"],
     answer=_answer,
     show=_show,
 )

@@ -11,8 +11,7 @@ from functools import cache
 from itertools import islice, pairwise
 from typing import Any
 
-from problems.crossword import rules
-from problems.crossword.rules import BLOCK, EMPTY, CrosswordError, Pattern, numbers_of, slots_of
+from problems.crossword.rules import BLOCK, EMPTY, CrosswordError, Pattern, letters_of, numbers_of, slots_of
 from searchcore import InputError, Source
 from searchcore.puzzles import Tile, english_words, grid_picture
 
@@ -219,7 +218,7 @@ def _with_work_so_far(pattern: Pattern, answers: Pattern) -> Pattern:
         )
         for rows in zip(pattern, answers, strict=True)
     ]
-    return merged if any(EMPTY in rules.letters_of(merged, slot) for slot in slots_of(merged)) else pattern
+    return merged if any(EMPTY in letters_of(merged, slot) for slot in slots_of(merged)) else pattern
 
 
 def _from_puz(data: bytes) -> Pattern:

@@ -72,7 +72,6 @@ PUZZLE = Puzzle(
         Option("ipuz", "write the fill as an ipuz file", metavar="OUT", write=_ipuz),
     ],
     engine="backtrack",
-    engines=["backtrack"],
     unsolvable=lambda fill: fill.obstacle,
     show=lambda fill, result: "\n".join(result.solution or [f"{result.value} fills"]),
     png=lambda fill, result: picture(fill.pattern, result.solution or fill.pattern),

@@ -89,7 +89,6 @@ PUZZLE = Puzzle(
     _EXAMPLE,
     summary="the heaviest set of intervals that do not overlap",
     engine=("dp", {"objective": "max"}),
-    engines=["dp"],
     answer=_answer,
     show=_show,
 )

@@ -154,7 +154,6 @@ PUZZLE = Puzzle(
         Option("size", "the grid's size, where the file leaves it in doubt", type=int, choices=list(BOXES)),
     ],
     engine=_engine,
-    engines=["backtrack"],
     unsolvable=lambda problem, count=None: None if count else clash(_givens(problem)),
     answer=_answer,
     show=_show,

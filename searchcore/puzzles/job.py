@@ -51,7 +51,7 @@ class Job:
             source.is_example = True
         if puzzle.read is None:
             raise InputError(f"{puzzle.name} reads no files; give it a reader with searchcore.Puzzle")
-        empty, asks = True, self.engine and "engine" in (_keywords(puzzle.read, 1) or ())
+        empty, asks = True, self.engine and "engine" in _named(puzzle.read)
         try:
             found = self.call(puzzle.read, source, **({"engine": self.engine} if asks else {}))
             for item in [found] if catalog.is_problem(found) else found:
