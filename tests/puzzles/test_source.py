@@ -108,6 +108,7 @@ def test_a_failed_formula_is_a_cell_and_no_comment(cell, gap):
     assert table(text(["name", "weight", "value"], [cell, "1", "2"])) == [("1", "2")]
     assert table(f"weight\n  {cell}\n3", optional=["value"]) == [(cell, ""), ("3", "")]
     assert rows(text([cell, "2"], "34")) == [[cell, "2"], ["3", "4"]]
+    assert next(Source.from_text(text([cell, cell], "34")).number_rows())[0] == 1
     for words in text(["word", "score"], "a1", [cell, "2"]), f"cat\ndog\n{cell}\nemu":
         with pytest.raises(InputError, match="line 3: expected a word"):
             list(Source.from_text(words).words())

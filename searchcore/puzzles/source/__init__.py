@@ -153,7 +153,8 @@ class Source:
         rows = self._limited(self.rows(decimals=True))
         for line, row in itertools.islice(rows, 20):
             numeric = [cell.lstrip("+-.\u2212")[:1].isdecimal() for cell in row]
-            if numeric[0] or (len(row) > 2 and all(numeric[1:])):  # a slip in the first cell makes no title
+            has_slip = cells.ERROR_VALUE.match(row[0]) or (len(row) > 2 and all(numeric[1:]))
+            if numeric[0] or has_slip:  # a slip in the first cell makes no title
                 return itertools.chain([(line, row)], rows)
         return rows
 
