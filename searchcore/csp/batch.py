@@ -68,11 +68,7 @@ def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Li
     begin(csp, backend, limits, None)
     if not hasattr(at_most, "__index__") or at_most < 1:
         raise InputError(f"at_most must be a whole number, 1 or more; got {at_most!r}")
-    model = csp._model
-    if "sizes" not in model.lowered:
-        listed = [len(pool.values) for pool in model.pools]
-        model.lowered["sizes"] = np.array(listed, np.int64), min(listed, default=0)
-    sizes, smallest = model.lowered["sizes"]
+    sizes, smallest = csp._model.once("sizes", lambda: _sizes(csp))
     try:
         table = np.asarray(rows)
     except ValueError:
@@ -88,6 +84,14 @@ def solve_rows(csp: CSP, rows: ArrayLike, at_most: int, backend: str, limits: Li
     return _RUNNER(
         csp, backend, limits, None, table.astype(np.int32, order="C"), min(operator.index(at_most), 1 << 62)
     )
+
+
+def _sizes(csp: CSP) -> tuple[NDArray[Any], int]:
+    """How many values each variable has, and the least of those."""
+    import numpy as np
+
+    sizes = [len(pool.values) for pool in csp._model.pools]
+    return np.array(sizes, np.int64), min(sizes, default=0)
 
 
 def _is_within(table: NDArray[Any], most: int) -> bool:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
-from itertools import islice, repeat
-from operator import length_hint
+from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 from searchcore.core.errors import InputError
 from searchcore.csp.branching import HEADER
-from searchcore.csp.constraints import Constraint, Domain, exact
+from searchcore.csp.constraints import Constraint, Domain, common_denominator, exact
+from searchcore.csp.looks import Look, watched
 from searchcore.csp.model import Model, Settings
 from searchcore.csp.pools import LARGEST, MOST_VALUES, Pool
 from searchcore.csp.propagation import PROPAGATOR_RECORD, RATES, REACTS
@@ -24,7 +23,7 @@ T = TypeVar("T")
 
 MOST_WORTH_BITS = 1 << 16
 """A longer range gets a bit set only for a constraint that cannot work without."""
-_SCAN, _CHUNK = 48, 4096
+_SCAN = 48
 
 
 class Posted(NamedTuple):
@@ -37,13 +36,6 @@ class Posted(NamedTuple):
     """The variable whose weight counts its failures, if not those of its constraint."""
 
 
-class Numbers(NamedTuple):
-    """A variable that equals a declared one's value times `scale`."""
-
-    x: int
-    scale: int
-
-
 class Builder:
     """A variable is named by its record in the store, and `pools` has its values. `look` heeds the limits."""
 
@@ -51,13 +43,11 @@ class Builder:
     scope: list[int]
     """The model's constraint that is being posted, and its variables."""
 
-    def __init__(
-        self, model: Model, settings: Settings, narrowed: Mapping[int, Domain], look: Callable[[int], None]
-    ) -> None:
+    def __init__(self, model: Model, settings: Settings, narrowed: Mapping[int, Domain], look: Look) -> None:
         self.model, self.settings, self.look = model, settings, look
         self.size = HEADER + RECORD * len(model.pools)
         self.pools = dict(zip(range(HEADER, self.size, RECORD), model.pools, strict=True))
-        self.narrowed = {HEADER + RECORD * v: domain for v, domain in narrowed.items()}
+        self.narrowed = {HEADER + RECORD * v: domain for v, domain in self.watched(narrowed.items())}
         self.may_tabulate = True
         self.ran_user_code = False
         """If so, what is built serves one search only: that code's answers might change."""
@@ -67,6 +57,8 @@ class Builder:
         self.orders: list[tuple[int, int, int, int]] = []
         self.viewed: dict[int, int] = {}
         """The declared variable behind each that `numbers` has made."""
+        self.scales: dict[int, int] = {}
+        """For each that `numbers` has given, the factor that made its values whole, if one was needed."""
         self.tasks: list[int] = []
         self.contents: list[tuple[int, Iterable[int]]] = []
         self.room = self.scratch = self.scan = 0
@@ -81,7 +73,7 @@ class Builder:
         return HEADER + RECORD * self.model.numbers[name]
 
     def variables(self, names: Iterable[Hashable]) -> list[int]:
-        return self.scope if names is self.source.variables else list(map(self.variable, names))
+        return self.scope if names is self.source.variables else list(map(self.variable, self.watched(names)))
 
     def begin(self, source: Constraint, scope: Iterable[int]) -> None:
         self.source, self.scope = source, [HEADER + RECORD * v for v in scope]
@@ -94,14 +86,7 @@ class Builder:
         return made
 
     def watched(self, items: Iterable[T]) -> Iterable[T]:
-        """The same items, with a look at the limits after every few thousand."""
-
-        def in_chunks(waiting: Iterator[T]) -> Iterator[T]:
-            while chunk := list(islice(waiting, _CHUNK)):
-                yield from chunk
-                self.look(0)
-
-        return items if length_hint(items, _CHUNK) < _CHUNK else in_chunks(iter(items))
+        return watched(items, self.look)
 
     # Posting
 
@@ -123,7 +108,7 @@ class Builder:
     def post(
         self,
         propagator: Propagator,
-        watched: Sequence[int],
+        variables: Sequence[int],
         events: int | Iterable[int],
         tallies: int | None = None,
     ) -> None:
@@ -132,10 +117,10 @@ class Builder:
         self.posted.append(Posted(record, propagator, self.gate, self.source, self.scope, tallies))
         flags = REACTS * (propagator.react is not None) | RATES * (propagator.rate is not None)
         each = repeat(events) if isinstance(events, int) else events
-        for place, (x, wanted) in enumerate(zip(self.watched(watched), each, strict=False)):
+        for place, (x, wanted) in enumerate(zip(self.watched(variables), each, strict=False)):
             watches.setdefault(x, []).extend((wanted | flags, record, place))
         if self.gate != OPEN:
-            self.gated += watched
+            self.gated += variables
 
     @contextmanager
     def behind(self, gate: int) -> Iterator[list[int]]:
@@ -177,7 +162,7 @@ class Builder:
         return x
 
     def prefer_holes(self, variables: Iterable[int]) -> None:
-        self.holed.update(x for x in variables if len(self.pools[x].span) <= MOST_WORTH_BITS)
+        self.holed.update(x for x in self.watched(variables) if len(self.pools[x].span) <= MOST_WORTH_BITS)
 
     def prefer_small_changes(self, variables: Iterable[int]) -> None:
         """For a propagator whose work grows with the size of these variables' domains."""
@@ -185,7 +170,7 @@ class Builder:
             self.scan = _SCAN
 
     def need_holes(self, variables: Iterable[int]) -> None:
-        for x in variables:
+        for x in self.watched(variables):
             if (size := len(self.pools[x].span)) > MOST_VALUES:
                 raise InputError(
                     f"{type(self.source).__name__} takes variables of at most {MOST_VALUES:,} values, "
@@ -195,44 +180,50 @@ class Builder:
 
     def values_by_code(self, variables: Iterable[int]) -> tuple[Sequence[Any] | None, ...] | None:
         """The argument of `twins.holds_at`."""
-        values = tuple(None if self.pools[x].own_range else self.pools[x].values for x in variables)
+        values = tuple(
+            None if self.pools[x].own_range else self.pools[x].values for x in self.watched(variables)
+        )
         return values if any(values) else None
 
-    def numbers(self, x: int) -> Numbers | None:
+    def numbers(self, x: int) -> int | None:
         """A variable for doing arithmetic on this one; None if its values are too large for that."""
-        return Numbers(x, 1) if self.pools[x].own_range else self.once(x, self._numbers, x)
+        return x if self.pools[x].own_range else self.once(x, self._numbers, x)
 
     def whole(self, x: int) -> int:
         """The same, for a constraint that takes only whole numbers."""
         try:
-            numbers = self.numbers(x)
+            y = self.numbers(x)
         except InputError:
-            numbers = None
-        if numbers is None or numbers.scale != 1:
+            y = None
+        if y is None or y in self.scales:
             name = list(self.model.numbers)[(x - HEADER) // RECORD]
             kind = type(self.source).__name__
             raise InputError(f"{kind} needs whole numbers within 2**60 of 0, which {name!r} does not have")
-        return numbers.x
+        return y
 
-    def _numbers(self, x: int) -> Numbers | None:
-        values = self.pools[x].values
-        scale, whole = (1, values) if isinstance(values, range) else self.once(self.pools[x], _scaled, values)
-        ends = (whole[0], whole[-1]) if isinstance(whole, range) else whole
-        if max(map(abs, ends)) > LARGEST:
+    def _numbers(self, x: int) -> int | None:
+        pool = self.pools[x]
+        is_range = isinstance(pool.values, range)
+        scale, whole = (1, pool.values) if is_range else self.once(pool, _scaled, pool.values, self.look)
+        ends = (whole[0], whole[-1]) if is_range else whole
+        low, high = min(ends), max(ends)
+        if max(-low, high) > LARGEST:
             return None
-        if len(whole) <= 2 and list(whole) == list(self.pools[x].span):
-            return Numbers(x, scale)
-        y = self.new_variable(min(ends), max(ends))
-        self.viewed[y] = x
-        with self.behind(OPEN):
-            if isinstance(whole, range) and len(whole) > 1:
-                self.propagators("sums").post_terms(self, {y: 1, x: -whole.step}, whole[0], whole[0])
-            else:
-                self.propagators("lookup").post_table(self, x, 0, whole, y)
-        return Numbers(y, scale)
+        y = x
+        if len(whole) > 2 or list(whole) != list(pool.span):
+            y = self.new_variable(low, high)
+            self.viewed[y] = x
+            with self.behind(OPEN):
+                if isinstance(whole, range) and len(whole) > 1:
+                    self.propagators("sums").post_terms(self, {y: 1, x: -whole.step}, whole[0], whole[0])
+                else:
+                    self.propagators("lookup").post_table(self, x, 0, whole, y)
+        if scale != 1:
+            self.scales[y] = scale
+        return y
 
 
-def _scaled(values: Sequence[Any]) -> tuple[int, list[int]]:
-    ratios = list(map(exact, values))
-    scale = math.lcm(*(ratio.denominator for ratio in ratios))
-    return scale, [int(ratio * scale) for ratio in ratios]
+def _scaled(values: Sequence[Any], look: Look) -> tuple[int, Sequence[int]]:
+    ratios = list(map(exact, watched(values, look)))
+    scale = common_denominator(watched(ratios, look))
+    return scale, [int(ratio * scale) for ratio in watched(ratios, look)]

@@ -48,9 +48,9 @@ class Constraint(ABC):
 
     def __init__(self, variables: Iterable[Hashable]) -> None:
         self.variables = tuple(in_order(variables))
-        for name, times in Counter(self.variables).items():
-            if times > 1:
-                raise InputError(f"{type(self).__name__} names the variable {name!r} more than once")
+        if len(distinct(type(self).__name__, self.variables)) < len(self.variables):
+            name = next(name for name, times in Counter(self.variables).items() if times > 1)
+            raise InputError(f"{type(self).__name__} names the variable {name!r} more than once")
 
     @abstractmethod
     def holds(self, *values: Any) -> bool:
@@ -72,7 +72,7 @@ class Constraint(ABC):
         """
         unfixed = sum(len(domain) > 1 for domain in domains)
         most = _MOST_PAIRS if unfixed == 2 else _MOST_COMBINATIONS
-        if unfixed > 1 and math.prod(map(len, domains)) > most:
+        if unfixed > 1 and capped_product(map(len, domains), most) > most:
             return domains
         return [supported(self, domains, place) for place in range(len(domains))]
 
@@ -112,6 +112,24 @@ def supported(constraint: Constraint, domains: Sequence[Domain], place: int) -> 
     """The values at `place` that some combination of the other variables' values allows."""
     before, after, holds = domains[:place], domains[place + 1 :], constraint.holds
     return {v for v in domains[place] if any(holds(*row) for row in product(*before, (v,), *after))}
+
+
+def capped_product(sizes: Iterable[int], most: int) -> int:
+    """The product, or `most + 1` if it is more. A true product of very many sizes takes quadratic time."""
+    combinations = 1
+    for size in sizes:
+        combinations *= size
+        if combinations > most:
+            combinations = most + 1
+    return combinations
+
+
+def distinct(kind: str, items: Iterable[Any]) -> tuple[Any, ...]:
+    """Each item once, in order. `kind` names the constraint, for the error if one cannot be hashed."""
+    try:
+        return tuple(dict.fromkeys(items))
+    except TypeError as error:
+        raise InputError(f"{kind} needs hashable names and values: {error}") from None
 
 
 def in_order(items: Iterable[Any]) -> Iterable[Any]:
@@ -313,6 +331,10 @@ class Linear(Constraint):
         self.relation = checked_relation(relation)
         self.total = exact(total)
 
+    @property
+    def _terms(self) -> dict[Hashable, Any]:
+        return dict(zip(self.variables, self.weights, strict=True))
+
     def value(self, values: Iterable[Any]) -> Any:
         """The weighted sum."""
         return sum(map(operator.mul, self.weights, map(exact, values)))
@@ -336,6 +358,10 @@ class Linear(Constraint):
                 rest = room_above + low if "<" in self.relation else room_below + high
                 kept.append({v for v, t in term.items() if fits(t, rest)})
         return kept
+
+
+def common_denominator(numbers: Iterable[Any]) -> int:
+    return math.lcm(*{number.denominator for number in numbers})
 
 
 def exact(number: Any) -> Any:

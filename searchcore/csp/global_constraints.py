@@ -8,7 +8,7 @@ from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from searchcore.core.errors import InputError
-from searchcore.csp.constraints import RELATIONS, Constraint, checked_relation, exact, in_order
+from searchcore.csp.constraints import RELATIONS, Constraint, checked_relation, distinct, exact, in_order
 from searchcore.csp.pools import LARGEST
 
 
@@ -34,8 +34,8 @@ class Element(Constraint):
         listed = items.tolist() if hasattr(items, "tolist") else items
         self.items = dict(listed) if isinstance(listed, Mapping) else dict(enumerate(listed))
         self.index, self.result, self.named = index, result, bool(named)
-        super().__init__(_distinct("Element", [index, result, *(self.items.values() if named else ())]))
-        _distinct("Element", self.items.values())
+        super().__init__(distinct("Element", [index, result, *(self.items.values() if named else ())]))
+        distinct("Element", self.items.values())
 
     def holds(self, *values: Any) -> bool:
         known = dict(zip(self.variables, values, strict=True))
@@ -59,8 +59,8 @@ class Count(Constraint):
         super().__init__(variables)
         self.counted, self.value, self.named = self.variables, value, bool(named)
         self.relation, self.total = checked_relation(relation), total if named else exact(total)
-        self.variables = _distinct("Count", [*self.counted, *[total] * self.named])
-        _distinct("Count", [value])
+        self.variables = distinct("Count", [*self.counted, *[total] * self.named])
+        distinct("Count", [value])
 
     def holds(self, *values: Any) -> bool:
         total = values[self.variables.index(self.total)] if self.named else self.total
@@ -87,10 +87,10 @@ class Regular(Constraint):
         if not isinstance(accepting, Iterable):
             raise InputError(f"accepting must be a collection of states, not {accepting!r}")
         self.transitions, self.start = _nested(transitions), start
-        self.accepting = frozenset(_distinct("Regular", accepting))
+        self.accepting = frozenset(distinct("Regular", accepting))
         targets = chain.from_iterable(map(dict.values, self.transitions.values()))
         for role, states in ("start", [start]), ("accepting", in_order(self.accepting)), ("next", targets):
-            for state in _distinct("Regular", states):
+            for state in distinct("Regular", states):
                 if state not in self.transitions:
                     raise InputError(
                         f"the automaton's {role} state {state!r} is missing from its transitions; "
@@ -111,7 +111,7 @@ def _nested(transitions: Mapping[Any, Any]) -> dict[Any, dict[Any, Any]]:
         if all(issubclass(kind, Mapping) for kind in set(map(type, transitions.values()))):
             return {state: dict(steps) for state, steps in transitions.items()}
         if all(isinstance(key, tuple) and len(key) == 2 for key in transitions):
-            states = _distinct("Regular", [*(state for state, _ in transitions), *transitions.values()])
+            states = distinct("Regular", [*(state for state, _ in transitions), *transitions.values()])
             nested: dict[Any, dict[Any, Any]] = {state: {} for state in states}
             for (state, value), target in transitions.items():
                 nested[state][value] = target
@@ -146,10 +146,8 @@ class Cumulative(Constraint):
         capacity: int,
     ) -> None:
         super().__init__(starts)
-        self.durations, self.demands = (
-            _amounts(self, "duration", durations),
-            _amounts(self, "demand", demands),
-        )
+        self.durations = _amounts(self, "duration", durations)
+        self.demands = _amounts(self, "demand", demands)
         self.capacity = _amount("the capacity of Cumulative", capacity)
 
     def holds(self, *values: Any) -> bool:
@@ -168,21 +166,14 @@ class Implies(Constraint):
         if not isinstance(constraint, Constraint) or not hasattr(constraint, "variables"):
             raise InputError(f"Implies takes a variable, a value and a Constraint; got {constraint!r:.80}")
         self.variable, self.value, self.constraint = variable, value, constraint
-        super().__init__(_distinct("Implies", [*constraint.variables, variable]))
-        _distinct("Implies", [value])
+        super().__init__(distinct("Implies", [*constraint.variables, variable]))
+        distinct("Implies", [value])
 
     def holds(self, *values: Any) -> bool:
         inner = values[: len(self.constraint.variables)]
         return values[self.variables.index(self.variable)] != self.value or bool(
             self.constraint.holds(*inner)
         )
-
-
-def _distinct(kind: str, items: Iterable[Any]) -> tuple[Any, ...]:
-    try:
-        return tuple(dict.fromkeys(items))
-    except TypeError as error:
-        raise InputError(f"{kind} needs hashable names and values: {error}") from None
 
 
 def _amounts(constraint: Constraint, what: str, given: Iterable[int] | Mapping[Any, int]) -> tuple[int, ...]:

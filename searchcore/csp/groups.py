@@ -8,6 +8,8 @@ from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
+from searchcore.csp.looks import Look, watched
+
 MOST_GROUPS = 24
 """The rest are called in Python. The compiler tells apart only so many functions in one tuple."""
 
@@ -25,10 +27,10 @@ def grouped(propagators: Iterable[Any]) -> list[list[Any]]:
 class Group:
     """`intrinsics.run_member` makes one of the constraints from this, in compiled code."""
 
-    def __init__(self, members: Sequence[Any]) -> None:
+    def __init__(self, members: Sequence[Any], look: Look) -> None:
         first = members[0]
         self.kind, self.rule, self.values = type(first), type(first.constraint), first.values
-        self.fields = Fields([_attributes(member.constraint) for member in members])
+        self.fields = Fields([_attributes(member.constraint) for member in watched(members, look)], look)
 
     def __call__(self) -> None:
         """Only a tuple of callables is one whose items the compiler keeps apart."""
@@ -37,16 +39,16 @@ class Group:
 class Fields:
     """The named values of each member: one object for all, or a column, or closures of one function."""
 
-    def __init__(self, rows: Sequence[dict[str, Any]]) -> None:
+    def __init__(self, rows: Sequence[dict[str, Any]], look: Look) -> None:
         self.shared: dict[str, Any] = {}
         self.columns: dict[str, list[Any]] = {}
         self.closures: dict[str, tuple[FunctionType, Fields]] = {}
         for name, first in rows[0].items():
-            column = [row[name] for row in rows]
+            column = [row[name] for row in watched(rows, look)]
             if type(first) not in (int, float, bool) and all(item is first for item in column):
                 self.shared[name] = first
             elif type(first) is FunctionType:
-                self.closures[name] = first, Fields(list(map(_held_by, column)))
+                self.closures[name] = first, Fields(list(map(_held_by, watched(column, look))), look)
             else:
                 self.columns[name] = column
 

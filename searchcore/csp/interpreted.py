@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from searchcore.csp.bit_sets import zeros
 from searchcore.csp.branching import LABELS, Merit
 from searchcore.csp.constraints import Domain
+from searchcore.csp.looks import Look, watched
 from searchcore.csp.network import Network
 from searchcore.csp.propagation import Propagation
 from searchcore.csp.store import Store
@@ -26,11 +27,11 @@ class InterpretedStore(Store):
     may_equal = False
     """An objective that `Hosted` propagates must beat `best`, or else may equal it."""
 
-    def __init__(self, network: Network, narrowed: Mapping[int, Domain], look: Callable[[], None]) -> None:
+    def __init__(self, network: Network, narrowed: Mapping[int, Domain], look: Look) -> None:
         cells = network.cells[:]
         super().__init__(cells, memoryview(cells).cast("B").cast("Q"), zeros("q", cells[ROOM] + 2048))
         self.network, self.look, self._unlooked = network, look, 0
-        for v, domain in narrowed.items():
+        for v, domain in watched(narrowed.items(), look):
             network.give(self, network.declared[v], domain)
 
     def spend(self, work: int) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
-from searchcore.core.errors import InputError
+from searchcore.core.errors import InputError, ProblemError
 from searchcore.csp.constraints import Constraint, Domain, Linear, in_order
 from searchcore.csp.pools import LARGEST, MOST_VALUES, Pool, Scores
 
@@ -16,7 +16,9 @@ INFERENCES = ("none", "forward", "arc")
 VARIABLE_ORDERS = ("input", "mrv", "mrv_degree", "dom_wdeg")
 VALUE_ORDERS = ("input", "least_constraining", "promise", "score", "split")
 
-Domains = list[Domain]
+T = TypeVar("T")
+
+_WORTH_SHARING = 1000
 
 
 def _one_of(choices: Sequence[str]) -> Callable[[object, attrs.Attribute[Any], Any], None]:
@@ -50,7 +52,13 @@ class Choices(NamedTuple):
 
 
 def final_state(values: Sequence[Any]) -> Choices:
-    return Choices(tuple(map(frozenset, zip(values))), (1 << len(values)) - 1)
+    domains: Iterable[Domain] = map(frozenset, zip(values))
+    if len(values) > _WORTH_SHARING:  # by identity, since True and 1 are equal
+        sets = {
+            key: frozenset([value]) for key, value in dict(zip(map(id, values), values, strict=True)).items()
+        }
+        domains = map(sets.__getitem__, map(id, values))
+    return Choices(tuple(domains), (1 << len(values)) - 1)
 
 
 def number(value: Any) -> Any:
@@ -89,6 +97,18 @@ class Model:
         twin.constraints, twin.scopes = list(self.constraints), list(self.scopes)
         twin.watchers, twin._pools = list(map(list, self.watchers)), dict(self._pools)
         return twin
+
+    def once(self, name: Hashable, make: Callable[[], T]) -> T:
+        """What was made under this name for an earlier search, or else `make()`."""
+        if name not in self.lowered:
+            self.lowered[name] = make()
+        made: T = self.lowered[name]
+        return made
+
+    def need_objective(self) -> Linear:
+        if self.objective is None:
+            raise ProblemError("this CSP has nothing to optimise: call its set_objective first")
+        return self.objective
 
     def number(self, name: Hashable) -> int:
         try:

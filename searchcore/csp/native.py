@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from searchcore.compiler.link.calling import Callback
@@ -11,6 +10,7 @@ from searchcore.core.errors import NotCompilable
 from searchcore.csp import twins
 from searchcore.csp.branching import Merit
 from searchcore.csp.groups import Group
+from searchcore.csp.looks import Look
 from searchcore.csp.packing import packed
 from searchcore.csp.propagation import NUMBER, Propagation
 from searchcore.csp.store import WORK, Store
@@ -32,7 +32,7 @@ call_back = deferred("searchcore.compiler.primitives", "call_back")
 class Compiled:
     """Calling it is `solve(walk)`, natively. A user's code that does not compile is called back in Python."""
 
-    def __init__(self, walk: Any, run: Run, look: Callable[[], None]) -> None:
+    def __init__(self, walk: Any, run: Run, look: Look) -> None:
         self._walk, self._run, self._look, self._host = walk, run, look, Callback(self._run_in_python)
         self._packed = packed(walk.store.network, True, look)
 

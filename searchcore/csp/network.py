@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from itertools import chain
+from operator import or_
 from typing import Any
 
 from searchcore.csp import branching as b
@@ -14,9 +16,10 @@ from searchcore.csp import walk as w
 from searchcore.csp.bit_sets import bit_set, full, words_for, zeros
 from searchcore.csp.builder import MOST_WORTH_BITS, Builder
 from searchcore.csp.constraints import Constraint, Domain
+from searchcore.csp.looks import Look, watched
 from searchcore.csp.model import INFERENCES, VALUE_ORDERS, VARIABLE_ORDERS, Model, Settings
 from searchcore.csp.objective import Objective, post_objective
-from searchcore.csp.pools import MOST_VALUES, Pool, Span, domain_of
+from searchcore.csp.pools import MOST_VALUES, Pool, Span, domain_of, ends_of
 
 _ONE_BLOCK = 256
 _KEPT = 16
@@ -27,18 +30,17 @@ def network_of(
     settings: Settings,
     narrowed: Mapping[int, Domain],
     sense: int,
-    look: Callable[[int], None],
+    look: Look,
     may_tabulate: bool = True,
 ) -> Network:
     """`sense` is 1 to minimise the objective, -1 to maximise it, and 0 to leave it out."""
-    holed = frozenset(
-        [v for v, left in narrowed.items() if len(left) > 1 and _needs_holes(model.pools[v], left)]
-    )
+    given = watched(narrowed.items(), look)
+    holed = frozenset([v for v, left in given if len(left) > 1 and _needs_holes(model.pools[v], left)])
     key = settings.inference, settings.variable_order, settings.value_order, sense, holed, may_tabulate
     if (network := model.lowered.get(key)) is None:
         builder = Builder(model, settings, narrowed, look)
         builder.may_tabulate = may_tabulate
-        builder.holed.update(b.HEADER + s.RECORD * v for v in holed)
+        builder.holed.update(b.HEADER + s.RECORD * v for v in watched(holed, look))
         network = Network(builder, sense)
         if not builder.ran_user_code and len(model.lowered) < _KEPT:
             model.lowered[key] = network
@@ -69,14 +71,16 @@ class Network:
         self.pools, self.orders, self._viewed = builder.pools, builder.orders, builder.viewed
         self.shown = [*self.declared, *(order[0] for order in self.orders)]
         """The variables of a solution as it is written down."""
-        self.propagators: dict[int, Any] = {each.record: each.propagator for each in builder.posted}
-        self.sources = {each.record: each.source for each in builder.posted}
+        self.propagators: dict[int, Any] = {
+            each.record: each.propagator for each in builder.watched(builder.posted)
+        }
+        self.sources = {each.record: each.source for each in builder.watched(builder.posted)}
         self.data, self.scores = array("q", [0]), array("d", [0.0])
         self.packed: dict[Any, Any] = {}
         """The propagators as each kernel reads them."""
 
         self.cells = zeros("q", builder.size)
-        for start, contents in builder.contents:
+        for start, contents in builder.watched(builder.contents):
             items = array("q", contents)
             self.cells[start : start + len(items)] = items
         self._lay_out_variables(builder)
@@ -99,16 +103,16 @@ class Network:
         for queue in (s.CHANGED, p.QUICK, p.SLOW):
             cells[queue + 1] = queue
         store, is_arc, small = s.Store(cells, cells, cells), builder.is_arc, dict[Pool, "array[int]"]()
-        for number, (x, pool) in enumerate(self.pools.items()):
-            width, record = 1, small.get(pool) if number & 1023 else None
+        for x, pool in builder.watched(self.pools.items()):
+            width, record = 1, small.get(pool)
             if record is None:
                 plain = _may_be_bounds(pool) and x not in builder.holed
                 if plain and self._rated and x in self.declared:
-                    plain = len(pool.span) > (MOST_VALUES if pool._scores else MOST_WORTH_BITS)
+                    plain = len(pool.span) > (MOST_VALUES if pool.scoring else MOST_WORTH_BITS)
                 width = 0 if plain else words_for(len(pool.span) or 1)
-                if width > 1 or not number & 1023:
+                if width > 1:
                     builder.look(48 * width)
-                record, words = builder.once((pool, width), _fresh, pool, width)
+                record, words = builder.once((pool, width), _fresh, pool, width, builder.look)
                 if width == 1:
                     small[pool] = record
             cells[x : x + s.RECORD] = record
@@ -120,7 +124,7 @@ class Network:
             if watches := builder.watches.get(x):
                 cells[x + s.WATCHES] = self._listed(watches)
                 if is_arc or x not in self.declared:
-                    cells[x + s.LISTENS] = _union(watches[::3])
+                    cells[x + s.LISTENS] = reduce(or_, watches[::3])
                     store.wake(x)
 
     def _lay_out_propagators(self, builder: Builder) -> None:
@@ -132,7 +136,7 @@ class Network:
         tallies = [x + s.WEIGHT for x in self.shown] * (order == "dom_wdeg")
         for number, (record, propagator, gate, source, scope, own) in enumerate(posted):
             if id(source) not in blames:
-                blames[id(source)] = self._weigh(scope, order, lists, tallies)
+                blames[id(source)] = self._weigh(builder, scope, lists, tallies)
             queue = p.SLOW if propagator.slow else p.QUICK
             blame = blames[id(source)] if own is None else self._listed([own + s.WEIGHT])
             cells[record + p.NUMBER : record + p.PROPAGATOR_RECORD] = array(
@@ -146,10 +150,13 @@ class Network:
             cells[x + (s.RIVALS if order == "dom_wdeg" else s.GROUPS)] = self._listed(items)
         cells[w.TALLIES] = self._listed(tallies)
 
-    def _weigh(self, scope: list[int], order: str, lists: dict[int, list[int]], tallies: list[int]) -> int:
+    def _weigh(
+        self, builder: Builder, scope: list[int], lists: dict[int, list[int]], tallies: list[int]
+    ) -> int:
+        order = builder.settings.variable_order
         if order == "mrv_degree":
             group = self._listed(scope)
-            for x in scope:
+            for x in builder.watched(scope):
                 lists.setdefault(x, []).append(group)
         if order != "dom_wdeg" or len(scope) < 2:
             return 0
@@ -158,7 +165,7 @@ class Network:
             for x, y in scope, scope[::-1]:
                 lists.setdefault(x, []).extend((y, cell))
             return self._listed([cell])
-        for x in scope:
+        for x in builder.watched(scope):
             self.cells[x + s.DEGREE] += 1
         return self._listed([x + s.WEIGHT for x in scope])
 
@@ -183,10 +190,10 @@ class Network:
             cells[x + s.BLOCK] = cells[b.BLOCKS] + 3 * (number // size)
             cells[x + s.LISTING] = builder.once((pool, sign), self._listing, pool, sign)
             if settings.value_order == "score" and cells[x + s.WIDTH]:
-                cells[x + s.SCORES] = builder.once(pool, self._scores, pool)
+                cells[x + s.SCORES] = builder.once(pool, self._scores, pool, builder.look)
         if settings.variable_order == "dom_wdeg":
-            cells[b.ORIGIN] = min((cells[x + s.MIN] for x in builder.tasks), default=0)
-            for x in builder.tasks:
+            cells[b.ORIGIN] = min((cells[x + s.MIN] for x in builder.watched(builder.tasks)), default=0)
+            for x in builder.watched(builder.tasks):
                 cells[x + s.ROLE] = b.TASK
             if self.objective:
                 cells[self.objective.x + s.ROLE] = b.COST
@@ -196,7 +203,7 @@ class Network:
         """Under an objective, the better values come first. `Merit` wants each offset's position instead."""
         codes = pool.codes
         if sign and not pool.own_range and not isinstance(pool.values, range):
-            codes = sorted(codes, key=lambda code: sign * pool.values[code])
+            codes = sorted(codes, key=pool.values.__getitem__, reverse=sign < 0)
         elif sign:
             falling = not pool.own_range and pool.values[0] > pool.values[-1]
             return b.DESCENDING if (sign < 0) != falling else b.ASCENDING
@@ -206,13 +213,13 @@ class Network:
             return b.ASCENDING if codes.step > 0 else b.DESCENDING
         return self._listed(pool.spread(range(len(codes)), 0) if self._rated else codes)
 
-    def _scores(self, pool: Pool) -> int:
+    def _scores(self, pool: Pool, look: Look) -> int:
         """Scores from 0 to 1."""
-        if not pool.scores:
+        if not (scores := pool.scores(look)):
             return 0
-        start, least = len(self.scores), min(pool.scores)
-        spread = max(pool.scores) - least or 1
-        self.scores.fromlist([(score - least) / spread for score in pool.spread(pool.scores, least)])
+        start, least = len(self.scores), min(scores)
+        spread = max(scores) - least or 1
+        self.scores.extend((score - least) / spread for score in watched(pool.spread(scores, least), look))
         return start
 
     # Between the store and sets of values
@@ -232,10 +239,10 @@ class Network:
         cells[x + s.MIN], cells[x + s.MAX], cells[x + s.SIZE] = code, code, 1
         store.bits[x + s.WORD] = 1 << (code - cells[x + s.BASE])
 
-    def narrow(self, store: s.Store, x: int, domain: Iterable[Any]) -> None:
+    def narrow(self, store: s.Store, x: int, domain: Domain) -> None:
         """Leave a variable only these of its values."""
         pool = self.pools[x]
-        values = (domain.range[0], domain.range[-1]) if isinstance(domain, Span) else domain
+        values = ends_of(domain)
         codes = list(values if pool.own_range else map(pool.position.__getitem__, values))
         if not codes:
             store.fail()
@@ -269,7 +276,7 @@ def _post_all(builder: Builder, rated: bool) -> None:
         builder.fail()
         return
     for constraint, scope in zip(model.constraints, model.scopes, strict=True):
-        builder.look(0)
+        builder.look()
         builder.begin(constraint, scope)
         if builder.settings.inference == "none" and len(constraint.variables) > 1:
             builder.propagators("gate").post_check(builder, constraint)
@@ -286,7 +293,7 @@ class _Impossible(Constraint):
         return False
 
 
-def _fresh(pool: Pool, width: int) -> tuple[array[int], bytes]:
+def _fresh(pool: Pool, width: int, look: Look) -> tuple[array[int], bytes]:
     """The record of a variable that has all its values; and a wide one's words, live list and stamps."""
     record, span = zeros("q", s.RECORD), pool.span or range(1)
     record[s.MIN], record[s.MAX], record[s.SIZE] = span[0], span[-1], len(pool.values) or 1
@@ -294,14 +301,8 @@ def _fresh(pool: Pool, width: int) -> tuple[array[int], bytes]:
     if not width:
         return record, b""
     gapless = len(span) == record[s.SIZE]
-    words = full(len(span)) if gapless else bit_set((code - span[0] for code in pool.codes), len(span))
+    offsets = (code - span.start for code in watched(pool.codes, look))
+    words = full(len(span)) if gapless else bit_set(offsets, len(span))
     if width == 1:
         record[s.WORD] = array("q", words.tobytes())[0]
     return record, words.tobytes() + array("q", range(width)).tobytes() + bytes(8 * width)
-
-
-def _union(masks: Iterable[int]) -> int:
-    union = 0
-    for mask in masks:
-        union |= mask
-    return union

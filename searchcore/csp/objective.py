@@ -36,14 +36,16 @@ class Objective(NamedTuple):
 
 
 def post_objective(builder: Builder, objective: Linear, sense: int) -> Objective:
-    builder.begin(objective, builder.model.scope(objective))
+    builder.begin(objective, map(builder.model.number, builder.watched(objective.variables)))
     variables, sums = builder.scope, builder.propagators("sums")
-    signs = {x: sense * ((w > 0) - (w < 0)) for x, w in zip(variables, objective.weights, strict=True)}
+    signs = {
+        x: sense * ((w > 0) - (w < 0))
+        for x, w in zip(builder.watched(variables), objective.weights, strict=True)
+    }
     scaled = sums.scaled(builder, objective)
     if scaled is None:
-        return Objective(
-            builder.propagators("hosted").post_objective(builder, objective, sense), sense, signs, True
-        )
+        alarm = builder.propagators("hosted").post_objective(builder, objective, sense)
+        return Objective(alarm, sense, signs, is_hosted=True)
     scale, terms = scaled[0] * sense, {x: sense * weight for x, weight in scaled[1].items()}
     if list(terms.values()) == [1] and builder.is_arc:
         return Objective(next(iter(terms)), scale, signs)

@@ -31,7 +31,7 @@ def merit(
     if order == "promise":
         return promise
     pool = model.pools[variable]
-    scores = pool.scores
+    scores = pool.scores()
     if scores is None:
         return promise
     return lambda value: (scores[pool.position[value]], promise(value))

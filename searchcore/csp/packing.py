@@ -8,7 +8,6 @@ in the group just before its kind.
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from searchcore.csp.groups import Group, grouped
+from searchcore.csp.looks import Look, watched
 from searchcore.csp.network import Network
 
 _BASIC = """
@@ -38,27 +38,27 @@ class Packed(NamedTuple):
     groups: tuple[Group, ...]
 
 
-def packed(network: Network, compile_users: bool, look: Callable[[], None]) -> Packed:
+def packed(network: Network, compile_users: bool, look: Look) -> Packed:
     if compile_users in network.packed:
         return network.packed[compile_users]  # type: ignore[no-any-return]
     propagators = list(network.propagators.values())
-    groups = grouped(propagators) if compile_users else []
+    groups = grouped(watched(propagators, look)) if compile_users else []
     used = {cls for cls in set(map(type, propagators)) if "constraint" not in attrs.fields_dict(cls)}
     classes = next(classes for classes in map(_classes, KERNELS) if used.issubset(classes))
     classes = tuple(cls for cls in classes if cls in used) if groups else classes
     kinds = {cls: [kind] for kind, cls in enumerate(classes)}
     members = {
-        id(each): [k, kind] for kind, group in enumerate(groups, len(classes)) for k, each in enumerate(group)
+        id(each): [k, kind]
+        for kind, group in enumerate(groups, len(classes))
+        for k, each in enumerate(watched(group, look))
     }
     code, starts = array("q", [0]) * len(propagators), dict[int, int]()
-    for number, each in enumerate(propagators):
-        if not number & 255:
-            look()
+    for number, each in enumerate(watched(propagators, look)):
         head = kinds.get(type(each)) or members.get(id(each))
         record = head + _fields(each, code, starts) if head else [_HOSTED]
         code[number] = len(code) + len(head or record) - 1
         code.extend(record)
-    result = Packed(classes, code, tuple(map(Group, groups)))
+    result = Packed(classes, code, tuple(Group(group, look) for group in groups))
     if not groups:  # a constraint's attributes may change between searches
         network.packed[compile_users] = result
     return result

@@ -7,6 +7,8 @@ from collections.abc import Set as AbstractSet
 from functools import cached_property
 from typing import Any
 
+from searchcore.csp.looks import Look, no_look, watched
+
 Scores = Mapping[Any, float] | Callable[[Any], float]
 
 MOST_VALUES = 10_000_000
@@ -24,7 +26,8 @@ class Pool:
 
     def __init__(self, values: Sequence[Any], scores: Scores | None) -> None:
         self.values = values
-        self._scores = scores
+        self.scoring = scores
+        self._scores: list[float] | None = None
         self.is_long_range = isinstance(values, range) and len(values) > MOST_LISTED
 
     @cached_property
@@ -37,13 +40,13 @@ class Pool:
             return _Positions(self.values)
         return dict(zip(self.values, range(len(self.values)), strict=True))
 
-    @cached_property
-    def scores(self) -> list[float] | None:
+    def scores(self, look: Look = no_look) -> list[float] | None:
         """The score of each value, in order. A mapping's missing values score 0."""
-        scores = self._scores
-        if isinstance(scores, Mapping):
-            return [scores.get(value, 0) for value in self.values]
-        return None if scores is None else list(map(scores, self.values))
+        scoring = self.scoring
+        if self._scores is None and scoring is not None:
+            score = (lambda value: scoring.get(value, 0)) if isinstance(scoring, Mapping) else scoring
+            self._scores = list(map(score, watched(self.values, look)))
+        return self._scores
 
     @cached_property
     def own_range(self) -> range | None:
@@ -54,7 +57,7 @@ class Pool:
             if self.is_long_range and abs(values.step) > 1:
                 return None
         else:
-            ends = values if all(type(value) is int for value in values) else ()
+            ends = (min(values), max(values)) if set(map(type, values)) == {int} else ()
         if not ends or max(map(abs, ends)) > LARGEST or max(ends) - min(ends) > 8 * len(values) + 256:
             return None
         return range(min(ends), max(ends) + 1)
@@ -83,6 +86,13 @@ class Pool:
         position = self.position.get(value)
         return None if position is None else self.codes[position]
 
+    def ordered(self, domain: AbstractSet[Any]) -> Sequence[Any]:
+        """Some of its values, in their order. A long range stays one."""
+        position = self.position
+        if isinstance(domain, Span) and self.is_long_range:
+            return domain.range[:: 1 if position[domain.range[0]] < position[domain.range[1]] else -1]
+        return sorted(domain, key=position.__getitem__)
+
     def spread(self, items: Sequence[Any], gap: Any) -> Sequence[Any]:
         """An item for each value, as an item for each offset."""
         if self.codes is self.span:
@@ -101,7 +111,7 @@ class Pool:
         return frozenset([mine[position[value]] for value in values if value in position])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pool, (self.values, self._scores)
+        return Pool, (self.values, self.scoring)
 
 
 def domain_of(values: Sequence[Any]) -> AbstractSet[Any]:

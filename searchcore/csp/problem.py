@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 import attrs
 
-from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Backend, Observer, Result
 from searchcore.csp import batch, search, tree
 from searchcore.csp.constraints import Constraint, Domain, Linear
-from searchcore.csp.model import Choices, Domains, Model, Settings
+from searchcore.csp.model import Choices, Model, Settings
 from searchcore.csp.pools import Scores
 from searchcore.runtime.dispatch import begin
 
@@ -168,7 +168,7 @@ class CSP(Problem[Choices, Any]):
         named = zip(self._model.numbers, state.domains, strict=True)
         return {name: value for name, domain in named if len(domain) == 1 for value in domain}
 
-    def _domains(self) -> Domains:
+    def _domains(self) -> list[Domain]:
         narrowed = self._narrowed
         return [narrowed.get(v, pool.everything) for v, pool in enumerate(self._model.pools)]
 
@@ -182,8 +182,8 @@ class CSP(Problem[Choices, Any]):
     def _search_tree(
         self, query: Query, backend: Backend, limits: Limits | None, observer: Observer | None
     ) -> Result[Any, Any]:
-        if query.goal in ("min", "max") and self._model.objective is None:
-            raise ProblemError("this CSP has nothing to optimise: call its set_objective first")
+        if query.goal in ("min", "max"):
+            self._model.need_objective()
         return search.RUNNER(self, backend, limits, observer, query)
 
     def _iter_tree(

@@ -30,7 +30,8 @@ def solve_in_turn(csp: CSP, run: Run, rows: NDArray[Any], at_most: int) -> Batch
     solver, count = Solver(csp, run, "count"), rows.shape[1]
     if solver.walk is None:
         raise SearchStopped(count_of(solver, Query("count"), w.STOPPED))
-    found, cells, coding = blank(len(rows), count, run.backend), solver.cells, _coding(csp)
+    found, cells = blank(len(rows), count, run.backend), solver.cells
+    coding = csp._model.once("coding", lambda: _Coding(csp._model.pools))
     stride = cells[w.STRIDE] = len(solver.network.shown) + 2
     step = 1 + _MOST_VALUES_AT_ONCE // stride
     for start in range(0, len(rows), step):
@@ -48,13 +49,6 @@ def solve_in_turn(csp: CSP, run: Run, rows: NDArray[Any], at_most: int) -> Batch
         found.counts[part], found.expanded[part] = out[:, -2], out[:, -1]
         found.solutions[part] = coding.numbers(out[:, :count]) * (out[:, -2:-1] > 0)
     return found
-
-
-def _coding(csp: CSP) -> _Coding:
-    lowered = csp._model.lowered
-    if "coding" not in lowered:
-        lowered["coding"] = _Coding(csp._model.pools)
-    return lowered["coding"]  # type: ignore[no-any-return]
 
 
 class _Coding:

@@ -10,14 +10,12 @@ from searchcore.core.costs import ROUNDING
 from searchcore.core.errors import SearchStopped
 from searchcore.core.result import Result, Status
 from searchcore.csp.constraints import Linear
-from searchcore.csp.model import final_state, number
+from searchcore.csp.model import final_state
 from searchcore.csp.solver import Solver, is_large
 from searchcore.csp.walk import COUNT, ENOUGH_NODES, EXPANDED, FOUND, NEVER, STOPPED
 from searchcore.engines.trees.results import Query, counted
 from searchcore.runtime.dispatch import Items, Runner, stream
 from searchcore.runtime.run import Run
-
-__all__ = ["RUNNER", "count_of", "each", "final_state", "number"]
 
 _MOST_VALUES_AT_ONCE = 100_000
 _NODES_AHEAD = 5000
@@ -37,7 +35,7 @@ def _capped(csp: Any, cap: Any) -> Any:
     if cap is None:
         return csp
     objective, twin = csp._model.objective, copy.copy(csp)
-    terms = dict(zip(objective.variables, objective.weights, strict=True)) if objective else {}
+    terms = objective._terms if objective else {}
     twin.add(Linear(terms, "<=", cap + abs(cap) * ROUNDING if isinstance(cap, float) and cap % 1 else cap))
     return twin
 

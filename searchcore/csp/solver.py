@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import math
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
+from operator import mul
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -17,16 +20,14 @@ from searchcore.csp.interpreted import WORK_BETWEEN_LOOKS, InterpretedStore, wal
 from searchcore.csp.model import Choices, final_state, number
 from searchcore.csp.network import network_of
 from searchcore.csp.pools import LARGEST, ends_of
-from searchcore.csp.store import FAILED, LEVEL
-from searchcore.csp.walk import EXHAUSTED, FOUND, GAVE_UP, NEVER, STOPPED
+from searchcore.csp.store import FAILED, LEVEL, MIN, SIZE
+from searchcore.csp.walk import EXHAUSTED, FOUND, NEVER, STOPPED
 from searchcore.parts.python.herald import WANTED, Herald
 from searchcore.runtime.dispatch import SWITCH_NOW
 from searchcore.runtime.run import Halted, Run
 
 if TYPE_CHECKING:
     from searchcore.csp.problem import CSP
-
-__all__ = ["EXHAUSTED", "FOUND", "GAVE_UP", "STOPPED", "Solver"]
 
 SWITCH_WORK = 600_000
 """The steps taken in Python, over all searches of one model, after which "auto" goes native."""
@@ -36,10 +37,6 @@ FIRST_PATIENCE = 50
 
 _SENSES = {"min": 1, "max": -1}
 _LOOK_SECONDS = 0.002
-
-
-class _Stopped(Exception):
-    """A limit was reached in Python, perhaps in the middle of a propagator."""
 
 
 class Solver:
@@ -61,14 +58,11 @@ class Solver:
         self._kernel: Any = None
         self._herald = Herald(run, self._answer) if self.sense and run.best is not None else None
         self._passing, self._looked, self._least = 0, perf_counter(), 0
-        if run.backend == "native":
-            run.on_look = None  # the same loop on the same memory needs no trial against Python
-        elif run.on_look and is_large(csp):
-            run.on_look(SWITCH_NOW)
+        settle_backend(run, csp)
         try:
             self.network = network_of(self.model, csp._settings, csp._narrowed, self.sense, self._look_early)
             self.store = InterpretedStore(self.network, csp._narrowed, self._look_early)
-        except _Stopped:
+        except Halted:
             return
         self.store.look, self.cells = self._look, self.store.cells
         self._set_up(rival)
@@ -80,9 +74,9 @@ class Solver:
             self.walk = ObservedWalk(self.store, self.model, run.observer)
 
     def _set_up(self, rival: Any) -> None:
-        cells, settings, nodes = self.cells, self.csp._settings, self.run.limits.nodes
+        cells, settings = self.cells, self.csp._settings
         cells[w.MOST_PRUNED] = cells[w.ENOUGH_NODES] = cells[w.LIMIT] = cells[w.WANTED] = NEVER
-        cells[w.MOST_NODES] = NEVER if nodes is None else math.ceil(min(nodes, NEVER))
+        cells[w.MOST_NODES] = most_nodes(self.run)
         if not self.run.unlimited and self.run.stopped(-1):
             cells[w.MOST_NODES] = 0
         patience = FIRST_PATIENCE * w.PATIENCE_UNIT if settings.restarts else NEVER
@@ -110,14 +104,14 @@ class Solver:
         if wanted > 1 << 16 or perf_counter() - self._looked > _LOOK_SECONDS:
             self._looked = perf_counter()
             if self.run.stopped(-1, wanted):
-                raise _Stopped
+                raise Halted
 
     def _look(self) -> None:
         """The limit on nodes is the loop's to see to, so the last node's propagation is never cut short."""
         run = self.run
         self.model.work += WORK_BETWEEN_LOOKS
         if run.stopped(self.cells[w.EXPANDED] - 1):
-            raise _Stopped
+            raise Halted
         if self.model.work > SWITCH_WORK and run.backend == "python":
             if run.on_look:
                 run.on_look(SWITCH_NOW)
@@ -157,7 +151,7 @@ class Solver:
                     self.walk, self.run, self._look_early
                 )
             return self._kernel()  # type: ignore[no-any-return]
-        except (_Stopped, Halted):
+        except Halted:
             if self.run.stop_reason is None:  # the system refused memory
                 raise
             return STOPPED
@@ -203,11 +197,8 @@ class Solver:
         cells[w.MOST_PRUNED] = NEVER if fails is None else cells[w.PRUNED] + fails
         cells[w.GUIDE] = (b.GUIDE_ALL if guided else b.GUIDE_NONE) if objective else 0
         if self.found and objective:
-            cells[b.GUIDED], cells[w.LIMIT], self.store.may_equal = (
-                cells[w.GUIDE],
-                self._least - slack,
-                not slack,
-            )
+            cells[b.GUIDED], cells[w.LIMIT] = cells[w.GUIDE], self._least - slack
+            self.store.may_equal = not slack
         outcome = self.advance(self.found + 1 if first else NEVER)
         at_root = cells[FAILED] and not cells[LEVEL]
         self.proved |= outcome == EXHAUSTED and bool(whole or at_root)
@@ -249,11 +240,17 @@ class Solver:
         if objective and not objective.is_hosted and self.cells[w.BOUND] > -NEVER:
             least = self.cells[w.BOUND]
             return number(objective.value(min(least, self._least) if self.found else least))
-        linear, domains, best = self.model.objective, self.csp._domains(), min if self.sense > 0 else max
-        assert linear is not None
-        terms = zip(self.model.scope(linear), linear.weights, strict=True)
+        linear, domains, best = (
+            self.model.need_objective(),
+            self.csp._domains(),
+            min if self.sense > 0 else max,
+        )
+        terms = Counter(zip(map(domains.__getitem__, self.model.scope(linear)), linear.weights, strict=True))
         return number(
-            sum(best((weight * exact(v) for v in ends_of(domains[x])), default=0) for x, weight in terms)
+            sum(
+                times * best((weight * exact(v) for v in ends_of(domain)), default=0)
+                for (domain, weight), times in terms.items()
+            )
         )
 
     def partial(self) -> tuple[Choices, Choices]:
@@ -261,18 +258,16 @@ class Solver:
         start = self.csp.initial()
         if self.walk is None:
             return start, start
-        store, pairs = self.store, zip(self.network.declared, start.domains, strict=True)
-        domains = [self.network.domain(store, x) if store.size(x) == 1 else whole for x, whole in pairs]
+        cells, pools, declared = self.cells, self.model.pools, self.network.declared
+        only = cache(lambda pool, code: frozenset([pool.by_offset[code - pool.span.start]]))
+        domains = [
+            only(pool, cells[x + MIN]) if cells[x + SIZE] == 1 and whole else whole
+            for x, pool, whole in zip(declared, pools, start.domains, strict=True)
+        ]
         return start, Choices(tuple(domains), 0)
 
     def path(self, values: Sequence[Any]) -> tuple[Any, Any, Any]:
-        """A solution's value, states and actions: one step, whose action is the whole assignment."""
-        action = tuple(zip(self.model.numbers, values, strict=True))
-        return (
-            number(self.model.objective_value(values)),
-            (self.csp.initial(), final_state(values)),
-            (action,),
-        )
+        return answer(self.csp, values)
 
     def _answer(self, out: Sequence[int]) -> tuple[Any, Any, Any]:
         return self.path(self.network.values(out))
@@ -292,11 +287,28 @@ class Solver:
         )
 
 
+def answer(csp: CSP, values: Sequence[Any]) -> tuple[Any, tuple[Any, ...], tuple[Any, ...]]:
+    """The value, states and actions of a solution: one step, whose action is the whole assignment."""
+    action = tuple(zip(csp._model.numbers, values, strict=True))
+    return number(csp._model.objective_value(values)), (csp.initial(), final_state(values)), (action,)
+
+
+def most_nodes(run: Run) -> int:
+    """The limit on nodes, as a kernel can hold it."""
+    return NEVER if run.limits.nodes is None else math.ceil(min(run.limits.nodes, NEVER))
+
+
+def settle_backend(run: Run, csp: CSP) -> None:
+    """Under "auto", go native before a large model is prepared, and then stay so."""
+    if run.backend == "native":
+        run.on_look = None  # the same loop on the same memory needs no trial against Python
+    elif run.on_look and is_large(csp):
+        run.on_look(SWITCH_NOW)
+
+
 def is_large(csp: CSP, searches: int = 1) -> bool:
     """Whether the first rounds of propagation would use up what "auto" allows Python."""
     model = csp._model
-    sizes = (16 if pool.is_long_range else len(pool.values) for pool in model.pools)
-    return (
-        2 * searches * sum(size * len(own) for size, own in zip(sizes, model.watchers, strict=True))
-        > SWITCH_WORK
-    )
+    sizes = {pool: 16 if pool.is_long_range else len(pool.values) for pool in set(model.pools)}
+    work = sum(map(mul, map(sizes.__getitem__, model.pools), map(len, model.watchers)))
+    return 2 * searches * work > SWITCH_WORK

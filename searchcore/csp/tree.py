@@ -12,9 +12,9 @@ from searchcore.csp import ordering
 from searchcore.csp.branching import AT_MOST, EQUAL, choose_variable
 from searchcore.csp.constraints import Domain, exact
 from searchcore.csp.interpreted import WORK_BETWEEN_LOOKS, InterpretedStore, walk_of
+from searchcore.csp.looks import no_look
 from searchcore.csp.model import Choices, Model, Settings, number
 from searchcore.csp.network import network_of
-from searchcore.csp.pools import Span
 from searchcore.csp.store import LEVEL
 
 if TYPE_CHECKING:
@@ -28,8 +28,8 @@ class _Node:
 
     def __init__(self, model: Model, settings: Settings, state: Choices) -> None:
         narrowed = {v: d for v, d in enumerate(state.domains) if len(d) < len(model.pools[v].values)}
-        self.network = network_of(model, settings, narrowed, 0, lambda _: None, may_tabulate=False)
-        self.store = InterpretedStore(self.network, narrowed, lambda: None)
+        self.network = network_of(model, settings, narrowed, 0, no_look, may_tabulate=False)
+        self.store = InterpretedStore(self.network, narrowed, no_look)
         self.walk = walk_of(self.store)
         for v, x in enumerate(self.network.declared):
             if state.assigned >> v & 1 and settings.inference != "arc":
@@ -58,12 +58,12 @@ def successors(csp: CSP, state: Choices) -> Iterator[tuple[tuple[Hashable, Any],
     if settings.variable_order != "input" and len(domains[v]) > 1:
         v = node.network.declared.index(choose_variable(store, node.network.data))
     pool, name, objective = model.pools[v], csp.variables[v], model.objective
-    values: Any = _in_order(model, v, domains[v])
+    values = pool.ordered(domains[v])
     if settings.value_order not in ("input", "split"):
         values = sorted(
             values, key=ordering.merit(model, settings.value_order, domains, v, free), reverse=True
         )
-    weight = dict(zip(objective.variables, objective.weights, strict=True)).get(name) if objective else 0
+    weight = objective._terms.get(name) if objective else 0
     for value in values:
         node.walk.decide(node.network.declared[v], EQUAL, pool.codes[pool.position[value]])
         if node.propagate():
@@ -78,8 +78,8 @@ def split(csp: CSP, parts: int) -> list[dict[int, Domain]]:
     Propagation passes over the halves that have no solution, for as long as `_SPLITTING_WORK` lasts.
     """
     settings = attrs.evolve(csp._settings, inference="arc", variable_order="input", value_order="input")
-    network = network_of(csp._model, settings, csp._narrowed, 0, lambda _: None, may_tabulate=False)
-    store, looks = InterpretedStore(network, csp._narrowed, lambda: None), count()
+    network = network_of(csp._model, settings, csp._narrowed, 0, no_look, may_tabulate=False)
+    store, looks = InterpretedStore(network, csp._narrowed, no_look), count()
     pieces: list[dict[int, Domain]] = []
     walk: Any = walk_of(store)
     store.trail *= parts.bit_length() + 2
@@ -110,10 +110,3 @@ def split(csp: CSP, parts: int) -> list[dict[int, Domain]]:
     store.look = look
     share_out(parts, frozenset())
     return pieces
-
-
-def _in_order(model: Model, v: int, domain: Domain) -> Any:
-    pool = model.pools[v]
-    if isinstance(domain, Span):
-        return domain.range[:: 1 if pool.position[domain.range[0]] < pool.position[domain.range[1]] else -1]
-    return sorted(domain, key=pool.position.__getitem__)

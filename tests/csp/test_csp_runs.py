@@ -176,6 +176,7 @@ def test_no_answer_depends_on_the_hash_seed():
         lambda csp: csp.add_variable("c", range(10**30)),
         lambda csp: csp.add(AllDifferent("az")),
         lambda csp: csp.add(AllDifferent("aa")),
+        lambda csp: csp.add(AllDifferent([["a"], ["b"]])),
         lambda csp: csp.add(AllDifferent("ab", [1])),
         lambda csp: csp.add(Table("ab", [(1,)])),
         lambda csp: csp.add(Linear("ab", "=<", 1)),

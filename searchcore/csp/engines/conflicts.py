@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from searchcore.core.result import Event
 from searchcore.csp.engines.counters import UNKNOWN, Counters, Sheet
+from searchcore.csp.looks import look_for, watched
 from searchcore.csp.model import final_state
+from searchcore.parts.python.random import Random
+from searchcore.runtime.run import Run
 
 __unchecked__ = True
 
@@ -32,15 +35,19 @@ class Conflicts:
     def stopped(self) -> bool:
         return self.is_stopped(self.steps)
 
+    def up_to(self, end: int) -> Iterable[int]:
+        return range(end)
+
     def scatter(self) -> None:
-        """Start from a random assignment."""
+        """Start from an assignment that is random wherever the sheet has no `first` value."""
         sheet = self.sheet
-        for counter in range(len(sheet.total)):
+        for counter in self.up_to(len(sheet.total)):
             sheet.total[counter], sheet.weight[counter], sheet.place[counter] = 0, 1, -1
-        for variable in range(len(sheet.size)):
-            sheet.choice[variable] = self.rng.below(sheet.size[variable])
+        for variable in self.up_to(len(sheet.size)):
+            first = sheet.first[variable]
+            sheet.choice[variable] = first if first >= 0 else self.rng.below(sheet.size[variable])
             self._add(variable, 1)
-        for counter in range(len(sheet.total)):
+        for counter in self.up_to(len(sheet.total)):
             self._review(counter)
 
     def random_conflict(self) -> int:
@@ -179,13 +186,21 @@ class Conflicts:
             sheet.place[counter] = -1
 
 
-class TellingConflicts(Conflicts):
-    """The same, for an observer. Its `cost` is the number of conflicts."""
+class InterpretedConflicts(Conflicts):
+    """As CPython runs it, where even the first assignment of a large model takes long."""
 
-    def __init__(self, *parts: Any) -> None:
-        *own, counters, self._observer = parts
-        super().__init__(*own)
-        self._counters: Counters = counters
+    def __init__(self, counters: Counters, seed: int, run: Run) -> None:
+        super().__init__(
+            counters.sheet(), Random(seed), counters.judge, lambda n: n >= run.due and run.stopped(n)
+        )
+        self._counters, self._run = counters, run
+
+    def up_to(self, end: int) -> Iterable[int]:
+        return watched(range(end), look_for(self._run.interrupted))
+
+
+class TellingConflicts(InterpretedConflicts):
+    """The same, for an observer. Its `cost` is the number of conflicts."""
 
     def scatter(self) -> None:
         super().scatter()
@@ -210,4 +225,5 @@ class TellingConflicts(Conflicts):
 
     def _tell(self, kind: str, **details: Any) -> None:
         event = Event(kind, final_state(self._counters.values()), self.steps)
-        self._observer(event.with_details(cost=self.conflicts, best=self._fewest, **details))
+        assert self._run.observer is not None
+        self._run.observer(event.with_details(cost=self.conflicts, best=self._fewest, **details))

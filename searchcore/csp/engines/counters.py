@@ -14,14 +14,25 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from searchcore.csp.constraints import Agree, AllDifferent, Constraint, Linear, Predicate, Table, exact
-from searchcore.csp.engines.shared import common_denominator, ordered_domains, rule_of
+from searchcore.csp.constraints import (
+    Agree,
+    AllDifferent,
+    Constraint,
+    Linear,
+    Predicate,
+    Table,
+    capped_product,
+    common_denominator,
+    exact,
+)
+from searchcore.csp.engines.shared import Reader, rule_of
 from searchcore.csp.global_constraints import Count, Cumulative, Element, Implies, NoOverlap, Regular
-from searchcore.runtime.run import Halted, Run
+from searchcore.csp.looks import Look
+from searchcore.csp.pools import LARGEST
 
 if TYPE_CHECKING:
     from searchcore.csp.problem import CSP
@@ -30,7 +41,6 @@ UNKNOWN = -1
 """In a memo: not judged yet."""
 
 _WORST = 127
-_LARGEST = 2**60
 _MOST_LISTED = 200_000
 """The longest table, and the most counters of one rule."""
 _MOST_IN_MEMOS = 1 << 25
@@ -44,6 +54,8 @@ class Sheet(NamedTuple):
     # By variable.
     size: array[int]
     tries: array[int]
+    first: array[int]
+    """The value to start from, or -1 for a random one."""
     choice: array[int]
     member_start: array[int]
     members: array[int]
@@ -76,13 +88,14 @@ class _TooLarge(Exception):
     """A constraint's own form does not fit, so it is to be judged."""
 
 
-class Counters:
-    def __init__(self, csp: CSP, run: Run) -> None:
-        self.names, self._number, self._run = csp.variables, csp._model.number, run
-        self._domains = ordered_domains(csp)
+class Counters(Reader):
+    def __init__(self, csp: CSP, look: Look) -> None:
+        super().__init__(csp, look)
+        self.names = csp.variables
         self._sheet = Sheet(*(array("b" if name == "memo" else "q") for name in Sheet._fields))
         self._sheet.memo.append(UNKNOWN)
-        self._judged: dict[int, tuple[Constraint, list[int]]] = {}
+        self._sheet.first.extend([-1] * len(self._domains))
+        self.judged: dict[int, tuple[Constraint, list[int]]] = {}
         self._shared: dict[Any, int] = {}
         self.is_impossible = not all(self._domains)
         for constraint in () if self.is_impossible else csp.constraints:
@@ -95,20 +108,37 @@ class Counters:
             except _TooLarge:
                 self._any(constraint)
 
+    def start_cheaply(self, costs: Mapping[Any, Any]) -> None:
+        """Start each variable that has a cost for each unit at its cheapest value."""
+        for name, cost in self._watched(costs.items()):
+            if cost and name in self._numbers:
+                domain = self._domain(name)
+                self._sheet.first[self._numbers[name]] = domain.index(
+                    min(domain) if cost > 0 else max(domain)
+                )
+
     def sheet(self) -> Sheet:
         """The finished arrays. Call it once."""
         sheet = self._sheet
         sheet.rule_start.append(len(sheet.variable))
         degree, work = [0] * len(self._domains), [1] * len(self._domains)
-        for variable, counter, span in zip(sheet.variable, sheet.counter, sheet.span, strict=True):
+        for variable, counter, span in zip(
+            self._watched(sheet.variable), sheet.counter, sheet.span, strict=True
+        ):
             degree[variable] += 1
             work[variable] += (
-                _JUDGING_WORK * len(self._judged[counter][1]) if counter in self._judged else span or 1
+                _JUDGING_WORK * len(self.judged[counter][1]) if counter in self.judged else span or 1
             )
         sheet.member_start.extend(accumulate(degree, initial=0))
-        sheet.members.extend(sorted(range(len(sheet.variable)), key=sheet.variable.__getitem__))
+        sheet.members.extend(sheet.variable)
+        free = list(sheet.member_start)
+        for member, variable in enumerate(self._watched(sheet.variable)):
+            sheet.members[free[variable]] = member
+            free[variable] += 1
         sheet.size.extend(map(len, self._domains))
-        sheet.tries.extend(map(min, sheet.size, (max(_FEWEST_TRIES, _STEP_WORK // w) for w in work)))
+        sheet.tries.extend(
+            map(min, sheet.size, (max(_FEWEST_TRIES, _STEP_WORK // w) for w in self._watched(work)))
+        )
         sheet.choice.frombytes(bytes(8 * len(degree)))
         for state in sheet.total, sheet.weight, sheet.place, sheet.broken:
             state.frombytes(bytes(8 * len(sheet.low)))
@@ -120,21 +150,14 @@ class Counters:
 
     def judge(self, counter: int) -> int:
         self._look()
-        (constraint, scope), choice = self._judged[counter], self._sheet.choice
+        (constraint, scope), choice = self.judged[counter], self._sheet.choice
         return min(_WORST, _distance(constraint, [self._domains[v][choice[v]] for v in scope]))
 
-    def _look(self) -> None:
-        if self._run.interrupted():
-            raise Halted
-
-    def _domain(self, name: Any) -> Sequence[Any]:
-        return self._domains[self._number(name)]
-
-    def _listed(self, name: Any) -> Sequence[Any]:
+    def _listed(self, name: Any) -> Iterable[Any]:
         if len(domain := self._domain(name)) > _MOST_LISTED:
             raise _TooLarge
         self._look()
-        return domain
+        return self._watched(domain)
 
     def _rule(self, count: int, low: int, high: int, unit: int = 1, memo: int = 0) -> int:
         """Begin a rule of `count` counters, and give the number of the first."""
@@ -149,58 +172,64 @@ class Counters:
 
     def _member(self, name: Any, counter: int, amount: int, span: int = 0, table: int = -1) -> None:
         sheet = self._sheet
-        columns = sheet.variable, sheet.counter, sheet.amount, sheet.span, sheet.table_start
-        for column, item in zip(columns, (self._number(name), counter, amount, span, table), strict=True):
-            column.append(item)
+        sheet.variable.append(self._numbers[name])
+        sheet.counter.append(counter)
+        sheet.amount.append(amount)
+        sheet.span.append(span)
+        sheet.table_start.append(table)
 
     def _table(self, items: Iterable[int]) -> int:
         start = len(self._sheet.tables)
-        self._sheet.tables.extend(items)
+        self._sheet.tables.extend(self._watched(items))
         return start
 
     def _any(self, constraint: Constraint) -> None:
-        domains, memo = list(map(self._domain, constraint.variables)), self._sheet.memo
-        combinations = math.prod(map(len, domains))
+        domains, memo = list(map(self._domain, self._watched(constraint.variables))), self._sheet.memo
+        combinations = capped_product(map(len, domains), _MOST_LISTED)
         meaning = getattr(constraint, "function", None) if rule_of(constraint) is Predicate else constraint
         key = id(meaning), *map(id, domains)
         if key not in self._shared and combinations <= min(_MOST_LISTED, _MOST_IN_MEMOS - len(memo)):
             self._shared[key] = len(memo)
             memo.extend(array("b", [UNKNOWN]) * combinations)
         counter, stride = self._rule(1, 0, 0, memo=self._shared.get(key, -1)), int(key in self._shared)
-        self._judged[counter] = constraint, list(map(self._number, constraint.variables))
-        for name, domain in zip(constraint.variables, domains, strict=True):
+        self.judged[counter] = constraint, [self._numbers[name] for name in constraint.variables]
+        for name, domain in zip(self._watched(constraint.variables), domains, strict=True):
             self._member(name, counter, stride)
             stride *= len(domain)
 
-    def _sum(self, terms: dict[Any, Sequence[Any]], relation: str, total: Any) -> None:
-        """Each variable adds a number that is listed by its value. A list may be an `_Even` one."""
-        ends = [(t.first, t.step) if isinstance(t, _Even) else t for t in terms.values()]
-        scale = common_denominator([total, *(number for listed in ends for number in listed)])
-        total -= sum(t.first for t in terms.values() if isinstance(t, _Even))
-        steps = [abs(t.step) if isinstance(t, _Even) else max(map(abs, t)) for t in terms.values()]
-        sizes = [len(self._domain(name)) if isinstance(t, _Even) else 1 for name, t in terms.items()]
-        if (
-            abs(total) + sum(step * size for step, size in zip(steps, sizes, strict=True))
-        ) * scale >= _LARGEST:
+    def _sum(self, terms: dict[Any, Any], relation: str, total: Any) -> None:
+        """A variable adds what its term lists for its value, or else its term times its value's number."""
+        denominators, size, widest = {total.denominator}, abs(total), 0
+        for name, term in self._watched(terms.items()):
+            if isinstance(term, list):
+                denominators.add(common_denominator(term))
+                size += (step := max(map(abs, term)))
+            else:
+                denominators.add(term.denominator)
+                size += (step := abs(term)) * len(self._domain(name))
+            widest = step if step > widest else widest
+        scale = math.lcm(*denominators)
+        if size * scale >= LARGEST:
             raise _TooLarge
         goal = int(total * scale)
-        low = goal + (relation == ">") if "<" not in relation else -_LARGEST
-        high = goal - (relation in ("<", "!=")) if ">" not in relation else _LARGEST
-        counter = self._rule(1, low, high, max(1, int(max(steps) * scale)))
-        for name, listed in terms.items():
-            if isinstance(listed, _Even):
-                self._member(name, counter, int(listed.step * scale))
+        low = goal + (relation == ">") if "<" not in relation else -LARGEST
+        high = goal - (relation in ("<", "!=")) if ">" not in relation else LARGEST
+        counter = self._rule(1, low, high, max(1, int(widest * scale)))
+        for name, term in self._watched(terms.items()):
+            if isinstance(term, list):
+                self._member(name, counter, 1, table=self._table(int(number * scale) for number in term))
             else:
-                self._member(name, counter, 1, table=self._table(int(number * scale) for number in listed))
+                self._member(name, counter, int(term * scale))
 
     def _linear(self, linear: Linear) -> None:
-        terms: dict[Any, Sequence[Any]] = {}
-        for name, weight in zip(linear.variables, linear.weights, strict=True):
+        terms: dict[Any, Any] = {}
+        total = linear.total
+        for name, weight in zip(self._watched(linear.variables), linear.weights, strict=True):
             if isinstance(domain := self._domain(name), range):
-                terms[name] = _Even(weight * domain.start, weight * domain.step)
+                terms[name], total = weight * domain.step, total - weight * domain.start
             else:
                 terms[name] = [weight * exact(value) for value in self._listed(name)]
-        self._sum(terms, linear.relation, linear.total)
+        self._sum(terms, linear.relation, total)
 
     def _count(self, count: Count) -> None:
         terms: dict[Any, Sequence[Any]] = {}
@@ -215,24 +244,27 @@ class Counters:
 
     def _timeline(self, tasks: Iterable[tuple[Any, int, int, int]], capacity: int) -> None:
         """A counter for each time. A task is a variable, what is added to it, a duration and a demand."""
-        tasks = [task for task in tasks if task[2] and task[3]]
+        tasks = [task for task in self._watched(tasks) if task[2] and task[3]]
+        first, end, load = math.inf, -math.inf, capacity
+        for name, offset, duration, demand in self._watched(tasks):
+            domain = self._domain(name)
+            times = (domain[0], domain[-1]) if _is_run(domain) else list(self._listed(name))
+            if not all(isinstance(time, int) for time in times):
+                raise _TooLarge
+            first, end = min(first, min(times) + offset), max(end, max(times) + offset + duration)
+            load += demand
         if not tasks:
             return
-        domains = [d if _is_run(d := self._domain(name)) else self._listed(name) for name, *_ in tasks]
-        ends = [(d[0], d[-1]) if _is_run(d) else d for d in domains]
-        if not all(isinstance(time, int) for times in ends for time in times):
+        if load >= LARGEST:
             raise _TooLarge
-        first = min(min(times) + task[1] for times, task in zip(ends, tasks, strict=True))
-        end = max(max(times) + task[1] + task[2] for times, task in zip(ends, tasks, strict=True))
-        if capacity + sum(task[3] for task in tasks) >= _LARGEST:
-            raise _TooLarge
-        counter = self._rule(end - first, 0, capacity)
-        for (name, offset, duration, demand), domain in zip(tasks, domains, strict=True):
+        counter = self._rule(int(end - first), 0, capacity)
+        for name, offset, duration, demand in self._watched(tasks):
+            domain = self._domain(name)
             table = -1 if _is_run(domain) else self._table(time - domain[0] for time in domain)
-            self._member(name, counter + domain[0] + offset - first, demand, duration, table)
+            self._member(name, counter + domain[0] + offset - int(first), demand, duration, table)
 
     def _different(self, group: AllDifferent) -> None:
-        if all(_is_run(self._domain(name)) for name in group.variables):
+        if all(_is_run(self._domain(name)) for name in self._watched(group.variables)):
             offsets = group.offsets or [0] * len(group.variables)
             return self._timeline(((v, k, 1, 1) for v, k in zip(group.variables, offsets, strict=True)), 1)
         keys = [
@@ -243,7 +275,10 @@ class Counters:
     def _keyed(self, names: Sequence[Any], keys: list[list[Any]], amounts: Sequence[int], most: int) -> None:
         """A counter for each key. Each variable has a list of its values' keys."""
         numbers: dict[Any, int] = {}
-        tables = [[numbers.setdefault(key, len(numbers)) for key in listed] for listed in keys]
+        tables = []
+        for listed in keys:
+            self._look()
+            tables.append([numbers.setdefault(key, len(numbers)) for key in self._watched(listed)])
         counter = self._rule(len(numbers), 0, most)
         for name, table, amount in zip(names, tables, amounts, strict=True):
             self._member(name, counter, amount, 1, self._table(table))
@@ -284,13 +319,6 @@ _FORMS: dict[type, Callable[[Counters, Any], None]] = {
     Linear: Counters._linear,
     NoOverlap: Counters._no_overlap,
 }
-
-
-class _Even(NamedTuple):
-    """Evenly spaced numbers, which need no table."""
-
-    first: Any
-    step: Any
 
 
 def _is_run(domain: Sequence[Any]) -> bool:

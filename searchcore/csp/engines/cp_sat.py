@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -12,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
 from searchcore.core.result import Backend, Observer, OnImprove, Result, Status
-from searchcore.csp.engines.shared import answer, check_objective
+from searchcore.csp.engines.shared import check_objective
 from searchcore.csp.problem import CSP
+from searchcore.csp.solver import answer, most_nodes
 from searchcore.parts.python.random import checked_seed
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import begin
@@ -66,7 +66,7 @@ def cp_sat(
     if objective == "count":
         settings |= {"enumerate_all_solutions": True, "num_workers": 1}
     if run.limits.nodes is not None:
-        settings["max_number_of_conflicts"] = math.ceil(min(run.limits.nodes, 2**62))
+        settings["max_number_of_conflicts"] = most_nodes(run)
     try:
         return _solve(run, translation.Translation(csp, objective, run), objective, settings)
     except Halted as cause:

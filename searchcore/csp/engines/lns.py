@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Any, Literal
 from searchcore.core.limits import Limits
 from searchcore.core.result import Backend, Observer, OnImprove, Result, Status
 from searchcore.csp.engines.shared import check_objective
+from searchcore.csp.looks import look_for
 from searchcore.csp.problem import CSP
-from searchcore.csp.solver import EXHAUSTED, STOPPED
+from searchcore.csp.solver import settle_backend
+from searchcore.csp.walk import EXHAUSTED, STOPPED
 from searchcore.parts.python.random import Random, checked_seed
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.incumbent import Incumbent
-from searchcore.runtime.run import Run
+from searchcore.runtime.run import Halted, Run
 from searchcore.runtime.workers.cores import sharing
 from searchcore.runtime.workers.side_by_side import best_of_many, seed_of
 
@@ -66,6 +68,7 @@ def improve(solver: Rounds, neighbourhoods: Neighbourhoods, rng: Random) -> None
     failures = _FAILURES
     while not solver.found and not solver.is_over():
         solver.search("everything", (), failures)
+        solver.fall_back(failures)
         failures *= _RESTART_GROWTH
     if solver.found:
         solver.tighten_bound(0)
@@ -102,9 +105,15 @@ def _solve(run: Run, objective: str, seed: int, best: Incumbent, threads: int = 
             lambda result: result.status in (Status.SOLVED, Status.UNSOLVABLE),
         )
     run.best, rng = best, Random(seed)
+    settle_backend(run, run.problem)
     solver = Rounds(run, objective, seed)
-    if not solver.is_over():
-        improve(solver, Neighbourhoods(run.problem, solver.orders, rng), rng)
+    if solver.is_over():
+        return solver.result(STOPPED)
+    try:
+        neighbourhoods = Neighbourhoods(run.problem, solver.orders, rng, look_for(run.interrupted))
+    except Halted:
+        return solver.result(STOPPED)
+    improve(solver, neighbourhoods, rng)
     return solver.result(EXHAUSTED if solver.proved else STOPPED)
 
 

@@ -7,18 +7,19 @@ from typing import Any
 from searchcore.core.errors import InputError
 from searchcore.core.limits import Limits
 from searchcore.core.result import Backend, Observer, Result, Status
-from searchcore.csp.engines.conflicts import Conflicts, TellingConflicts
+from searchcore.csp.engines.conflicts import Conflicts, InterpretedConflicts, TellingConflicts
 from searchcore.csp.engines.counters import Counters
-from searchcore.csp.engines.shared import answer
+from searchcore.csp.looks import look_for
 from searchcore.csp.model import final_state
 from searchcore.csp.problem import CSP
-from searchcore.parts.python.random import Random, checked_seed
+from searchcore.csp.solver import answer
+from searchcore.csp.walk import NEVER
+from searchcore.parts.python.random import checked_seed
 from searchcore.runtime.catalog import declare
 from searchcore.runtime.dispatch import Runner
 from searchcore.runtime.run import Halted, Run
 
 _FEWEST_STEPS, _STEPS_A_VARIABLE = 100_000, 100
-_ENDLESS = 2**62
 _STUBBORN = 64
 
 
@@ -71,12 +72,12 @@ def _solve(run: Run, seed: int, steps: int | None) -> Result[Any, Any]:
     csp, limits = run.problem, run.limits
     if steps is None:
         is_limited = limits.seconds is not None or limits.nodes is not None
-        steps = _ENDLESS if is_limited else max(_FEWEST_STEPS, _STEPS_A_VARIABLE * len(csp.variables))
+        steps = NEVER if is_limited else max(_FEWEST_STEPS, _STEPS_A_VARIABLE * len(csp.variables))
     try:
-        counters = Counters(csp, run)
+        counters = Counters(csp, look_for(run.interrupted))
         if counters.is_impossible:
             return run.result(Status.UNSOLVABLE, ())
-        conflicts, *counts = _search(run, counters, seed, min(int(steps), _ENDLESS))
+        conflicts, *counts = search(run, counters, seed, min(int(steps), NEVER))
     except Halted as cause:
         return run.halted(cause)
     if not conflicts:
@@ -85,12 +86,12 @@ def _solve(run: Run, seed: int, steps: int | None) -> Result[Any, Any]:
     return run.result(run.stop_status, counts, partial=(csp.initial(), final_state(counters.values())))
 
 
-def _search(run: Run, counters: Counters, seed: int, steps: int) -> tuple[int, int, int]:
+def search(run: Run, counters: Counters, seed: int, steps: int) -> tuple[int, int, int]:
+    """`repair`, on the run's back end. Gives the conflicts that are left, the steps and the values tried."""
     if run.backend == "native":
         native = run.imported("searchcore.csp.engines.native")
         return native.search(run, repair, counters, seed, steps)  # type: ignore[no-any-return]
-    parts = counters.sheet(), Random(seed), counters.judge, lambda n: n >= run.due and run.stopped(n)
-    board = TellingConflicts(*parts, counters, run.observer) if run.observer else Conflicts(*parts)
+    board = (TellingConflicts if run.observer else InterpretedConflicts)(counters, seed, run)
     repair(board, steps)
     return board.report()
 

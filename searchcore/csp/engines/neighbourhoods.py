@@ -10,9 +10,9 @@ later tasks one step earlier than they were.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ import numpy as np
 from searchcore.csp.constraints import Linear
 from searchcore.csp.engines.shared import ordered_domains
 from searchcore.csp.global_constraints import Count, Cumulative, Element, NoOverlap
+from searchcore.csp.looks import Look, watched
 from searchcore.csp.problem import CSP
 from searchcore.parts.python.random import Random
 
@@ -50,12 +51,14 @@ class Neighbourhood:
 class Neighbourhoods:
     """`orders` has `(order variable, task, task)` for each pair of tasks on a machine."""
 
-    def __init__(self, csp: CSP, orders: Sequence[tuple[int, int, int]], rng: Random) -> None:
-        model, domains, self._rng = csp._model, ordered_domains(csp), rng
-        scopes = zip(model.constraints, model.scopes, strict=True)
+    def __init__(self, csp: CSP, orders: Sequence[tuple[int, int, int]], rng: Random, look: Look) -> None:
+        model, domains, self._rng = csp._model, ordered_domains(csp, look), rng
+        scopes = zip(watched(model.constraints, look), model.scopes, strict=True)
         tasks = {v for rule, scope in scopes if isinstance(rule, NoOverlap | Cumulative) for v in scope}
-        following = _followers(csp, domains, tasks)
-        self._decisions = [v for v, domain in enumerate(domains) if len(domain) > 1 and v not in following]
+        following = _followers(csp, domains, tasks, look)
+        self._decisions = [
+            v for v, domain in enumerate(watched(domains, look)) if len(domain) > 1 and v not in following
+        ]
         self._is_decision = np.zeros(len(domains), bool)
         self._is_decision[self._decisions] = True
         self._orders, self._firsts, self._seconds = np.array(orders, np.int64).reshape(-1, 3).T
@@ -69,13 +72,14 @@ class Neighbourhoods:
         chosen = set(self._decisions)
         families: dict[Any, list[list[int]]] = defaultdict(list)
         for constraint, scope in zip(model.constraints, model.scopes, strict=True):
+            look()
             if len(group := [variable for variable in scope if variable in chosen]) > 1:
                 families[type(constraint), len(scope)].append(group)
         largest = sorted(families.values(), key=lambda groups: -sum(map(len, groups)))[:_MOST_FAMILIES]
         ways: dict[str, Way] = {"random": self._at_random, "run": self._run, "window": self._window}
-        ways["neighbours"] = partial(self._along, _by_variable(g for f in families.values() for g in f))
+        ways["neighbours"] = partial(self._along, _by_variable(chain.from_iterable(families.values()), look))
         for number, groups in enumerate(largest):
-            ways[f"constraints {number}"] = partial(self._along, _by_variable(groups))
+            ways[f"constraints {number}"] = partial(self._along, _by_variable(groups, look))
         self.all = [Neighbourhood(name, way) for name, way in ways.items()]
         if (self._is_task & self._is_kept).any():
             self.all += [Neighbourhood("squeeze", self._window, squeezes=True) for _ in range(_SQUEEZES)]
@@ -146,18 +150,20 @@ class Neighbourhoods:
                         waiting += groups[variable]
 
 
-def _by_variable(groups: Any) -> dict[int, list[list[int]]]:
+def _by_variable(groups: Iterable[list[int]], look: Look) -> dict[int, list[list[int]]]:
     found = defaultdict(list)
     for group in groups:
-        for variable in group:
+        look()
+        for variable in watched(group, look):
             found[variable].append(group)
     return found
 
 
-def _followers(csp: CSP, domains: Sequence[Sequence[Any]], tasks: set[int]) -> set[int]:
+def _followers(csp: CSP, domains: Sequence[Sequence[Any]], tasks: set[int], look: Look) -> set[int]:
     """The results of constraints, the terms of a sum that outweigh the rest, and lone slack variables."""
     model, found = csp._model, set[int]()
     for constraint, scope in zip(model.constraints, model.scopes, strict=True):
+        look()
         if isinstance(constraint, Element):
             found.add(model.number(constraint.result))
         elif isinstance(constraint, Count) and constraint.named:
@@ -166,7 +172,9 @@ def _followers(csp: CSP, domains: Sequence[Sequence[Any]], tasks: set[int]) -> s
             *others, widest = sorted(scope, key=lambda variable: len(domains[variable]))
             if len(domains[widest]) >= 2 * len(domains[others[-1]]) > 2:
                 found.add(widest)
-            if len(lone := [v for v in scope if len(model.watchers[v]) == 1]) <= min(2, len(scope) // 2):
+            if len(lone := [v for v in watched(scope, look) if len(model.watchers[v]) == 1]) <= min(
+                2, len(scope) // 2
+            ):
                 found.update(lone)
     goal = model.scope(model.objective) if model.objective else ()
     if len(goal) == 1 or (tasks and len(goal) < len(tasks)):

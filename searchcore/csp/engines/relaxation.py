@@ -11,17 +11,20 @@ The multipliers are found in floats and rounded. Any multipliers are sound, so t
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain
 from math import gcd
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from searchcore.csp.constraints import Linear
-from searchcore.csp.engines.shared import common_denominator, ordered_domains, rule_of
+from searchcore.csp.constraints import Linear, common_denominator
+from searchcore.csp.engines.shared import ordered_domains, rule_of
 from searchcore.csp.global_constraints import Cumulative, NoOverlap
+from searchcore.csp.looks import Look, watched
+from searchcore.csp.model import Model
 from searchcore.csp.problem import CSP
 
 _FINEST_SCALE, _LARGEST_SUM = 1 << 16, 1 << 52
@@ -38,7 +41,7 @@ class Relaxed(NamedTuple):
     The original objective is a whole number of `step`s, which is `(new objective + offset) / unit`.
     """
 
-    csp: CSP
+    model: Model
     unit: int
     step: Fraction
     offset: int
@@ -58,54 +61,58 @@ class _Row(NamedTuple):
     """No less than the magnitude of the total and of any partial sum."""
 
 
-def relaxed(csp: CSP, goal: str, stopped: Callable[[], bool]) -> Relaxed | None:
+def relaxed(csp: CSP, goal: str, look: Look) -> Relaxed | None:
     """The model with reduced costs for its objective, or `None` if that would not tighten the bound."""
-    model, domains = csp._model, ordered_domains(csp)
-    assert model.objective is not None
-    if any(isinstance(constraint, NoOverlap | Cumulative) for constraint in model.constraints):
+    if csp._narrowed:
+        return _relaxed(csp, goal, look)
+    return csp._model.once((Relaxed, goal), lambda: _relaxed(csp, goal, look))
+
+
+def _relaxed(csp: CSP, goal: str, look: Look) -> Relaxed | None:
+    model, domains = csp._model, ordered_domains(csp, look)
+    if any(isinstance(constraint, NoOverlap | Cumulative) for constraint in watched(model.constraints, look)):
         return None  # what these prove of a start time says nothing of the slack between two
-    distinct = {
-        key: _ends(domain) for key, domain in dict(zip(map(id, domains), domains, strict=True)).items()
+    by_id = dict(zip(map(id, domains), domains, strict=True))
+    distinct = {key: _ends(domain) for key, domain in watched(by_id.items(), look)}
+    ends = {v: pair for v, domain in enumerate(watched(domains, look)) if (pair := distinct[id(domain)])}
+    magnitudes = {v: max(1, -low, high) for v, (low, high) in watched(ends.items(), look)}
+    weights = {
+        model.numbers[name]: w for name, w in watched(model.need_objective()._terms.items(), look) if w
     }
-    ends = {v: pair for v, domain in enumerate(domains) if (pair := distinct[id(domain)])}
-    weights = {v: w for v, w in zip(model.scope(model.objective), model.objective.weights, strict=True) if w}
-    rows = list(_rows(csp, ends, stopped))
-    if stopped() or not (rows and weights and weights.keys() <= ends.keys()):
+    rows = list(_rows(model, magnitudes, look))
+    if not (rows and weights and weights.keys() <= ends.keys()):
         return None
     if len(weights) == 1 and not any(row.is_equation and weights.keys() <= row.terms.keys() for row in rows):
         return None  # a makespan or the like, whose own bound prunes more than any sum of slacks
     denominator = common_denominator(weights.values())
-    step = Fraction(gcd(*(int(w * denominator) for w in weights.values())), denominator)
-    step *= 1 if goal == "min" else -1
-    costs = {variable: int(weight / step) for variable, weight in weights.items()}
+    whole = {variable: int(weight * denominator) for variable, weight in watched(weights.items(), look)}
+    common = gcd(*whole.values()) * (1 if goal == "min" else -1)
+    costs = {variable: weight // common for variable, weight in watched(whole.items(), look)}
     box = [ends.get(variable, (0, 0)) for variable in range(len(domains))]
-    if (size := _size(costs, box)) >= _LARGEST_SUM or stopped():
+    if (size := _size(costs, magnitudes)) >= _LARGEST_SUM:
         return None
-    duals = _multipliers(rows, costs, box, stopped)
-    size += sum(abs(y) * 2 * row.size for y, row in zip(duals, rows, strict=True))
-    unit = int(min(_FINEST_SCALE, _LARGEST_SUM / max(1, size)))
-    if not unit or stopped():
+    duals = _multipliers(rows, costs, box, look)
+    size += sum(abs(y) * 2 * row.size for y, row in zip(watched(duals, look), rows, strict=True))
+    if not (unit := int(min(_FINEST_SCALE, _LARGEST_SUM / max(1, size)))):
         return None
 
-    names, restated = list(csp.variables), copy.copy(csp)
+    names, restated = csp.variables, copy.copy(csp)
     reduced, offset, slacks = {variable: unit * cost for variable, cost in costs.items()}, 0, {}
     for row, dual in zip(rows, duals, strict=True):
-        if stopped():
-            return None
+        look()
         if multiplier := round(dual * unit):
             offset -= multiplier * row.total
-            for variable, weight in row.terms.items():
+            for variable, weight in watched(row.terms.items(), look):
                 reduced[variable] = reduced.get(variable, 0) + multiplier * weight
             if not row.is_equation:
                 slacks[slack := _Slack()] = multiplier
-                restated.add_variable(slack, range(max(0, row.total - _least(row.terms, box)) + 1))
-                restated.add(
-                    Linear({names[v]: w for v, w in row.terms.items()} | {slack: 1}, "==", row.total)
-                )
-    if _least(reduced, box) + offset <= unit * _least(costs, box):
+                restated.add_variable(slack, range(max(0, row.total - _least(row.terms, box, look)) + 1))
+                terms = {names[v]: w for v, w in watched(row.terms.items(), look)} | {slack: 1}
+                restated.add(Linear(terms, "==", row.total))
+    if _least(reduced, box, look) + offset <= unit * _least(costs, box, look):
         return None
-    restated.set_objective({names[v]: weight for v, weight in reduced.items() if weight} | slacks)
-    return Relaxed(restated, unit, step, offset)
+    restated.set_objective({names[v]: w for v, w in watched(reduced.items(), look) if w} | slacks)
+    return Relaxed(restated._model, unit, Fraction(common, denominator), offset)
 
 
 def _ends(domain: Sequence[Any]) -> tuple[int, int] | None:
@@ -114,33 +121,34 @@ def _ends(domain: Sequence[Any]) -> tuple[int, int] | None:
     return (min(values), max(values)) if values and all(isinstance(v, int) for v in values) else None
 
 
-def _least(terms: dict[int, int], box: Ends) -> int:
-    return sum(weight * box[variable][weight < 0] for variable, weight in terms.items())
+def _least(terms: dict[int, int], box: Ends, look: Look) -> int:
+    return sum(weight * box[variable][weight < 0] for variable, weight in watched(terms.items(), look))
 
 
-def _size(terms: dict[int, int], box: Any) -> int:
-    return sum(abs(weight) * max(1, *map(abs, box[variable])) for variable, weight in terms.items())
+def _size(terms: dict[int, int], magnitudes: dict[int, int]) -> int:
+    return sum(map(mul, map(abs, terms.values()), map(magnitudes.__getitem__, terms)))
 
 
-def _rows(csp: CSP, ends: dict[int, tuple[int, int]], stopped: Callable[[], bool]) -> Iterator[_Row]:
-    for linear, scope in zip(csp._model.constraints, csp._model.scopes, strict=True):
-        if stopped():
-            return
+def _rows(model: Model, magnitudes: dict[int, int], look: Look) -> Iterator[_Row]:
+    """The linear constraints on variables that have `magnitudes`, which are those of whole numbers."""
+    for linear, scope in zip(model.constraints, model.scopes, strict=True):
+        look()
         if not isinstance(linear, Linear) or rule_of(linear) is not Linear or linear.relation == "!=":
             continue
         scale = common_denominator([linear.total, *linear.weights]) * (-1 if ">" in linear.relation else 1)
-        terms = {v: int(weight * scale) for v, weight in zip(scope, linear.weights, strict=True) if weight}
-        total = int(linear.total * scale) - ("=" not in linear.relation)
-        if terms and terms.keys() <= ends.keys() and (size := abs(total) + _size(terms, ends)) < _LARGEST_SUM:
-            yield _Row(terms, total, linear.relation == "==", size)
+        terms = {v: int(w * scale) for v, w in zip(watched(scope, look), linear.weights, strict=True) if w}
+        if terms and terms.keys() <= magnitudes.keys():
+            total = int(linear.total * scale) - ("=" not in linear.relation)
+            if (size := abs(total) + _size(terms, magnitudes)) < _LARGEST_SUM:
+                yield _Row(terms, total, linear.relation == "==", size)
 
 
-def _multipliers(rows: Sequence[_Row], costs: dict[int, int], box: Ends, stopped: Callable[[], bool]) -> Any:
+def _multipliers(rows: Sequence[_Row], costs: dict[int, int], box: Ends, look: Look) -> Any:
     """Nearly optimal duals of the linear relaxation, by restarted Halpern PDHG, a first-order method."""
     row = np.repeat(np.arange(len(rows)), [len(r.terms) for r in rows])
-    column = np.fromiter(chain.from_iterable(r.terms for r in rows), np.intp)
-    entry = np.fromiter(chain.from_iterable(r.terms.values() for r in rows), float)
-    low, high = np.array(box, float).T
+    column = np.fromiter(chain.from_iterable(r.terms for r in watched(rows, look)), np.intp)
+    entry = np.fromiter(chain.from_iterable(r.terms.values() for r in watched(rows, look)), float)
+    low, high = np.fromiter(chain.from_iterable(watched(box, look)), float).reshape(-1, 2).T
     cost, total = np.zeros(len(box)), np.array([r.total for r in rows], float)
     cost[list(costs)] = list(costs.values())
     least = np.array([-np.inf if r.is_equation else 0 for r in rows])
@@ -166,16 +174,13 @@ def _multipliers(rows: Sequence[_Row], costs: dict[int, int], box: Ends, stopped
     for _ in range(min(_MOST_RESTARTS, _MOST_WORK // len(entry) // _STEPS_A_RESTART + 1)):
         x_anchor, y_anchor = x_from, y_from = x, y
         for step in range(_STEPS_A_RESTART):
-            if stopped():
-                return best.tolist()
+            look()
             x = np.minimum(np.maximum(x_from - x_step / balance * reduced(y_from), low), high)
             x_past = 2 * x - x_from
             y = np.maximum(least, y_from + y_step * balance * (sums(entry * x_past[column]) - total))
             y_past = 2 * y - y_from
-            x_from, y_from = (
-                x_past + (x_anchor - x_past) / (step + 2),
-                y_past + (y_anchor - y_past) / (step + 2),
-            )
+            x_from = x_past + (x_anchor - x_past) / (step + 2)
+            y_from = y_past + (y_anchor - y_past) / (step + 2)
         best = max(best, y, key=bound)
         x_moved, y_moved = ((x - x_anchor) ** 2 / x_step).sum(), ((y - y_anchor) ** 2 / y_step).sum()
         if x_moved + y_moved < 1e-9:

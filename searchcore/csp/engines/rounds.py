@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from searchcore.core.result import Event
+from searchcore.csp.engines.head_start import repaired
 from searchcore.csp.engines.relaxation import relaxed
-from searchcore.csp.engines.shared import answer
+from searchcore.csp.looks import look_for
 from searchcore.csp.model import Choices, number
 from searchcore.csp.objective import Objective
-from searchcore.csp.solver import EXHAUSTED, Solver
-from searchcore.csp.walk import BOUND, EXPANDED, LIMIT, MOST_NODES, NEVER
-from searchcore.runtime.run import Run
+from searchcore.csp.pools import Pool
+from searchcore.csp.solver import Solver, answer
+from searchcore.csp.walk import BOUND, EXHAUSTED, EXPANDED, LIMIT, MOST_NODES, NEVER
+from searchcore.runtime.run import Halted, Run
 
 
 class Rounds(Solver):
@@ -25,11 +27,27 @@ class Rounds(Solver):
 
     def __init__(self, run: Run, goal: str, seed: int) -> None:
         self._shown, self._rounds, self._floor = run.problem, 0, -NEVER
-        self._relaxed = relaxed(run.problem, goal, run.interrupted)
-        csp, self._step = self._relaxed[:2] if self._relaxed else (run.problem, 1)
+        csp, self._relaxed, self._step = run.problem.using(inference="arc", seed=seed), None, 1
         self._observer, run.observer = run.observer, None
-        super().__init__(csp.using(inference="arc", seed=seed), run, "min" if self._relaxed else goal)
+        self._reserve: list[Any] | None = None
+        """A solution to start from if the solver's first search finds none."""
+        try:
+            self._relaxed = relaxed(csp, goal, look_for(run.interrupted))
+            if self._relaxed:
+                csp._model, self._step, goal = self._relaxed.model, self._relaxed.unit, "min"
+            if reserve := repaired(run, seed, csp._model.need_objective(), goal):
+                self._keep_in_reserve(run, reserve)
+        except Halted:  # the solver then stops at once, and has a bound to report
+            if run.stop_reason is None:
+                raise
+        super().__init__(csp, run, goal)
         self._herald = None
+
+    def _keep_in_reserve(self, run: Run, values: list[Any]) -> None:
+        """It is the best so far, in case a limit comes first."""
+        assert run.best is not None
+        self._reserve = values
+        run.best.offer(run, number(self._shown._model.objective_value(values)), (), self.path, values)
 
     def is_over(self) -> bool:
         """Whether there is a proof, or a limit has come. A round that takes no node must end too."""
@@ -61,6 +79,14 @@ class Rounds(Solver):
             self.proved |= self.gap() == 0
             self._tell("expand", action=name)
         return outcome
+
+    def fall_back(self, failures: float) -> None:
+        """Take the solution that was kept in reserve, if the solver has found none of its own."""
+        reserve, self._reserve = self._reserve, None
+        if reserve and not self.found and not self.is_over():
+            pools = self._shown._model.pools
+            self.solution()[: len(pools)] = list(map(Pool.code, pools, reserve))
+            self.search("the first solution", range(len(pools)), failures)
 
     def tighten_bound(self, failures: float) -> None:
         """Find by bisection the least gain that so few dead ends, or propagation alone, can rule out."""

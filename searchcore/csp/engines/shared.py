@@ -1,44 +1,51 @@
-"""What the engines for models have in common: reading a model, and giving an assignment as an answer."""
+"""Reading a model, for the engines that make something else of it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from math import lcm
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from searchcore.core.errors import InputError, ProblemError
-from searchcore.csp.model import final_state, number
+from searchcore.core.errors import InputError
+from searchcore.csp.looks import Look, watched
 
 if TYPE_CHECKING:
     from searchcore.csp.constraints import Constraint
     from searchcore.csp.problem import CSP
 
+T = TypeVar("T")
+
+
+class Reader:
+    """The base of a class that makes something else of a model, and heeds the limits meanwhile."""
+
+    def __init__(self, csp: CSP, look: Look) -> None:
+        self._look, self._numbers = look, csp._model.numbers
+        self._domains = ordered_domains(csp, look)
+
+    def _domain(self, name: Any) -> Sequence[Any]:
+        return self._domains[self._numbers[name]]
+
+    def _watched(self, items: Iterable[T]) -> Iterable[T]:
+        return watched(items, self._look)
+
 
 def check_objective(csp: CSP, objective: Any, choices: Sequence[Any]) -> None:
     if objective not in choices:
         raise InputError(f"objective must be one of {', '.join(map(repr, choices))}; got {objective!r}")
-    if objective in ("min", "max") and csp._model.objective is None:
-        raise ProblemError("this CSP has nothing to optimise: call its set_objective first")
+    if objective in ("min", "max"):
+        csp._model.need_objective()
 
 
-def ordered_domains(csp: CSP) -> list[Sequence[Any]]:
-    """The values of each variable, in order. A range stays one, unless it has been narrowed."""
-    return [
-        pool.values if len(domain) == len(pool.values) else sorted(domain, key=pool.position.__getitem__)
-        for pool, domain in zip(csp._model.pools, csp._domains(), strict=True)
-    ]
+def ordered_domains(csp: CSP, look: Look) -> list[Sequence[Any]]:
+    """The values of each variable, in order."""
+    pools = csp._model.pools
+    domains = [pool.values for pool in pools]
+    for variable, kept in watched(csp._narrowed.items(), look):
+        if len(kept) < len(domains[variable]):
+            domains[variable] = pools[variable].ordered(kept)
+    return domains
 
 
 def rule_of(constraint: Constraint) -> type:
     """The class that wrote the constraint's `holds`. A subclass with its own is another rule."""
     return next(cls for cls in type(constraint).__mro__ if "holds" in vars(cls))
-
-
-def common_denominator(numbers: Iterable[Any]) -> int:
-    return lcm(*(number.denominator for number in numbers))
-
-
-def answer(csp: CSP, values: Sequence[Any]) -> tuple[Any, tuple[Any, ...], tuple[Any, ...]]:
-    """The value, states and actions of a solution: one step, whose action is the whole assignment."""
-    action = tuple(zip(csp._model.numbers, values, strict=True))
-    return number(csp._model.objective_value(values)), (csp.initial(), final_state(values)), (action,)

@@ -12,22 +12,22 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from searchcore.core.errors import InputError
-from searchcore.csp import (
-    CSP,
+from searchcore.csp.constraints import (
+    RELATIONS,
     Agree,
     AllDifferent,
-    Count,
-    Cumulative,
-    Element,
-    Implies,
+    Constraint,
     Linear,
-    NoOverlap,
-    Regular,
     Table,
+    capped_product,
+    common_denominator,
+    exact,
 )
-from searchcore.csp.constraints import RELATIONS, Constraint, exact
-from searchcore.csp.engines.shared import common_denominator, ordered_domains, rule_of
+from searchcore.csp.engines.shared import Reader, rule_of
+from searchcore.csp.global_constraints import Count, Cumulative, Element, Implies, NoOverlap, Regular
+from searchcore.csp.looks import look_for
 from searchcore.csp.model import number
+from searchcore.csp.problem import CSP
 from searchcore.runtime.run import Halted, Run
 
 MOST_COMBINATIONS = 1_000_000
@@ -40,23 +40,25 @@ Rules = Iterator[Any]
 """The constraints of CP-SAT that together say what one of ours does."""
 
 
-class Translation:
+class Translation(Reader):
     """`model` is the `CpModel`. Each variable that it adds is a function of ours, so counts are the same."""
 
     def __init__(self, csp: CSP, objective: str | None, run: Run) -> None:
+        super().__init__(csp, look_for(lambda: run.stopped(0)))
         self.model: Any = cp_model.CpModel()
-        self._run, self._number = run, csp._model.number
-        self._domains = ordered_domains(csp)
+        self._run = run
         self._made: dict[Any, Any] = {}
         self._scale, self._maximise = 1, objective == "max"
         distinct = {id(domain): domain for domain in self._domains}.values()
         ends = [value for d in distinct for value in ((d[0], d[-1]) if isinstance(d, range) and d else d)]
-        self._spare = 1 + max((code for code in map(_whole, ends) if code is not None), default=0)
-        others = dict.fromkeys(value for value in ends if _whole(value) is None)
+        self._spare = 1 + max(
+            (code for code in map(_whole, self._watched(ends)) if code is not None), default=0
+        )
+        others = dict.fromkeys(value for value in self._watched(ends) if _whole(value) is None)
         self._others = {value: self._spare + k for k, value in enumerate(others)}
         self._by_code = {
-            id(domain): {self._code(value): value for value in domain}
-            for domain in distinct
+            id(domain): {self._code(value): value for value in self._watched(domain)}
+            for domain in self._watched(distinct)
             if not isinstance(domain, range)
         }
         self._variables = [self._variable(domain) for domain in self._domains]
@@ -80,10 +82,6 @@ class Translation:
     def bound(self, bound: float) -> Any:
         """CP-SAT's bound in the objective's own units, unless it is too large to be exact."""
         return number(Fraction(round(bound), self._scale)) if abs(bound) < _EXACT_FLOATS else None
-
-    def _look(self) -> None:
-        if self._run.stopped(0):
-            raise Halted
 
     # Variables
 
@@ -109,14 +107,12 @@ class Translation:
         return self.model.new_int_var_from_domain(cp_model.Domain.from_values(sorted(codes)), "")
 
     def _of(self, name: Any) -> Any:
-        return self._variables[self._number(name)]
-
-    def _domain(self, name: Any) -> Sequence[Any]:
-        return self._domains[self._number(name)]
+        return self._variables[self._numbers[name]]
 
     def _is_whole(self, name: Any) -> bool:
         domain = self._domain(name)
-        return isinstance(domain, range) or all(_whole(value) is not None for value in domain)
+        self._look()
+        return isinstance(domain, range) or all(_whole(value) is not None for value in self._watched(domain))
 
     def _listed(self, name: Any) -> Sequence[Any]:
         if len(domain := self._domain(name)) > MOST_COMBINATIONS:
@@ -125,13 +121,14 @@ class Translation:
 
     def _mapped(self, name: Any, function: Callable[[Any], int]) -> Any:
         """A new variable that is a function of the named one."""
-        rows = [(self._code(value), _checked(function(value))) for value in self._listed(name)]
+        rows = [(self._code(value), _checked(function(value))) for value in self._watched(self._listed(name))]
         image = self._among({row[1] for row in rows})
         self.model.add_allowed_assignments([self._of(name), image], rows)
         return image
 
     def _equals(self, name: Any, value: Any) -> Any:
         """A literal that is true exactly when the named variable has the value."""
+        self._look()
         variable, code = self._of(name), self._code(value)
         if code is not None and code in (0, 1) and variable.is_boolean:
             return variable if code else ~variable
@@ -152,7 +149,7 @@ class Translation:
                 whole = self._mapped(name, lambda value: int(exact(value) * unit))  # noqa: B023
                 terms.append((whole, Fraction(weight, unit)))
         scale = common_denominator([linear.total, *(weight for _, weight in terms)])
-        weights = [_checked(int(weight * scale)) for _, weight in terms]
+        weights = [_checked(int(weight * scale)) for _, weight in self._watched(terms)]
         return cp_model.LinearExpr.weighted_sum([variable for variable, _ in terms], weights), scale
 
     # Constraints
@@ -162,7 +159,7 @@ class Translation:
 
     def _any(self, constraint: Constraint) -> Rules:
         domains = list(map(self._domain, constraint.variables))
-        if math.prod(map(len, domains)) > MOST_COMBINATIONS:
+        if capped_product(map(len, domains), MOST_COMBINATIONS) > MOST_COMBINATIONS:
             raise InputError(
                 f"cp_sat needs {constraint!r:.80} as a table, and it has over {MOST_COMBINATIONS:,}"
                 " combinations of values; state it with the built-in constraints"
@@ -176,7 +173,7 @@ class Translation:
         return self._allowed(constraint.variables, rows)
 
     def _allowed(self, names: Sequence[Any], rows: Any) -> Rules:
-        coded = [codes for row in rows if None not in (codes := tuple(map(self._code, row)))]
+        coded = [codes for row in self._watched(rows) if None not in (codes := tuple(map(self._code, row)))]
         if names and coded:
             yield self.model.add_allowed_assignments(list(map(self._of, names)), coded)
         else:
@@ -194,7 +191,8 @@ class Translation:
             keys = list(map(self._of, group.variables))
         elif all(map(self._is_whole, group.variables)):
             keys = [
-                self._of(name) + _checked(k) for name, k in zip(group.variables, group.offsets, strict=True)
+                self._of(name) + _checked(k)
+                for name, k in zip(self._watched(group.variables), group.offsets, strict=True)
             ]
         else:
             seen: dict[Any, int] = {}
@@ -237,7 +235,7 @@ class Translation:
         states = {state: k for k, state in enumerate(regular.transitions)}
         steps = [
             (states[state], code, states[following])
-            for state, row in regular.transitions.items()
+            for state, row in self._watched(regular.transitions.items())
             for value, following in row.items()
             if (code := self._code(value)) is not None
         ]
@@ -250,7 +248,7 @@ class Translation:
     def _tasks(self, names: Sequence[Any], durations: Sequence[int]) -> list[Any]:
         if odd := [name for name in names if not self._is_whole(name)]:
             raise InputError(f"the start {odd[0]!r} must be a whole number")
-        tasks = zip(map(self._of, names), durations, strict=True)
+        tasks = zip(map(self._of, self._watched(names)), durations, strict=True)
         return [self.model.new_fixed_size_interval_var(s, _checked(d), "") for s, d in tasks if d]
 
     def _no_overlap(self, machine: NoOverlap) -> Rules:

@@ -6,7 +6,6 @@ out, `sweep` propagates all the lanes together, and `search` branches and backtr
 
 from __future__ import annotations
 
-import math
 from array import array
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -17,6 +16,7 @@ from searchcore.csp.batch import Batch, blank
 from searchcore.csp.lanes.groups import groups_of
 from searchcore.csp.lanes.search import search
 from searchcore.csp.model import Settings
+from searchcore.csp.solver import most_nodes
 from searchcore.engines.trees.results import Query, counted
 from searchcore.runtime.kernel import Kernel
 from searchcore.runtime.run import Run
@@ -27,16 +27,12 @@ if TYPE_CHECKING:
 _SEARCH = Kernel(search)
 _BY_SIZE, _BY_WEIGHTS = Settings(variable_order="mrv"), Settings(variable_order="dom_wdeg")
 _FEWEST_ROWS = 4
-_UNBOUNDED = 1 << 62
 
 
 def solve_rows(csp: CSP, run: Run, rows: Any, at_most: int) -> Batch | None:
     """None if the general solver suits the model better. Limits hold for each row."""
-    settings = csp._settings
-    if (
-        not ((weighs := settings == _BY_WEIGHTS) or settings == _BY_SIZE)
-        or (groups := groups_of(csp._model)) is None
-    ):
+    weighs = csp._settings == _BY_WEIGHTS
+    if not (weighs or csp._settings == _BY_SIZE) or (groups := groups_of(csp._model)) is None:
         return None
     if not groups.is_small_square and (weighs or len(rows) < _FEWEST_ROWS):
         return None
@@ -62,10 +58,7 @@ class _Clock:
         self.run, self.row = run, 0
 
     def most_nodes(self) -> int:
-        if self.run.due == 0 and self.run.stopped(0):
-            return 0
-        nodes = self.run.limits.nodes
-        return _UNBOUNDED if nodes is None else math.ceil(min(nodes, _UNBOUNDED))
+        return 0 if self.run.due == 0 and self.run.stopped(0) else most_nodes(self.run)
 
     def __call__(self, row: int, expanded: int) -> int:
         if row != self.row:

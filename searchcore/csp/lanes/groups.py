@@ -59,20 +59,17 @@ class Groups:
 
 def groups_of(model: Model) -> Groups | None:
     """The groups, if all variables share a few values and all constraints are plain all-differents."""
-    if "groups" not in model.lowered:
-        sizes = _fits(model) and (len(model.pools), len(model.pools[0].values))
-        model.lowered["groups"] = Groups(model.scopes, *sizes) if sizes else None
-    return model.lowered["groups"]  # type: ignore[no-any-return]
+    return model.once("groups", lambda: _groups(model))
 
 
-def _fits(model: Model) -> bool:
+def _groups(model: Model) -> Groups | None:
     if len(set(model.pools)) != 1 or len(model.pools) > MOST_VARIABLES:
-        return False
+        return None
     width = len(model.pools[0].values)
     plain = all(
         type(c) is AllDifferent and not c.offsets and len(c.variables) <= width for c in model.constraints
     )
-    return plain and 0 < width <= MOST_VALUES
+    return Groups(model.scopes, len(model.pools), width) if plain and 0 < width <= MOST_VALUES else None
 
 
 def _meetings(sets: list[set[int]], full: list[int]) -> Counter[tuple[int, int]]:

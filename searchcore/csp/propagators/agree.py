@@ -135,7 +135,7 @@ def _labels(
     """A value with no feature gets a label that the other variable cannot have."""
     labels, none = [], (_Side, place)
     for start in range(0, len(pool.values), 20_000):
-        builder.look(0)
+        builder.look()
         values = pool.values[start : start + 20_000]
         found = constraint.labels(place, values)
         labels += [numbers.setdefault(found.get(value, none), len(numbers)) for value in values]
@@ -172,9 +172,9 @@ def _post_widely(
         builder.propagators("hosted").post(builder, constraint)
         return
     numbers = {label: row for row, label in enumerate(sorted(used))}
-    rows = [[numbers[label] for label in side.labels] for side in sides]
+    rows = [[numbers[label] for label in builder.watched(side.labels)] for side in sides]
     for mine, theirs in (0, 1), (1, 0):
-        builder.look(0)
+        builder.look()
         post_direction(
             builder, variables[mine], variables[theirs], rows[mine], by_label(rows[theirs], len(used))
         )

@@ -38,8 +38,8 @@ class Tally(Propagator):
 
 def post(builder: Builder, constraint: Count) -> None:
     """The count is a hidden variable, which a sum compares with the total."""
-    pairs = ((x, builder.pools[x].code(constraint.value)) for x in builder.variables(constraint.counted))
-    codes = {x: code for x, code in pairs if code is not None}
+    counted = builder.watched(builder.variables(constraint.counted))
+    codes = {x: code for x in counted if (code := builder.pools[x].code(constraint.value)) is not None}
     count = builder.new_variable(0, len(codes))
     builder.prefer_holes([*codes, count])
     builder.post(Tally(list(codes), list(codes.values()), count), [*codes, count], REDUCED)

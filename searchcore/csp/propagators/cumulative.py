@@ -70,14 +70,13 @@ def _bars(begin: int, end: int, start: int, duration: int, times: Cells, i: int)
 
 def post(builder: Builder, constraint: Cumulative) -> None:
     """The tasks that need over half of the resource are also like tasks on one machine."""
-    given = zip(
-        builder.variables(constraint.variables), constraint.durations, constraint.demands, strict=True
-    )
+    variables = builder.watched(builder.variables(constraint.variables))
+    given = zip(variables, constraint.durations, constraint.demands, strict=True)
     tasks = [(builder.whole(x), duration, demand) for x, duration, demand in given if duration and demand]
     if any(demand > constraint.capacity for _, _, demand in tasks):
         builder.fail()
     elif sum(demand for _, _, demand in tasks) > constraint.capacity:
-        starts, durations, demands = zip(*tasks, strict=True)
+        starts, durations, demands = ([task[k] for task in builder.watched(tasks)] for k in range(3))
         builder.tasks += starts
         builder.need_scratch(8 * len(tasks))
         order = builder.allocate(2 * len(tasks), range(2 * len(tasks)))

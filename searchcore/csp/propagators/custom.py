@@ -57,7 +57,7 @@ def post(builder: Builder, constraint: Constraint) -> None:
         raise InputError(
             f"{type(constraint).__name__}.reversibles must be a whole number, 0 or more; got {count!r}"
         )
-    variables = list(map(builder.whole, codes))
+    variables = list(map(builder.whole, builder.watched(codes)))
     builder.prefer_holes(variables)
     builder.need_scratch(len(codes))
     ints, backup = builder.reversible(count), builder.allocate(count + 1)

@@ -87,7 +87,7 @@ class Disjunctive(Propagator):
 
 
 def post(builder: Builder, constraint: NoOverlap) -> None:
-    tasks = zip(builder.variables(constraint.variables), constraint.durations, strict=True)
+    tasks = zip(builder.watched(builder.variables(constraint.variables)), constraint.durations, strict=True)
     post_tasks(builder, {builder.whole(x): duration for x, duration in tasks if duration})
 
 

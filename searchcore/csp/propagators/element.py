@@ -91,20 +91,22 @@ def post(builder: Builder, constraint: Element) -> None:
 
 def _in_common_codes(builder: Builder, variables: list[int]) -> list[int]:
     """Variables for these, in which equal values have equal codes."""
-    pools = [builder.pools[x] for x in variables]
-    if len(set(pools)) == 1 or all(pool.own_range for pool in pools):
+    pools = dict.fromkeys(builder.pools[x] for x in builder.watched(variables))
+    if len(pools) == 1 or all(pool.own_range for pool in pools):
         return variables
-    if all(isinstance(pool.values, range) or all(type(v) is int for v in pool.values) for pool in pools):
-        numbers = [side.x for x in variables if (side := builder.numbers(x))]
+    if all(isinstance(pool.values, range) or set(map(type, pool.values)) == {int} for pool in pools):
+        numbers = [y for x in builder.watched(variables) if (y := builder.numbers(x))]
         if len(numbers) == len(variables):
             return numbers
     builder.need_holes(variables)
     codes: dict[Any, int] = {}
     tables = {
-        pool: pool.spread([codes.setdefault(value, len(codes)) for value in pool.values], NOTHING)
-        for pool in dict.fromkeys(pools)
+        pool: pool.spread(
+            [codes.setdefault(value, len(codes)) for value in builder.watched(pool.values)], NOTHING
+        )
+        for pool in builder.watched(pools)
     }
-    twin = {x: builder.new_variable(0, len(codes) - 1) for x in dict.fromkeys(variables)}
-    for x, y in twin.items():
+    twin = {x: builder.new_variable(0, len(codes) - 1) for x in builder.watched(dict.fromkeys(variables))}
+    for x, y in builder.watched(twin.items()):
         post_table(builder, x, builder.pools[x].span.start, tables[builder.pools[x]], y)
     return [twin[x] for x in variables]

@@ -27,8 +27,7 @@ class Hosted(Propagator):
         if self.relation:
             if store.best is None:
                 return
-            weights = dict(zip(constraint.variables, constraint.weights, strict=True))
-            constraint = Linear(weights, self.relation + "=" * store.may_equal, store.best)
+            constraint = Linear(constraint._terms, self.relation + "=" * store.may_equal, store.best)
         domains = [frozenset(network.domain(store, x)) for x in self.variables]
         store.spend(30 + sum(map(len, domains)))
         left = pruned(constraint, domains)

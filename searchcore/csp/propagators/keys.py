@@ -52,18 +52,17 @@ def keys_of(builder: Builder, constraint: AllDifferent) -> Keys:
     if not constraint.offsets and len(set(pools)) == 1:
         return Keys(variables, [-pools[0].span.start] * len(pools), (), (), len(pools[0].span))
     if any(pool.is_long_range for pool in pools) and all(isinstance(pool.values, range) for pool in pools):
-        variables = list(map(builder.whole, variables))
+        variables = list(map(builder.whole, builder.watched(variables)))
         pools = [builder.pools[x] for x in variables]
     if all(pool.own_range for pool in pools) and max(map(abs, offsets)) <= LARGEST:
-        low = min(pool.span.start + offset for pool, offset in zip(pools, offsets, strict=True))
-        high = max(pool.span.stop + offset for pool, offset in zip(pools, offsets, strict=True))
+        low = min(pool.span.start + k for pool, k in zip(builder.watched(pools), offsets, strict=True))
+        high = max(pool.span.stop + k for pool, k in zip(builder.watched(pools), offsets, strict=True))
         return Keys(variables, [offset - low for offset in offsets], (), (), high - low)
     builder.need_holes(variables)
-    sides = list(zip(pools, offsets, strict=True))
+    sides = list(zip(builder.watched(pools), offsets, strict=True))
     tables, keys, starts = builder.once(frozenset(sides), _tables, builder, dict.fromkeys(sides))
-    return Keys(
-        variables, [starts[side][0] for side in sides], [starts[side][1] for side in sides], tables, keys
-    )
+    shifts, inverses = ([starts[side][k] for side in builder.watched(sides)] for k in range(2))
+    return Keys(variables, shifts, inverses, tables, keys)
 
 
 def _tables(
@@ -74,14 +73,15 @@ def _tables(
     for pool, offset in sides:
         builder.look(100 * len(pool.values))
         forward[pool, offset] = [
-            numbers.setdefault(v + offset if offset else v, len(numbers)) for v in pool.values
+            numbers.setdefault(v + offset if offset else v, len(numbers))
+            for v in builder.watched(pool.values)
         ]
     tables, starts = array("q"), {}
     for side, keys in forward.items():
         builder.look(16 * len(numbers))
         pool, start = side[0], len(tables)
         backward = array("q", [pool.span.start - 1]) * len(numbers)
-        for key, code in zip(keys, pool.codes, strict=True):
+        for key, code in zip(builder.watched(keys), pool.codes, strict=True):
             backward[key] = code
         tables.extend(pool.spread(keys, 0))
         starts[side] = start - pool.span.start, len(tables)

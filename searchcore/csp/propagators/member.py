@@ -31,5 +31,5 @@ def post(builder: Builder, x: int, codes: Iterable[int]) -> None:
     """It needs to run only once: at the root, or when its gate opens."""
     span = builder.pools[x].span
     builder.need_holes([x])
-    allowed = bit_set((code - span.start for code in codes), len(span))
+    allowed = bit_set((code - span.start for code in builder.watched(codes)), len(span))
     builder.post(Member(x, allowed), [x], FIXED if builder.gate == OPEN and builder.is_arc else REDUCED)

@@ -106,16 +106,18 @@ class Automaton(Propagator):
 
 def post(builder: Builder, constraint: Regular) -> None:
     variables = builder.variables(constraint.variables)
-    symbols, starts, moves, accepting = _moves(constraint)
+    symbols, starts, moves, accepting = _moves(builder, constraint)
     codes, pools = list[int](), list(map(builder.pools.__getitem__, variables))
     alphabets, lettered = {}, {}
     for pool in dict.fromkeys(pools):
-        own = list(map(pool.code, symbols))
+        builder.look()
+        own = list(map(pool.code, builder.watched(symbols)))
         alphabets[pool], lettered[pool] = len(codes), [code for code in own if code is not None]
         codes += [pool.span.start - 1 if code is None else code for code in own]
-    for x in variables if any(len(own) < len(pool.values) for pool, own in lettered.items()) else ():
-        if len(lettered[pool := builder.pools[x]]) < len(pool.values):
-            builder.restrict(x, lettered[pool])
+    if any(len(own) < len(pool.values) for pool, own in lettered.items()):
+        for x, pool in zip(builder.watched(variables), pools, strict=True):
+            if len(lettered[pool]) < len(pool.values):
+                builder.restrict(x, lettered[pool])
     builder.need_scratch(2 * (len(variables) + 1) * len(accepting))
     places = list(map(alphabets.__getitem__, pools))
     is_small = len(accepting) == 1 and all(len(pool.span) <= _STATES_A_CELL for pool in alphabets)
@@ -124,18 +126,19 @@ def post(builder: Builder, constraint: Regular) -> None:
     builder.post(Automaton(variables, places, codes, starts, moves, accepting, is_small), variables, REDUCED)
 
 
-def _moves(constraint: Regular) -> tuple[list[Any], list[int], list[int], list[int]]:
+def _moves(builder: Builder, constraint: Regular) -> tuple[list[Any], list[int], list[int], list[int]]:
     states = dict.fromkeys([constraint.start, *constraint.transitions])
-    places = {state: divmod(number, _STATES_A_CELL) for number, state in enumerate(states)}
+    places = {state: divmod(number, _STATES_A_CELL) for number, state in enumerate(builder.watched(states))}
     groups: dict[Any, dict[tuple[int, int, int], int]] = {}
     for state, steps in constraint.transitions.items():
+        builder.look()
         cell, bit = places[state]
-        for symbol, target in steps.items():
+        for symbol, target in builder.watched(steps.items()):
             own, move = groups.setdefault(symbol, {}), (cell, places[target][0], places[target][1] - bit)
             own[move] = own.get(move, 0) | 1 << bit
     starts, moves, accepting = [0], list[int](), [0] * (1 + (len(states) - 1) // _STATES_A_CELL)
-    for own in groups.values():
-        for (source, target, shift), mask in own.items():
+    for own in builder.watched(groups.values()):
+        for (source, target, shift), mask in builder.watched(own.items()):
             moves += source, mask, target, max(shift, 0), max(-shift, 0)
         starts.append(len(moves))
     for cell, bit in map(places.__getitem__, constraint.accepting):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Hashable, Sequence
 from itertools import compress, islice, product
+from operator import itemgetter
 from time import perf_counter
 from typing import Any, ClassVar
 
@@ -12,7 +12,7 @@ import attrs
 
 from searchcore.csp import twins
 from searchcore.csp.builder import Builder
-from searchcore.csp.constraints import Constraint, Predicate
+from searchcore.csp.constraints import Constraint, Predicate, capped_product
 from searchcore.csp.pools import Pool
 from searchcore.csp.propagators import Ints, Propagator, table
 from searchcore.csp.store import REDUCED, Store
@@ -95,9 +95,9 @@ def post_rating(builder: Builder, constraint: Constraint) -> None:
 def _tabulated(
     builder: Builder, constraint: Constraint, variables: Ints
 ) -> tuple[Hashable, table.Columns | None]:
-    sides = tuple((builder.pools[x], builder.narrowed.get(x)) for x in variables)
+    sides = tuple((builder.pools[x], builder.narrowed.get(x)) for x in builder.watched(variables))
     sizes = [len(pool.values if domain is None else domain) for pool, domain in sides]
-    if math.prod(sizes) > MOST_TABULATED or any(len(pool.span) > MOST_TABULATED for pool, _ in sides):
+    if max(capped_product(sizes, MOST_TABULATED), *[len(pool.span) for pool, _ in sides]) > MOST_TABULATED:
         return None, None
     test = constraint.function if type(constraint) is Predicate else constraint.holds
     name = id(test if type(constraint) is Predicate else constraint), sides
@@ -107,22 +107,21 @@ def _tabulated(
 def _allowed(
     builder: Builder, test: Callable[..., object], sides: Sequence[tuple[Pool, Any]]
 ) -> table.Columns | None:
-    values = [
-        pool.values if kept is None else sorted(kept, key=pool.position.__getitem__) for pool, kept in sides
-    ]
+    values = [pool.values if kept is None else pool.ordered(kept) for pool, kept in sides]
     offsets = [
-        [pool.codes[pool.position[value]] - pool.span.start for value in own]
+        [pool.codes[pool.position[value]] - pool.span.start for value in builder.watched(own)]
         for (pool, _), own in zip(sides, values, strict=True)
     ]
     rows, verdicts, chunk = product(*values), list[bool](), 16
     while True:
-        builder.look(0)
+        builder.look()
         started = perf_counter()
         try:
             more = [bool(test(*row)) for row in islice(rows, chunk)]
         except Exception:
             return None  # the search may never ask about the values that it fails on
         if not more:
-            return list(zip(*compress(product(*offsets), verdicts), strict=True)) or [()] * len(sides)
+            allowed = list(builder.watched(compress(product(*offsets), verdicts)))
+            return [list(map(itemgetter(place), allowed)) for place in builder.watched(range(len(sides)))]
         verdicts += more
         chunk = min(2 * chunk, 4096) if perf_counter() - started < 0.005 else max(chunk // 2, 1)

@@ -91,18 +91,17 @@ def post_relation(
 
 def scaled(builder: Builder, constraint: Linear) -> tuple[int, Terms] | None:
     """A factor that makes the sum whole, and the terms that it gives; None unless they fit in a word."""
-    sides = [
-        side for x in builder.watched(builder.variables(constraint.variables)) if (side := builder.numbers(x))
-    ]
-    if len(sides) < len(constraint.variables):
+    given = builder.watched(builder.variables(constraint.variables))
+    variables: list[Any] = list(map(builder.numbers, given))
+    if None in variables:
         return None
-    pairs = list(zip(constraint.weights, sides, strict=True))
-    scale = math.lcm(*(weight.denominator * side.scale for weight, side in pairs))
+    weights, units = constraint.weights, [builder.scales.get(x, 1) for x in variables]
+    scale = math.lcm(*{w.denominator * unit for w, unit in zip(builder.watched(weights), units, strict=True)})
     terms, size = {}, 0
-    for weight, side in builder.watched(pairs):
+    for x, weight, unit in zip(builder.watched(variables), weights, units, strict=True):
         if weight:
-            terms[side.x], span = int(weight * scale) // side.scale, builder.pools[side.x].span
-            size += abs(terms[side.x]) * max(1, -span.start, span.stop - 1)
+            terms[x], span = int(weight * scale) // unit, builder.pools[x].span
+            size += abs(terms[x]) * max(1, -span.start, span.stop - 1)
     return (scale, terms) if size <= LARGEST else None
 
 

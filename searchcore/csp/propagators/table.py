@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import accumulate, count, islice
+from collections.abc import Collection, Hashable, Sequence
+from itertools import accumulate, compress, count
 from typing import Any, ClassVar
 
 import attrs
@@ -75,17 +75,17 @@ def post(builder: Builder, constraint: Table) -> None:
     post_columns(builder, constraint, builder.once(name, _columns, builder, pools, constraint.rows), name)
 
 
-def _columns(builder: Builder, pools: Sequence[Pool], rows: Iterable[Sequence[Any]]) -> Columns:
-    columns, waiting = [array("q") for _ in pools], iter(rows)
-    while chunk := list(islice(waiting, 20_000)):
-        builder.look(0)
-        codes = [
-            list(map(pool.code, column)) for pool, column in zip(pools, zip(*chunk, strict=True), strict=True)
-        ]
-        whole: list[Any] = [row for row in zip(*codes, strict=True) if None not in row]
-        for pool, column, more in zip(pools, columns, zip(*whole, strict=True), strict=False):
-            column.extend([code - pool.span.start for code in more])
-    return columns
+def _columns(builder: Builder, pools: Sequence[Pool], rows: Collection[Sequence[Any]]) -> Columns:
+    """The offsets of the rows that have only values of the pools."""
+    codes: list[list[Any]] = [
+        [pool.code(row[place]) for row in builder.watched(rows)]
+        for place, pool in enumerate(builder.watched(pools))
+    ]
+    is_whole = [None not in row for row in builder.watched(zip(*codes, strict=True))]
+    return [
+        array("q", [code - pool.span.start for code in builder.watched(compress(column, is_whole))])
+        for pool, column in zip(pools, codes, strict=True)
+    ]
 
 
 def post_columns(builder: Builder, constraint: Constraint, columns: Columns, name: Hashable) -> None:
@@ -117,7 +117,7 @@ def post_pair(builder: Builder, variables: Ints, columns: Columns, name: Hashabl
 
 
 def _sets(builder: Builder, columns: Columns, spans: Sequence[range]) -> tuple[Ints, Ints, Words] | None:
-    distinct, rows = [dict.fromkeys(column) for column in columns], len(columns[0])
+    distinct, rows = [dict.fromkeys(builder.watched(column)) for column in columns], len(columns[0])
     if sum(map(len, distinct)) * words_for(rows) > MOST_WORDS:
         return None
     firsts, words = [0, *accumulate(map(len, spans))], matrix((), 1, rows)
@@ -125,7 +125,7 @@ def _sets(builder: Builder, columns: Columns, spans: Sequence[range]) -> tuple[I
     for first, column, offsets in zip(firsts, columns, distinct, strict=False):
         builder.look(8 * len(offsets) * words_for(rows))
         numbers = {offset: k for k, offset in enumerate(offsets)}
-        for offset, k in numbers.items():
+        for offset, k in builder.watched(numbers.items()):
             sets[first + offset] = len(words) // words_for(rows) + k
         words += matrix(builder.watched(zip(map(numbers.__getitem__, column), count())), len(numbers), rows)
     return firsts, sets, words

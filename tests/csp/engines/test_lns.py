@@ -2,13 +2,15 @@
 
 import operator
 import random
+import sys
 import threading
 
 import pytest
 
 from problems import job_shop
 from searchcore import InputError, Limits, Problem, Status, check, compare, trace
-from searchcore.csp import AllDifferent, Linear, cp_sat, lns
+from searchcore.csp import AllDifferent, Linear, cp_sat, lns, min_conflicts
+from searchcore.csp.engines import head_start
 from tests.csp.engines.schedules import Roster, checked_makespan, project, random_jobs
 from tests.csp.models import model, pigeons, queens
 
@@ -49,6 +51,36 @@ def test_a_roster_is_proved_optimal():
     result = lns(roster, backend="native", limits=Limits(nodes=50_000))
     assert result.optimal
     assert result.value == roster.checked_cost(result.solution) == cp_sat(roster, "min").value
+
+
+def test_a_large_roster_has_a_first_solution_before_any_node():
+    roster, heard = Roster(0, 30, 56, (8, 7, 5)), []
+    first = lns(roster, backend="native", limits=Limits(nodes=0), on_improve=heard.append)
+    assert (first.status, first.stats.expanded) == (Status.LIMIT, 0)
+    assert first.bound < first.value == roster.checked_cost(first.solution) == heard[0].value
+    assert first.value < 0.7 * roster.checked_cost(min_conflicts(roster, backend="native").solution)
+    later = lns(roster, backend="native", limits=Limits(nodes=3000))
+    assert later.bound <= later.value == roster.checked_cost(later.solution) < first.value
+
+
+@pytest.mark.parametrize("objective", ["min", "max"])
+def test_a_repaired_start_changes_no_optimum(monkeypatch, objective):
+    monkeypatch.setattr(head_start, "FEWEST_VARIABLES", 0)
+    monkeypatch.setattr(sys.modules[lns.__module__], "_FAILURES", 1.0)
+    for seed in range(8):
+        csp = integer_program(seed)
+        ours, native = (lns(csp, objective, seed, backend=backend) for backend in ("python", "native"))
+        assert (ours.value, ours.optimal) == (cp_sat(csp, objective).value, True), seed
+        assert (ours.solution, ours.stats.expanded) == (native.solution, native.stats.expanded), seed
+
+
+def test_a_restricted_range_is_never_listed():
+    csp = model(dict.fromkeys("ab", range(10**12)), Linear({"a": 1, "b": -1}, ">=", 3))
+    csp.set_objective("a")
+    csp = csp.restricted({"b": range(5, 10**11)})
+    assert lns(csp, backend="python").value == cp_sat(csp, "min").value == 8
+    found = min_conflicts(csp, backend="python").solution
+    assert found["a"] - 3 >= found["b"] >= 5
 
 
 def test_a_project_on_shared_resources_comes_close():
