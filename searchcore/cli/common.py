@@ -69,12 +69,12 @@ def add_backend(parser: Parser) -> None:
     parser.add_argument("--backend", choices=("auto", "python", "native"), default="auto")
 
 
-def add_limits(parser: Parser, seconds: float | None = None) -> None:
+def add_limits(parser: Parser, seconds: float | None = None, each: str = "instance") -> None:
     """`--time-limit`, `--node-limit` and `--memory-limit`; `limits` reads them."""
     add, amount = parser.add_argument, at_least(0, float)
-    add("--time-limit", type=amount, default=seconds, metavar="S", help="seconds for each instance")
-    add("--node-limit", type=at_least(0), metavar="N", help="expanded states for each instance")
-    add("--memory-limit", type=amount, metavar="MB", help="megabytes for each instance")
+    add("--time-limit", type=amount, default=seconds, metavar="S", help=f"seconds for each {each}")
+    add("--node-limit", type=at_least(0), metavar="N", help=f"expanded states for each {each}")
+    add("--memory-limit", type=amount, metavar="MB", help=f"megabytes for each {each}")
 
 
 def limits(args: argparse.Namespace) -> Limits | None:

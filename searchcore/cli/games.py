@@ -14,12 +14,10 @@ from searchcore.puzzles.source import Source
 
 def parse_with_game(parser: common.Parser, argv: list[str]) -> tuple[argparse.Namespace, Job, Game[Any, Any]]:
     """Add the options that both commands have, and parse. The game is the first of FILE, if there is one."""
-    add, amount = parser.add_argument, common.at_least(0, float)
-    add("--seed", type=int, default=0, metavar="N", help="the seed of every random choice (default 0)")
+    seed = "the seed of every random choice (default 0)"
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help=seed)
     common.add_backend(parser)
-    add("--time-limit", type=amount, metavar="S", help="seconds for each move")
-    add("--node-limit", type=common.at_least(0), metavar="N", help="expanded positions for each move")
-    add("--memory-limit", type=amount, metavar="MB", help="megabytes for each move")
+    common.add_limits(parser, each="move")
     args, job, source = common.parse_with_puzzle(parser, argv)
     if source is None and job.puzzle.opening is not None:
         source = Source.from_text(job.puzzle.opening)

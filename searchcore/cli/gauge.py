@@ -10,6 +10,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any, Self
 
+from searchcore.lab.text import number
 from searchcore.puzzles.job import Job
 from searchcore.runtime.incumbent import Spectator
 
@@ -104,15 +105,9 @@ class Gauge:
 def describe(value: Any, bound: Any) -> str:
     """Such as `best 438, bound 402, gap 8.22%`. The gap is a share of the larger of the two."""
     facts = [
-        f"{name} {_shown(number)}"
-        for name, number in (("best", value), ("bound", bound))
-        if number is not None
+        f"{name} {number(each)}" for name, each in (("best", value), ("bound", bound)) if each is not None
     ]
     if len(facts) == 2:
         size = max(abs(value), abs(bound))
         facts.append(f"gap {float(abs(value - bound) / size) if size else 0:.2%}")
     return ", ".join(facts)
-
-
-def _shown(number: Any) -> str:
-    return f"{number:.10g}" if isinstance(number, float) else str(number)

@@ -15,24 +15,13 @@ SCHEMA = 1
 
 def main(argv: list[str]) -> int:
     parser = common.Parser("match", "Play two engines against each other, with alternating sides.")
-    add, usual = parser.add_argument, ["alpha_beta", "mcts"]
-    add(
-        "--engines", nargs="+", default=usual, metavar="E", help="two, such as alpha_beta:depth=4 mcts random"
-    )
-    add("--games", type=common.at_least(1), default=100, metavar="N", help="games to play (default 100)")
-    add(
-        "--random-moves",
-        type=common.at_least(0),
-        metavar="N",
-        help="random moves that open each pair of games",
-    )
-    add(
-        "--max-moves",
-        type=common.at_least(1),
-        default=10_000,
-        metavar="N",
-        help="moves until a game is drawn",
-    )
+    add, positive = parser.add_argument, common.at_least(1)
+    engines = "two, such as alpha_beta:depth=4 mcts random"
+    add("--engines", nargs="+", default=["alpha_beta", "mcts"], metavar="E", help=engines)
+    add("--games", type=positive, default=100, metavar="N", help="games to play (default 100)")
+    opening = "random moves that open each pair of games"
+    add("--random-moves", type=common.at_least(0), metavar="N", help=opening)
+    add("--max-moves", type=positive, default=10_000, metavar="N", help="moves until a game is drawn")
     add("--json", action="store_true", help="print one line of JSON, with every game")
     args, _, game = parse_with_game(parser, argv)
     with Progress(lambda: args.games) as progress:

@@ -185,11 +185,8 @@ def _verdict(result: Result[Any, Any], reported: Sequence[Any], described: bool)
     """Such as `solved: value 7, optimal (12 expanded, 0.3 ms, python)`."""
     value, _, bound = reported
     stopped = result.status in (Status.LIMIT, Status.CANCELLED)
-    facts = (
-        []
-        if result.status is Status.SOLVED or result.reason in (None, "", "cancelled")
-        else [str(result.reason)]
-    )
+    has_cause = result.status is not Status.SOLVED and result.reason not in (None, "", "cancelled")
+    facts = [str(result.reason)] if has_cause else []
     # The weight of a path that is merely the first one found says little beside the puzzle's own text.
     telling = result.optimal or stopped or bound is not None or not described
     if has_answer(result) and value is not None and telling:

@@ -21,6 +21,8 @@ from searchcore.runtime import catalog
 EngineLike = str | Callable[..., Result[Any, Any]] | tuple[Any, Mapping[str, Any]]
 """`"astar"`, `"astar:weight=2"`, `"mine.py:engine"`, a function, or one of those and keyword arguments."""
 
+Engines = EngineLike | Iterable[EngineLike] | Mapping[str, EngineLike]
+
 _SET_BY_CALLER = frozenset({"problem", "game", "csp", "backend", "limits", "observer"})
 
 
@@ -37,7 +39,7 @@ class Contender:
     def of(cls, engine: EngineLike, label: str | None = None) -> Contender:
         function: Any = engine
         arguments: dict[str, Any] = {}
-        if isinstance(function, tuple) and len(function) == 2 and isinstance(function[1], Mapping):
+        if _has_arguments(function):
             function, arguments = function[0], dict(function[1])
         if isinstance(function, str):
             function, written = _parse(function)
@@ -54,6 +56,15 @@ class Contender:
         settings = ",".join(f"{k}={v if isinstance(v, str) else brief(v, 20)}" for k, v in arguments.items())
         label = label or (f"{called}:{settings}" if settings else called)
         return cls(label, function, engine_name(function), arguments)
+
+    @classmethod
+    def several(cls, engines: Engines) -> list[Contender]:
+        """From one engine, a collection of them, or a mapping from a label to each."""
+        if isinstance(engines, Mapping):
+            return [cls.of(engine, label and str(label)) for label, engine in engines.items()]
+        listed: Any = engines
+        is_one = isinstance(engines, str) or _has_arguments(engines) or not isinstance(engines, Iterable)
+        return [cls.of(engine) for engine in ([listed] if is_one else listed)]
 
     def for_puzzle(self, job: Job, problem: Problem[Any, Any]) -> Contender:
         """With the puzzle's own arguments, such as dp's objective, where none were given."""
@@ -96,6 +107,10 @@ class Contender:
         if not isinstance(result, Result):
             raise InputError(f"{self.label} gave {brief(result, 40)}; an engine gives a searchcore.Result")
         return result
+
+
+def _has_arguments(engine: Any) -> bool:
+    return isinstance(engine, tuple) and len(engine) == 2 and isinstance(engine[1], Mapping)
 
 
 def _parse(text: str) -> tuple[Any, dict[str, Any]]:

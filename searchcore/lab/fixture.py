@@ -31,9 +31,7 @@ def solver_benchmark(benchmark: Any) -> Callable[..., Any]:
     """
 
     def run(solver: EngineLike, problem: Any, *, backend: str = "auto", **arguments: Any) -> Any:
-        limits = {
-            name: arguments.pop(name) for name in ["limits"] if name in arguments
-        }  # no part of its label
+        limits = {"limits": arguments.pop("limits")} if "limits" in arguments else {}  # no part of its label
         engine = Contender.of((solver, arguments) if arguments else solver)
         if backend != "auto" and not engine.takes("backend"):
             raise InputError(f"{engine.label} takes no backend, so it cannot be held to {backend!r}")

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Callable, Sequence
 from numbers import Number
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 _UNSAFE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
 
@@ -63,6 +66,12 @@ def measure(value: float) -> str:
     if not 0 < abs(value) < 100:
         return f"{value:,.0f}"
     return f"{value:.{min(6, 2 - math.floor(math.log10(abs(value))))}f}"
+
+
+def some(items: Sequence[T], most: int, show: Callable[[T], str] = str, between: str = ", ") -> str:
+    """The first few items, and how many more there are."""
+    shown = between.join(map(show, items[:most]))
+    return shown if len(items) <= most else f"{shown}{between.lstrip(',')}and {len(items) - most:,} more"
 
 
 def plural(count: int, noun: str) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from problems import queens
-from searchcore import InputError, Limits, Problem, anneal, astar
+from searchcore import InputError, Limits, Problem, anneal, astar, compare
 from searchcore.cli import main
 from searchcore.lab.trace import pictures, trace
 from searchcore.lab.trace.scripts.script import GOAL
@@ -260,3 +260,11 @@ def test_the_command_picks_an_instance(tmp_path, capsys):
     assert "value 2" in trace_data(page.read_text(encoding="utf-8"))["panes"][0]["outcome"]
     assert main(["trace", "sliding", str(boards), "--instance", "3", "--html", str(page)]) == 2
     assert "no instance 3" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("engines", "label"), [(("astar", {"weight": 2}), "astar:weight=2"), ({"mine": "astar"}, "mine")]
+)
+def test_engines_are_written_as_for_compare(engines, label):
+    assert [pane["engine"] for pane in trace_data(trace(Words(), engines))["panes"]] == [label]
+    assert [row.engine for row in compare(Words(), engines, backends="python", repeat=1)] == [label]

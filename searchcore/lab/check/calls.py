@@ -41,8 +41,16 @@ def is_number(value: Any) -> bool:
     return real and bool(value == value)
 
 
+def checked_number(answer: Any, method: str, *args: Any) -> Any:
+    if not is_number(answer := plain(answer)):
+        raise Mistake("error", f"{_label(method, args)} gives {brief(answer)}, which is no number")
+    return answer
+
+
 class Calls:
     """Each call is made twice. `note` hears of mistakes that still leave an answer."""
+
+    yields = "(action, state, weight) steps"
 
     def __init__(self, problem: Problem[Any, Any], note: Callable[[str, str], None]) -> None:
         self._problem = problem
@@ -52,10 +60,7 @@ class Calls:
         return self._twice(method, state, lambda answer: answer)[0]
 
     def number(self, method: str, state: Any) -> Any:
-        answer = plain(self.value(method, state))
-        if not is_number(answer):
-            raise Mistake("error", f"{method}({brief(state)}) gives {brief(answer)}, which is no number")
-        return answer
+        return checked_number(self.value(method, state), method, state)
 
     def states(self, method: str) -> list[Any]:
         first, second = self._twice(method, (), lambda answer: list(islice(answer, MOST_STEPS)))
@@ -86,16 +91,18 @@ class Calls:
             self._note("impure", f"{_label(method, args)} gives {_show(first)}, and then {_show(second)}")
         return first, second
 
+    def _step(self, item: Any) -> Step:
+        if not isinstance(item, tuple | list) or len(item) != 3:
+            raise Mistake("bad-step", f"yields {brief(item)}, which is not (action, state, weight)")
+        if not is_number(weight := plain(item[2])):
+            raise Mistake("bad-step", f"yields the weight {brief(weight)}, which is no number")
+        return Step(item[0], item[1], weight)
+
     def _read_steps(self, answer: Any) -> list[Step]:
         if not isinstance(answer, Iterable):
-            raise Mistake("bad-step", f"gives {brief(answer)}; it must yield (action, state, weight) steps")
+            raise Mistake("bad-step", f"gives {brief(answer)}; it must yield {self.yields}")
         steps, as_yielded = [], []
-        for item in islice(answer, MOST_STEPS):
-            if not isinstance(item, tuple | list) or len(item) != 3:
-                raise Mistake("bad-step", f"yields {brief(item)}, which is not (action, state, weight)")
-            step = Step(item[0], item[1], plain(item[2]))
-            if not is_number(step.weight):
-                raise Mistake("bad-step", f"yields the weight {brief(step.weight)}, which is no number")
+        for step in map(self._step, islice(answer, MOST_STEPS)):
             steps.append(step)
             if not is_plain(step.state):
                 as_yielded.append((step.state, snapshot(step.state)))

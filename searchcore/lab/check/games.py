@@ -4,23 +4,19 @@ from __future__ import annotations
 
 import graphlib
 from collections.abc import Hashable
-from itertools import islice
 from math import inf
 from random import Random
-from time import perf_counter
 from typing import Any
 
 import attrs
 
 from searchcore.core.costs import plain
 from searchcore.core.game import mistake
-from searchcore.core.limits import Limits
 from searchcore.core.problem import hook
 from searchcore.lab.check import rules
-from searchcore.lab.check.backends import Verdict, try_both
-from searchcore.lab.check.calls import MOST_STEPS, Calls, Mistake, Step
-from searchcore.lab.check.report import KINDS, Coverage, Report
-from searchcore.lab.check.snapshot import attributes, is_plain, snapshot
+from searchcore.lab.check.calls import Calls, Mistake, Step
+from searchcore.lab.check.inspection import Inspection
+from searchcore.lab.check.report import Coverage
 from searchcore.lab.check.space import Space
 from searchcore.lab.contender import Contender
 from searchcore.lab.text import brief, differ, exceeds, number, plural
@@ -28,7 +24,7 @@ from searchcore.lab.text import brief, differ, exceeds, number, plural
 _LINES = 12
 """Random lines are played to their end, since only near an end can a position's true score be worked out."""
 
-_ENGINE_DEPTH, _ENGINE_SIMULATIONS, _ENGINE_NODES_A_STATE = 4, 200, 25
+_ENGINE_DEPTH, _ENGINE_SIMULATIONS = 4, 200
 _KIND_OF = {"outcome": "score", "evaluate": "score", "bounds": "bounds", "player": "player"}
 
 
@@ -38,14 +34,10 @@ class _Played(Coverage):
         return f"{'the whole' if self.complete else 'part of the'} game: {', '.join(sizes)}"
 
 
-def check_game(
-    game: Any, engine: Contender, max_states: int, seconds: float, native: bool, ignored: set[str]
-) -> Report:
-    """`check`, for a `Game`."""
-    before, space = attributes(game), _Positions(game)
-    space.deadline = perf_counter() + seconds
-    space.explore(max_states)
-    is_late, space.deadline = perf_counter() > space.deadline, perf_counter() + seconds
+def inspect_game(game: Any, engine: Contender, max_states: int, seconds: float) -> Inspection:
+    space = _Positions(game, engine, max_states, seconds)
+    space.explore()
+    space.next_stage()
     if "mutated" not in space.findings:
         rules.hashes(space)
         rules.steadiness(space)
@@ -54,28 +46,17 @@ def check_game(
         _bounds(space, floors, ceilings)
         _keys(space, floors, ceilings)
         _repetition(space)
-    for name, now in attributes(game).items():
-        if before.get(name) not in (None, now):
-            space.note("impure", f"the methods change the game's attribute {name!r}")
-
-    complete = bool(space.nodes) and not space.where(lambda node: node.edges is None)
-    notes = ["The time ran out before all the tests had run."] * (is_late or perf_counter() > space.deadline)
-    if not (endings := len(space.where(lambda node: node.goal))):
-        notes.append("No game came to its end, so no true score was known; try a smaller instance too.")
-    limits = Limits(seconds=seconds, nodes=max_states * _ENGINE_NODES_A_STATE)
-    verdict = try_both(space, _shortened(engine, complete), limits) if native else Verdict(None)
-    return Report(
-        type(game).__name__,
-        tuple(space.findings[kind] for kind in KINDS if kind in space.findings and kind not in ignored),
-        _Played(len(space.nodes), space.steps, endings, complete),
-        verdict.compiles,
-        verdict.error,
-        (*notes, verdict.note) if verdict.note else tuple(notes),
-    )
+    space.conclude("game")
+    if not space.where(lambda node: node.goal):
+        space.notes.append("No game came to its end, so no true score was known; try a smaller instance too.")
+    space.engine = _shortened(engine, space.is_complete())
+    return space
 
 
 class _GameCalls(Calls):
     """A game as a `Space` sees it: a position with an outcome is a goal, and every move weighs 1."""
+
+    yields = "(move, next state) pairs"
 
     def states(self, method: str) -> list[Any]:
         return [self.value("initial")]
@@ -88,18 +69,13 @@ class _GameCalls(Calls):
             raise Mistake(_KIND_OF[method], wrong)
         return answer
 
+    def _step(self, item: Any) -> Step:
+        if not isinstance(item, tuple | list) or len(item) != 2:
+            raise Mistake("bad-step", f"yields {brief(item)}, which is not (move, next state)")
+        return Step(item[0], item[1], 1)
+
     def _read_steps(self, answer: Any) -> list[Step]:
-        if not hasattr(answer, "__iter__"):
-            raise Mistake("bad-step", f"gives {brief(answer)}; it must yield (move, next state) pairs")
-        steps, as_yielded = [], []
-        for item in islice(answer, MOST_STEPS):
-            if not isinstance(item, tuple | list) or len(item) != 2:
-                raise Mistake("bad-step", f"yields {brief(item)}, which is not (move, next state)")
-            steps.append(Step(item[0], item[1], 1))
-            as_yielded += [] if is_plain(item[1]) else [(item[1], snapshot(item[1]))]
-        if any(snapshot(state) != then for state, then in as_yielded):
-            raise Mistake("mutated", "changes a state after yielding it; yield a new one each time")
-        if not steps:
+        if not (steps := super()._read_steps(answer)):
             raise Mistake("no-moves", "has no moves, but outcome gives None; give a score, or a pass")
         return steps
 
@@ -107,17 +83,17 @@ class _GameCalls(Calls):
 class _Positions(Space):
     """`answers[hook][at]` is what a hook said of a position, where it gave a sound answer."""
 
-    def __init__(self, game: Any) -> None:
-        super().__init__(game, propagates=False)
-        self.game, self.calls = game, _GameCalls(game, self.note)
+    def __init__(self, game: Any, engine: Contender, max_states: int, seconds: float) -> None:
+        super().__init__(game, engine, max_states, seconds)
+        self.calls = _GameCalls(game, self.note)
         self.answers: dict[str, dict[int, Any]] = {name: {} for name in (*_KIND_OF, "key")}
 
-    def explore(self, max_states: int) -> None:
+    def explore(self) -> None:
         """A third of the positions are those nearest the start. The rest lie about the ends of the lines."""
         with self.looking_at(None):
             self._add(self.calls.value("initial"), None, None)
+        max_states, rng = self.max_states, Random(0)
         self._sweep(max_states // 3)
-        rng = Random(0)
         for left in range(_LINES * bool(self.nodes), 0, -1):
             line, limit = {0: None}, self.visited + (max_states - self.visited) // left
             while self._has_room(max_states) and (edges := self._visit(next(reversed(line))).edges):
@@ -128,8 +104,11 @@ class _Positions(Space):
                 self._dive([at], limit, propagating=False)
         self._sweep(max_states)
 
+    def _coverage(self) -> Coverage:
+        return _Played(*attrs.astuple(super()._coverage()))
+
     def ask_hooks(self) -> None:
-        names = [name for name in ("player", "evaluate", "bounds", "key") if hook(self.game, name)]
+        names = [name for name in ("player", "evaluate", "bounds", "key") if hook(self.problem, name)]
         expanded_first = sorted(range(len(self.nodes)), key=lambda at: not self.nodes[at].visited)
         for at in self.in_time(expanded_first):
             node = self.nodes[at]
@@ -218,11 +197,9 @@ def _contrast(space: _Positions, a: int, b: int, floors: list[Any], ceilings: li
     if a in estimates and b in estimates and differ(estimates[a], estimates[b]):
         return f"evaluate gives {number(estimates[a])} and {number(estimates[b])}"
     futures = _future(space, a), _future(space, b)
-    return (
-        "their moves lead to different keys or outcomes"
-        if all(futures) and futures[0] != futures[1]
-        else None
-    )
+    if all(futures) and futures[0] != futures[1]:
+        return "their moves lead to different keys or outcomes"
+    return None
 
 
 def _future(space: _Positions, at: int) -> set[Any]:
@@ -235,7 +212,7 @@ def _future(space: _Positions, at: int) -> set[Any]:
 
 
 def _repetition(space: _Positions) -> None:
-    if space.game.can_repeat or "key" in space.findings:
+    if space.problem.can_repeat or "key" in space.findings:
         return
     order: graphlib.TopologicalSorter[Hashable] = graphlib.TopologicalSorter()
     for at, edge in space.edges():

@@ -5,23 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import count, islice
 from math import inf
-from time import perf_counter
 from typing import Any
 
 import attrs
 
 from searchcore.core.copies import copied, is_unchangeable
-from searchcore.core.costs import plain
 from searchcore.core.limits import Limits
 from searchcore.core.problem import hook
-from searchcore.core.result import Status
-from searchcore.lab.check.backends import Verdict, run_both
-from searchcore.lab.check.calls import MOST_STEPS, Mistake, is_number, same
-from searchcore.lab.check.report import KINDS, Coverage, Finding, Report
-from searchcore.lab.check.snapshot import attributes
+from searchcore.lab.check.calls import MOST_STEPS, Mistake, checked_number, same
+from searchcore.lab.check.inspection import Inspection
+from searchcore.lab.check.report import Coverage
 from searchcore.lab.contender import Contender
-from searchcore.lab.text import brief, differ, number, plural
+from searchcore.lab.text import brief, number, plural
 from searchcore.parts.python.random import Random
+from searchcore.puzzles.job import taken_by
 from searchcore.puzzles.registry import describe
 
 _MOVES_A_STATE, _FIRST_WALK = 4, 8
@@ -34,58 +31,45 @@ class _Walked(Coverage):
         return f"random walks: {plural(self.states, 'state')}, {plural(self.steps, 'move')}"
 
 
-def check_local(
-    problem: Any, engine: Contender, max_states: int, seconds: float, native: bool, ignored: set[str]
-) -> Report:
-    """`check`, for a `LocalProblem`."""
-    walks, before = _Walks(problem, max_states, perf_counter() + seconds), attributes(problem)
+def inspect_walks(problem: Any, engine: Contender, max_states: int, seconds: float) -> Inspection:
+    """The back ends are to be compared under a budget of steps, where one seed must give one answer."""
+    walks = _Walks(problem, engine, max_states, seconds)
     try:
         walks.go()
     except Mistake as mistake:
         walks.note(*mistake.args)
-    for name, now in attributes(problem).items():
-        if before.get(name) not in (None, now):
-            walks.note("impure", f"the methods change the problem's attribute {name!r}")
-    verdict = _try_both(walks, engine, max_states, seconds) if native else Verdict(None)
-    notes = ["The time ran out before all the tests had run."] * walks.is_late
-    return Report(
-        type(problem).__name__,
-        tuple(walks.findings[kind] for kind in KINDS if kind in walks.findings and kind not in ignored),
-        _Walked(walks.states, walks.steps, 0, False),
-        verdict.compiles,
-        verdict.error,
-        (*notes, verdict.note) if verdict.note else tuple(notes),
-    )
+    walks.conclude()
+    budget = taken_by(engine.function, {"steps": max_states * _ENGINE_STEPS_A_STATE, "seconds": None})
+    walks.engine = attrs.evolve(engine, arguments={**engine.arguments, **budget})
+    walks.limits = Limits(seconds=seconds)
+    return walks
 
 
-class _Walks:
+class _Walks(Inspection):
     """Each walk is twice as long as the last, and every other one goes downhill, as the engines do."""
 
-    def __init__(self, problem: Any, max_states: int, deadline: float) -> None:
-        self.problem, self._max_states, self._deadline = problem, max_states, deadline
-        self.findings: dict[str, Finding] = {}
+    def __init__(self, problem: Any, engine: Contender, max_states: int, seconds: float) -> None:
+        super().__init__(problem, engine, max_states, seconds)
         self.states = self.steps = 0
-        self.is_late = self._has_changed = False
+        self._has_changed = False
         self._rng, self._state = Random(0), None
         self._path: list[Any] = []
 
-    def note(self, kind: str, message: str) -> None:
-        """Keep the first finding of each kind, and count the rest."""
-        if known := self.findings.get(kind):
-            self.findings[kind] = attrs.evolve(known, count=known.count + 1)
-        else:
-            self.findings[kind] = Finding(kind, message, self._state, tuple(self._path))
+    def _example(self, at: int | None) -> tuple[Any, tuple[Any, ...]]:
+        return self._state, tuple(self._path)
+
+    def _coverage(self) -> Coverage:
+        return _Walked(self.states, self.steps, 0, False)
 
     def go(self) -> None:
         if not hook(self.problem, "propose") and not hook(self.problem, "moves"):
             raise Mistake("moves", "there is no move; define propose(state, rng) or moves(state)")
         for walk in count():
             self._start(walk)
-            for _ in range(min(_FIRST_WALK << walk // 2, self._max_states - self.states)):
-                self.is_late = perf_counter() > self._deadline
-                if not self.is_late:
+            for _ in range(min(_FIRST_WALK << walk // 2, self.max_states - self.states)):
+                if not self.is_late():
                     self._step(downhill=walk % 2 == 1)
-            if self.is_late or self.states >= self._max_states:
+            if self.states >= self.max_states or self.is_late():
                 break
         self._state, self._path = None, []
         if self.states and not self.steps:
@@ -139,7 +123,7 @@ class _Walks:
             self._has_changed = True
         elif type(given) is type(state) and not same(given, state):
             raise Mistake("apply", "apply returns a new state; it must change the one that it is given")
-        after = _checked(self._call("cost", state), "cost", state)
+        after = checked_number(self._call("cost", state), "cost", state)
         is_testable = hook(self.problem, "delta") and cost != inf
         if is_testable and not _agree(delta := self._number("delta", move), cost, after):
             truth = f"cost goes from {number(cost)} to {number(after)}, a change of {number(after - cost)}"
@@ -148,9 +132,8 @@ class _Walks:
         return after, state
 
     def _number(self, name: str, *args: Any) -> Any:
-        return _checked(
-            self._read(name, lambda method, state: method(state, *args)), name, self._state, *args
-        )
+        answer = self._read(name, lambda method, state: method(state, *args))
+        return checked_number(answer, name, self._state, *args)
 
     def _read(self, name: str, use: Callable[[Any, Any], Any]) -> Any:
         """What a method that must leave the state alone gives, twice over."""
@@ -179,36 +162,9 @@ class _Walks:
         return copied(value, {id(self.problem): self.problem})
 
 
-def _checked(amount: Any, name: str, *args: Any) -> Any:
-    if not is_number(amount := plain(amount)):
-        call = f"{name}({', '.join(map(brief, args))})"
-        raise Mistake("error", f"{call} gives {brief(amount)}, which is no number")
-    return amount
-
-
 def _agree(delta: Any, before: Any, after: Any) -> bool:
     """Floats may differ by a little of the costs, whatever their scale."""
     if before + delta == after:
         return True
     inexact = any(isinstance(each, float) for each in (delta, before, after)) and abs(after) != inf
     return inexact and bool(abs(before + delta - after) <= _TOLERANCE * max(abs(before), abs(after)))
-
-
-def _try_both(walks: _Walks, engine: Contender, max_states: int, seconds: float) -> Verdict:
-    """Under a budget of steps, one seed must give one answer."""
-    budget = {"steps": max_states * _ENGINE_STEPS_A_STATE, "seconds": None}
-    budget = {name: value for name, value in budget.items() if engine.takes(name)}
-    engine = attrs.evolve(engine, arguments={**engine.arguments, **budget})
-    answers = run_both(walks, engine, Limits(seconds=seconds))
-    if isinstance(answers, Verdict):
-        return answers
-    python, native = answers
-    if stopped := next((each for each in (native, python) if each.status is not Status.SOLVED), None):
-        return Verdict(
-            True, note=f"The back ends were not compared, as {engine.label} stopped: {stopped.reason}."
-        )
-    if differ(python.value, native.value):
-        values = f"the value {number(python.value)} in Python, and {number(native.value)} natively"
-        walks.note("backends", f"{engine.label} gives {values}")
-        return Verdict(True)
-    return Verdict(True, note=f"Both back ends give the same answer under {engine.label}.")

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 
 from searchcore.core.errors import NotCompilable
-from searchcore.lab.text import brief, plural, printable
+from searchcore.lab.text import brief, plural, printable, some
 
 KINDS = (
     "error",
@@ -54,9 +54,8 @@ class Finding:
     def __str__(self) -> str:
         lines = [f"{self.kind}: {printable(self.message)}"]
         if self.actions:
-            shown = ", ".join(brief(action, 40) for action in self.actions[:_SHOWN_ACTIONS])
-            more = len(self.actions) - _SHOWN_ACTIONS
-            lines.append(f"  reached by: {shown}" + (f" and {more:,} more" if more > 0 else ""))
+            shown = some(self.actions, _SHOWN_ACTIONS, lambda action: brief(action, 40))
+            lines.append(f"  reached by: {shown}")
         if self.count > 1:
             lines.append(f"  seen {self.count:,} times")
         return "\n".join(lines)

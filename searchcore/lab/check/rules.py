@@ -7,17 +7,47 @@ from heapq import heappop, heappush
 from itertools import combinations, islice, pairwise
 from math import inf
 from numbers import Integral
-from time import perf_counter
 from typing import Any
 
 from searchcore.core.problem import hook
 from searchcore.lab.check.calls import MOST_STEPS, Mistake, Step, same
 from searchcore.lab.check.futures import Futures, closure
+from searchcore.lab.check.inspection import Inspection
 from searchcore.lab.check.snapshot import is_plain, snapshot
 from searchcore.lab.check.space import Space
+from searchcore.lab.contender import Contender
 from searchcore.lab.text import brief, differ, exceeds, number
 
 _SAMPLE = 200
+
+
+def inspect_paths(problem: Any, engine: Contender, max_states: int, seconds: float) -> Inspection:
+    """Explore a `Problem`, and apply the rules."""
+    space = Space(problem, engine, max_states, seconds)
+    space.explore()
+    if "mutated" in space.findings:
+        space.notes.append("Little else can be tested until states stay as they are.")
+    else:
+        space.next_stage()
+        futures = Futures(space)
+        hashes(space)
+        heuristic(space, futures)
+        reverse_heuristic(space)
+        upper_bound(space, futures)
+        keys(space, futures)
+        goals(space)
+        predecessors(space)
+        propagate(space)
+        stages(space, futures, engine.arguments.get("objective"))
+        steadiness(space)
+        space.conclude()
+        if not space.where(lambda node: node.goal):
+            space.notes.append(
+                "No goal was reached, so nothing was tested against one; try a smaller instance too."
+            )
+    if engine.name not in ("dp", "anytime_beam"):
+        weights(space)
+    return space
 
 
 def hashes(space: Space) -> None:
@@ -76,7 +106,7 @@ def reverse_heuristic(space: Space) -> None:
         return
     frontier: list[tuple[Any, int]] = [(0, at) for at in space.where(lambda node: node.parent is None)]
     done = set()
-    while frontier and perf_counter() <= space.deadline:
+    while frontier and not space.is_late():
         cost, at = heappop(frontier)
         if at in done:
             continue

@@ -6,15 +6,16 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from heapq import heappop, heappush
 from math import inf
-from time import perf_counter
 from typing import Any, NamedTuple
 
 import attrs
 
-from searchcore.core.problem import Problem, hook
+from searchcore.core.problem import hook
 from searchcore.lab.check.calls import MOST_STEPS, Calls, Mistake
-from searchcore.lab.check.report import Finding
+from searchcore.lab.check.inspection import Inspection
+from searchcore.lab.check.report import Coverage
 from searchcore.lab.check.snapshot import snapshot
+from searchcore.lab.contender import Contender
 from searchcore.lab.text import brief
 
 _STEPS_A_STATE = 25
@@ -47,29 +48,17 @@ class Node:
     """The engine propagates, and so never expands this state: a method may fail on it."""
 
 
-class Space:
+class Space(Inspection):
     """The graph, and the findings so far."""
 
-    def __init__(self, problem: Problem[Any, Any], propagates: bool) -> None:
-        self.problem = problem
-        self._propagates = propagates
+    def __init__(self, problem: Any, engine: Contender, max_states: int, seconds: float) -> None:
+        super().__init__(problem, engine, max_states, seconds)
+        self._propagates = engine.name in ("backtrack", "count_solutions")
         self.calls = Calls(problem, self.note)
         self.nodes: list[Node] = []
-        self.findings: dict[str, Finding] = {}
         self.visited = self.steps = 0
-        self.deadline = inf
         self._numbers: dict[Hashable, int] = {}
         self._at: int | None = None
-
-    def note(self, kind: str, message: str, at: int | None = None) -> None:
-        """Keep the first finding of each kind, and count the rest."""
-        at = self._at if at is None else at
-        if known := self.findings.get(kind):
-            self.findings[kind] = attrs.evolve(known, count=known.count + 1)
-        elif at is None:
-            self.findings[kind] = Finding(kind, message)
-        else:
-            self.findings[kind] = Finding(kind, message, self.nodes[at].state, self._actions_to(at))
 
     @contextmanager
     def looking_at(self, at: int | None) -> Iterator[None]:
@@ -88,16 +77,16 @@ class Space:
 
     def in_time(self, numbers: Iterable[int]) -> Iterator[int]:
         for at in numbers:
-            if perf_counter() > self.deadline:
+            if self.is_late():
                 return
             yield at
 
-    def explore(self, max_states: int) -> None:
+    def explore(self) -> None:
         """Half of the states are those nearest the start, for short examples; dives then look for goals."""
         with self.looking_at(None):
             for start in self.calls.states("initial_states"):
                 self._add(start, None, None)
-        starts = range(len(self.nodes))
+        starts, max_states = range(len(self.nodes)), self.max_states
         self._sweep(max_states // 2)
         if hook(self.problem, "propagate"):
             self._dive(starts, max_states * 3 // 4, propagating=True)
@@ -105,7 +94,7 @@ class Space:
         self._sweep(max_states)
 
     def _has_room(self, limit: int) -> bool:
-        if "mutated" in self.findings or perf_counter() > self.deadline:
+        if "mutated" in self.findings or self.is_late():
             return False
         return self.visited < max(limit, 1) and self.steps <= limit * _STEPS_A_STATE
 
@@ -176,12 +165,22 @@ class Space:
                 node.estimate = self.calls.number("heuristic", state)
         return at
 
-    def _actions_to(self, at: int) -> tuple[Any, ...]:
+    def _example(self, at: int | None) -> tuple[Any, tuple[Any, ...] | None]:
+        if (at := self._at if at is None else at) is None:
+            return None, None
         actions, node = [], self.nodes[at]
         while node.parent is not None:
             actions.append(node.action)
             node = self.nodes[node.parent]
-        return tuple(actions[::-1])
+        return self.nodes[at].state, tuple(actions[::-1])
+
+    def _coverage(self) -> Coverage:
+        return Coverage(
+            len(self.nodes), self.steps, len(self.where(lambda node: node.goal)), self.is_complete()
+        )
+
+    def is_complete(self) -> bool:
+        return bool(self.nodes) and not self.where(lambda node: node.edges is None)
 
     def edges(self) -> Iterator[tuple[int, Edge]]:
         return ((at, edge) for at, node in enumerate(self.nodes) for edge in node.edges or ())

@@ -11,6 +11,7 @@ import attrs
 
 from searchcore.core import foreign
 from searchcore.core.errors import InputError, ProblemError
+from searchcore.core.game import whole_number
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.lab import variants
@@ -19,7 +20,7 @@ from searchcore.lab.compare import trial
 from searchcore.lab.compare.comparison import Comparison
 from searchcore.lab.compare.rows import Claim, judged
 from searchcore.lab.compare.trial import Answer, Entry, Trial
-from searchcore.lab.contender import Contender, EngineLike
+from searchcore.lab.contender import Contender, Engines
 from searchcore.lab.pages import machine
 from searchcore.lab.text import brief
 from searchcore.runtime import catalog
@@ -34,7 +35,7 @@ DEFAULT_SEEDS = 5
 
 def compare(
     problems: Any,
-    engines: Iterable[EngineLike] | Mapping[str, EngineLike] | None = None,
+    engines: Engines | None = None,
     *,
     backends: Iterable[str] = ("auto",),
     heuristics: Mapping[str, variants.Heuristic] | Iterable[variants.Heuristic] = (),
@@ -99,18 +100,13 @@ class Plan:
         repeat: int,
         seeds: int,
     ) -> Plan:
-        if isinstance(engines, str) or callable(engines):
-            engines = [engines]
-        labelled = engines.items() if isinstance(engines, Mapping) else ((None, e) for e in engines or ())
-        chosen = [Contender.of(engine, label and str(label)) for label, engine in labelled]
+        chosen = [] if engines is None else Contender.several(engines)
         if engines is not None and not chosen:
             raise InputError("name at least one engine, or none for all that apply")
         backends = [backends] if isinstance(backends, str) else list(dict.fromkeys(backends))
         if not backends or not {*backends} <= {"auto", "python", "native"}:
             raise InputError(f'backends must be among "auto", "python" and "native", not {backends!r}')
-        for name, times in ("repeat", repeat), ("seeds", seeds):
-            if not isinstance(times, int) or times < 1:
-                raise InputError(f"{name} must be a whole number, 1 or more, not {times!r}")
+        repeat, seeds = whole_number(repeat, "repeat", 1), whole_number(seeds, "seeds", 1)
         if isinstance(orderings, str | Mapping):
             orderings = [orderings]
         orderings = orderings is True or list(orderings or ()) or False
@@ -169,9 +165,6 @@ class Plan:
                 on_instance()
         rows = tuple(row for rows, _ in judgements for row in rows)
         disagreements = tuple(sentence for _, sentence in judgements if sentence)
-        remark = (
-            f"All ran in Python, since {why}."
-            if why and {row.backend for row in rows} - {None} == {"python"}
-            else ""
-        )
+        in_python = {row.backend for row in rows} - {None} == {"python"}
+        remark = f"All ran in Python, since {why}." if why and in_python else ""
         return Comparison(rows, disagreements, self.limits, machine.details(), title, remark)

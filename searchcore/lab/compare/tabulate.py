@@ -52,6 +52,7 @@ def _cells(row: Row, is_fastest: bool) -> dict[str, Cell]:
     time, nothing = amount(row.seconds, 1e3, "best" * is_fastest), amount(None)
     value = Cell(number(row.value), sortable(row.value), "bad" * row.disagrees)
     values = Cell(f"{fact(row.least_value)} to {fact(row.most_value)}", sortable(row.least_value))
+    unproved = nothing if row.value is None else Cell("not proved", tone="dim")
     least, most = (1e3 * (seconds or 0) for seconds in (row.least_seconds, row.most_seconds))
     return {
         "instance": Cell(row.instance),
@@ -61,11 +62,7 @@ def _cells(row: Row, is_fastest: bool) -> dict[str, Cell]:
         ),
         "value": nothing if row.value is None else value,
         "value range": nothing if row.least_value is None else values,
-        "optimal": Cell("proved")
-        if row.optimal
-        else nothing
-        if row.value is None
-        else Cell("not proved", tone="dim"),
+        "optimal": Cell("proved") if row.optimal else unproved,
         "nodes": amount(row.expanded),
         "best ms": time,
         "ms": time,

@@ -109,11 +109,9 @@ def match(
         raise InputError(f"a match takes two engines, not {engines!r:.80}")
     players = [_Player(contender(engine), backend, limits) for engine in engines]
     if random_moves is None:
-        random_moves = 0 if any(player.is_random for player in players) else 2
-    opening_moves, longest = (
-        whole_number(random_moves, "random_moves", 0),
-        whole_number(max_moves, "max_moves", 1),
-    )
+        random_moves = 0 if any(player.engine.is_random for player in players) else 2
+    opening_moves = whole_number(random_moves, "random_moves", 0)
+    longest = whole_number(max_moves, "max_moves", 1)
     rng, played = Random(checked_seed(seed)), []
     for index in range(whole_number(games, "games", 1)):
         if not (side := index % 2):
@@ -134,9 +132,8 @@ class _Player:
     def __init__(self, engine: Contender, backend: Backend, limits: Limits | None) -> None:
         self.engine, self._limits = engine, limits
         self._backend, self._may_step_aside = "native" if backend == "auto" else backend, backend == "auto"
-        self.is_random = engine.takes("seed") and "seed" not in engine.arguments
         is_endless = engine.name == "alpha_beta" and engine.arguments.get("depth") is None
-        if is_endless and not (limits and (limits.seconds or limits.nodes)):
+        if is_endless and (limits is None or (limits.seconds is None and limits.nodes is None)):
             self._limits = attrs.evolve(limits or Limits(), nodes=_NODES_A_MOVE)
 
     def move(self, referee: Referee, seed: int) -> None:

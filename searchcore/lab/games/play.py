@@ -17,7 +17,7 @@ from searchcore.core.problem import hook
 from searchcore.core.result import Backend
 from searchcore.lab.contender import EngineLike
 from searchcore.lab.games.referee import Referee, contender
-from searchcore.lab.text import number, printable
+from searchcore.lab.text import number, printable, some
 from searchcore.parts.python.random import checked_seed
 
 _LISTED = 60
@@ -82,10 +82,7 @@ def _chosen(steps: list[tuple[Any, Any]], ask: Callable[[str], str], say: Callab
     names = [_spelled(move) for move, _ in steps]
     if len(set(names)) < len(names) or not all(map(str.strip, names)):
         names = [f"#{place} {name}" for place, name in enumerate(names, 1)]
-    say(
-        f"Moves: {'  '.join(names[:_LISTED])}"
-        + f"  and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
-    )
+    say(f"Moves: {some(names, _LISTED, between='  ')}")
     while True:
         try:
             text = ask("Your move: ").strip()

@@ -48,13 +48,11 @@ class Report:
                     amount(benchmark.median, 1e3, "warn" * doubts.is_uneven(benchmark)),
                     amount(benchmark.rounds),
                     amount(benchmark.nodes),
-                    *[
-                        _value_cell(benchmark.value),
-                        Cell(benchmark.backend or "-", tone="bad" * doubts.is_mixed(benchmark)),
-                    ]
-                    * recorded,
-                    amount(None) if ratio is None else Cell(f"{measure(ratio)}x", ratio),
                 ]
+                if recorded:
+                    backend = Cell(benchmark.backend or "-", tone="bad" * doubts.is_mixed(benchmark))
+                    row += _value_cell(benchmark.value), backend
+                row.append(amount(None) if ratio is None else Cell(f"{measure(ratio)}x", ratio))
                 if self.baseline:
                     row += amount(self._before.get(benchmark.name), 1e3), self._change_cell(benchmark)
                 rows.append(row)
@@ -80,7 +78,7 @@ class Report:
         if others := [name for name in ("Processor", "Cores", "Python") if now.get(name) != then.get(name)]:
             remarks.append((f"The baseline's machine differs: {', '.join(others)}.", "warn"))
         if gone := sorted(self._before.keys() - {benchmark.name for benchmark in self.session.benchmarks}):
-            remarks.append((f"Only in the baseline: {doubts.some(gone)}.", "dim"))
+            remarks.append((f"Only in the baseline: {doubts.named(gone)}.", "dim"))
         return remarks
 
     def to_html(self) -> str:

@@ -7,7 +7,7 @@ the nodes, steps and sentences of one pane. `pages/trace` plays the panes.
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import product
 from typing import Any
 
@@ -17,7 +17,7 @@ from searchcore.core.limits import Limits
 from searchcore.core.result import Result
 from searchcore.csp import CSP, INFERENCES
 from searchcore.lab import variants
-from searchcore.lab.contender import Contender, EngineLike
+from searchcore.lab.contender import Contender, Engines
 from searchcore.lab.text import brief
 from searchcore.lab.trace import answer, scripts
 from searchcore.lab.trace.page import Trace
@@ -34,7 +34,7 @@ MOST_ENGINES = 6
 
 def trace(
     problem: Any,
-    engines: Iterable[EngineLike] | EngineLike | None = None,
+    engines: Engines | None = None,
     *,
     draw: Callable[[Any, Any], Any] | None = None,
     locate: Callable[[Any, Any], tuple[int, int]] | None = None,
@@ -58,10 +58,9 @@ def trace(
         title: The page's heading.
     """
     problem = foreign.adopt(problem)
-    listed: Any = [engines] if isinstance(engines, str) or callable(engines) else engines
-    if listed is None:
-        listed = default_engines(catalog.default_for(problem), located=locate is not None)
-    chosen = [Contender.of(engine) for engine in listed]
+    if engines is None:
+        engines = default_engines(catalog.default_for(problem), located=locate is not None)
+    chosen = Contender.several(engines)
     title = title or f"Search trace: {type(foreign.original(problem)).__name__}"
     return record(problem, chosen, draw, locate, orderings, max_events, limits, title, lambda r: r.value)
 

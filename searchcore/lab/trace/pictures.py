@@ -102,9 +102,8 @@ class Pictures:
             row, column = self._locate(state)
             return (int(row), int(column)), ""
         changes = [item for place, cell in _differences(rows, self.board) for item in (*place, cell)]
-        return changes, shorten(printable(rows[0]), 100) if len(rows) == 1 and isinstance(
-            rows[0], str
-        ) else ""
+        is_word = len(rows) == 1 and isinstance(rows[0], str)
+        return changes, shorten(printable(rows[0]), 100) if is_word else ""
 
     def data(self) -> dict[str, Any]:
         return {"notes": list(map(json.loads, self._notes)), **self._states()}

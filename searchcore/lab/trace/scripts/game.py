@@ -65,13 +65,8 @@ class GameScript(Script):
             alpha, beta = self._windows[node] = event.details["alpha"], event.details["beta"]
             facts["window"] = f"[{fact(alpha)}, {fact(beta)}]"
         self.counts["positions"] += 1
-        say = (
-            "Start a pass"
-            if parent < 0
-            else "Add a position, and play out from it"
-            if self._samples
-            else "Try a move"
-        )
+        onward = "Add a position, and play out from it" if self._samples else "Try a move"
+        say = "Start a pass" if parent < 0 else onward
         self.mark(OPEN, node, state, say, facts)
 
     def _cut_off(self, event: Event, node: int, state: int) -> None:
@@ -88,11 +83,8 @@ class GameScript(Script):
 
     def _leave(self, event: Event, node: int, state: int) -> None:
         facts, say = details(event, "value", "visits"), _SOURCES.get(event.details.get("source", ""))
-        if (
-            node in self._windows
-            and "value" in facts
-            and say not in (_SOURCES["outcome"], _SOURCES["evaluate"])
-        ):
+        is_leaf = event.details.get("source") in ("outcome", "evaluate")
+        if node in self._windows and "value" in facts and not is_leaf:
             # A search that ends outside its window has found only a bound.
             value, (alpha, beta) = facts["value"], self._windows[node]
             facts["value"] = ("≥ " if value >= beta else "≤ " if value <= alpha else "") + fact(value)

@@ -9,7 +9,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from searchcore.core.result import Event
 from searchcore.csp import CSP
-from searchcore.lab.text import fact, plural
+from searchcore.csp.pools import Span
+from searchcore.lab.text import fact, plural, some
 from searchcore.lab.trace.scripts.layout import Layout
 from searchcore.lab.trace.scripts.script import CLOSED, GOAL, OPEN, PRUNED, Script, because, details
 
@@ -107,8 +108,7 @@ class ModelScript(Script):
         if constraint is None or "reason" in event.details:
             return self._record(PRUNED, event, state, because("Dead end", event))
         scope = [self._numbers[name] for name in constraint.variables if name in self._numbers]
-        names = ", ".join(fact(self._names[v]) for v in scope[:_MOST_LISTED])
-        names += f" and {len(scope) - _MOST_LISTED:,} more" * (len(scope) > _MOST_LISTED)
+        names = some(scope, _MOST_LISTED, lambda v: fact(self._names[v]))
         say = f"Dead end: {fact(type(constraint).__name__)} fails on {names}"
         scope = scope[:MOST_VARIABLES]
         self._record(
@@ -160,11 +160,8 @@ class ModelScript(Script):
 
     def _line(self, solution: Sequence[int]) -> list[int]:
         """The way to the last solution found. The result's own path leaves out the choices that failed."""
-        line = (
-            [node for tone, node, _, _ in self.marks if tone == GOAL][-1:]
-            if solution and not self._cut
-            else []
-        )
+        goals = [node for tone, node, _, _ in self.marks if tone == GOAL]
+        line = goals[-1:] if solution and not self._cut else []
         while line and self.parents[line[-1]] >= 0:
             line.append(self.parents[line[-1]])
         return line
@@ -173,12 +170,9 @@ class ModelScript(Script):
 def grid_of_variables(problem: CSP) -> Callable[[Any], Any] | None:
     """A drawing for a model whose variables are all named `(row, column)`."""
     names: Any = problem.variables
-    pairs = all(type(name) is tuple and len(name) == 2 for name in names)
-    if (
-        not names
-        or not pairs
-        or not all(type(n) is int and 0 <= n < _MOST_GRID_SIDE for name in names for n in name)
-    ):
+    if not names or not all(type(name) is tuple and len(name) == 2 for name in names):
+        return None
+    if not all(type(n) is int and 0 <= n < _MOST_GRID_SIDE for name in names for n in name):
         return None
     rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*names, strict=True))
     empty = dict.fromkeys(names, ".")
@@ -191,18 +185,11 @@ def grid_of_variables(problem: CSP) -> Callable[[Any], Any] | None:
 
 
 def _domain(values: Any) -> str:
-    if isinstance(span := getattr(values, "range", None), range) and len(span) > _MOST_LISTED:
-        return (
-            f"{span[0]}..{span[-1]}"
-            if len(span) == len(values) and span.step == 1
-            else plural(len(values), "value")
-        )
+    if isinstance(values, Span) and values.range.step == 1:
+        return f"{values.range[0]}..{values.range[-1]}"
     if len(values) > _MOST_LISTED:
-        is_run = (
-            len(values) <= 1000
-            and all(type(v) is int for v in values)
-            and max(values) - min(values) < len(values)
-        )
+        is_whole = len(values) <= 1000 and all(type(v) is int for v in values)
+        is_run = is_whole and max(values) - min(values) < len(values)
         return f"{min(values)}..{max(values)}" if is_run else plural(len(values), "value")
     ordered = sorted(
         values, key=lambda value: (0, value) if isinstance(value, int | float) else (1, repr(value))
