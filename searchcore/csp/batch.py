@@ -49,7 +49,10 @@ def solve_many(
         row = [0] * len(model.pools)
         for name, value in given.items():
             variable = model.number(name)
-            row[variable] = model.pools[variable].position.get(value, -1) + 1
+            try:
+                row[variable] = model.pools[variable].position.get(value, -1) + 1
+            except TypeError as error:
+                raise InputError(f"the variable {name!r} needs a hashable value: {error}") from None
             if not row[variable]:
                 impossible.add(index)
         rows.append(row)

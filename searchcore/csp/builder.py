@@ -10,8 +10,9 @@ from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 from searchcore.core.errors import InputError
+from searchcore.csp.arguments import common_denominator, exact
 from searchcore.csp.branching import HEADER
-from searchcore.csp.constraints import Constraint, Domain, common_denominator, exact
+from searchcore.csp.constraints import Constraint, Domain
 from searchcore.csp.looks import Look, watched
 from searchcore.csp.model import Model, Settings
 from searchcore.csp.pools import LARGEST, MOST_VALUES, Pool

@@ -5,7 +5,6 @@ Their `prune` methods serve the functions of `steps`, and a search where the num
 
 from __future__ import annotations
 
-import math
 import operator
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -15,6 +14,14 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from searchcore.core.errors import InputError, ProblemError
+from searchcore.csp.arguments import (
+    RELATIONS,
+    capped_product,
+    checked_relation,
+    distinct,
+    exact,
+    in_order,
+)
 
 if TYPE_CHECKING:
     from searchcore.csp.local_store import LocalStore
@@ -47,6 +54,8 @@ class Constraint(ABC):
             cls._posted_by = by_sets if cls.propagate is Constraint.propagate else "custom"
 
     def __init__(self, variables: Iterable[Hashable]) -> None:
+        if not (hasattr(variables, "__iter__") or hasattr(variables, "__getitem__")):
+            raise InputError(f"{type(self).__name__} takes a collection of variables, not {variables!r:.80}")
         self.variables = tuple(in_order(variables))
         if len(distinct(type(self).__name__, self.variables)) < len(self.variables):
             name = next(name for name, times in Counter(self.variables).items() if times > 1)
@@ -114,37 +123,6 @@ def supported(constraint: Constraint, domains: Sequence[Domain], place: int) -> 
     return {v for v in domains[place] if any(holds(*row) for row in product(*before, (v,), *after))}
 
 
-def capped_product(sizes: Iterable[int], most: int) -> int:
-    """The product, or `most + 1` if it is more. A true product of very many sizes takes quadratic time."""
-    combinations = 1
-    for size in sizes:
-        combinations *= size
-        if combinations > most:
-            combinations = most + 1
-    return combinations
-
-
-def distinct(kind: str, items: Iterable[Any]) -> tuple[Any, ...]:
-    """Each item once, in order. `kind` names the constraint, for the error if one cannot be hashed."""
-    try:
-        return tuple(dict.fromkeys(items))
-    except TypeError as error:
-        raise InputError(f"{kind} needs hashable names and values: {error}") from None
-
-
-def in_order(items: Iterable[Any]) -> Iterable[Any]:
-    """The items as they come; a set's are sorted, so that no answer depends on the hash seed."""
-    if not isinstance(items, set | frozenset):
-        return items
-    if all(isinstance(item, str) for item in items) or all(isinstance(item, int | float) for item in items):
-        return sorted(items)
-    return sorted(items, key=_spelling)
-
-
-def _spelling(item: Any) -> str:
-    return repr(sorted(map(_spelling, item))) if isinstance(item, frozenset) else repr(item)
-
-
 class Predicate(Constraint):
     """`function(*values)` is true. It must be pure, and defined for all values in the domains."""
 
@@ -165,7 +143,10 @@ class Table(Constraint):
 
     def __init__(self, variables: Iterable[Hashable], rows: Iterable[Iterable[Any]]) -> None:
         super().__init__(variables)
-        self.rows = dict.fromkeys(map(tuple, rows))
+        try:
+            self.rows = dict.fromkeys(map(tuple, rows))
+        except TypeError as error:
+            raise InputError(f"each row of a Table must be a sequence of hashable values: {error}") from error
         for row in self.rows:
             if len(row) != len(self.variables):
                 raise InputError(f"a Table over {len(self.variables)} variables has the row {row!r}")
@@ -279,9 +260,12 @@ class Agree(Constraint):
     def labels(self, place: int, values: Iterable[Any]) -> dict[Any, Hashable]:
         """The feature of each value that has one, for the variable at `place`."""
         feature = self.features[place]
-        if isinstance(feature, int):
+        if not isinstance(feature, int):
+            return {value: feature(value) for value in values}
+        try:
             return {value: value[feature] for value in values if -len(value) <= feature < len(value)}
-        return {value: feature(value) for value in values}
+        except TypeError as error:
+            raise InputError(f"Agree cannot index the values of {self.variables[place]!r}: {error}") from None
 
     def holds(self, *values: Any) -> bool:
         return not set(self.labels(0, values[:1]).values()).isdisjoint(self.labels(1, values[1:]).values())
@@ -292,27 +276,9 @@ class Agree(Constraint):
         return [{value for value, label in side.items() if label in shared} for side in sides]
 
     def _survivors(self, domains: Sequence[Domain], place: int, other: int) -> Survivors | None:
-        mine, theirs = (
-            self.labels(place, domains[place]),
-            Counter(self.labels(other, domains[other]).values()),
-        )
+        mine = self.labels(place, domains[place])
+        theirs = Counter(self.labels(other, domains[other]).values())
         return lambda value: theirs[mine[value]] if value in mine else 0
-
-
-RELATIONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<=": operator.le,
-    "<": operator.lt,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
-
-
-def checked_relation(relation: str) -> str:
-    if not isinstance(relation, str) or relation not in RELATIONS:
-        raise InputError(f"the relation must be one of {', '.join(RELATIONS)}; got {relation!r}")
-    return relation
 
 
 class Linear(Constraint):
@@ -358,24 +324,3 @@ class Linear(Constraint):
                 rest = room_above + low if "<" in self.relation else room_below + high
                 kept.append({v for v, t in term.items() if fits(t, rest)})
         return kept
-
-
-def common_denominator(numbers: Iterable[Any]) -> int:
-    return math.lcm(*{number.denominator for number in numbers})
-
-
-def exact(number: Any) -> Any:
-    """An int or a `Fraction` with this value."""
-    if type(number) is int:
-        return number
-    if hasattr(number, "__index__"):
-        return int(operator.index(number))
-    from fractions import Fraction
-
-    try:
-        if isinstance(number, str):
-            raise ValueError
-        ratio = Fraction(str(number))
-    except ValueError:
-        raise InputError(f"a linear sum needs finite numbers, not {number!r}") from None
-    return ratio.numerator if ratio.denominator == 1 else ratio

@@ -8,7 +8,8 @@ from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from searchcore.core.errors import InputError
-from searchcore.csp.constraints import RELATIONS, Constraint, checked_relation, distinct, exact, in_order
+from searchcore.csp.arguments import RELATIONS, checked_relation, distinct, exact, in_order
+from searchcore.csp.constraints import Constraint
 from searchcore.csp.pools import LARGEST
 
 

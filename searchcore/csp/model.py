@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 import attrs
 
 from searchcore.core.errors import InputError, ProblemError
-from searchcore.csp.constraints import Constraint, Domain, Linear, in_order
+from searchcore.csp.arguments import in_order
+from searchcore.csp.constraints import Constraint, Domain, Linear
 from searchcore.csp.pools import LARGEST, MOST_VALUES, Pool, Scores
 
 INFERENCES = ("none", "forward", "arc")
@@ -115,6 +116,15 @@ class Model:
             return self.numbers[name]
         except (KeyError, TypeError):
             raise InputError(f"there is no variable {name!r}") from None
+
+    def kept(self, name: Hashable, values: Iterable[Any]) -> Domain:
+        """Those of these values that the named variable has."""
+        try:
+            return self.pools[self.number(name)].kept(values)
+        except TypeError as error:
+            raise InputError(
+                f"the variable {name!r} needs a collection of hashable values: {error}"
+            ) from None
 
     def scope(self, constraint: Constraint) -> tuple[int, ...]:
         return tuple(map(self.number, constraint.variables))

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple
 
+from searchcore.csp.arguments import exact
 from searchcore.csp.builder import Builder
-from searchcore.csp.constraints import Linear, exact
+from searchcore.csp.constraints import Linear
 from searchcore.csp.pools import LARGEST
 
 

@@ -107,6 +107,8 @@ class Pool:
         mine, values = self.values, values.range if isinstance(values, Span) else values
         if isinstance(values, range) and isinstance(mine, range) and values.step == mine.step == 1:
             return domain_of(range(max(values.start, mine.start), min(values.stop, mine.stop)))
+        if isinstance(values, range) and values[len(mine) :]:  # the shorter of the two is gone through
+            return frozenset(filter(Span(values).__contains__, mine))
         position = self.position
         return frozenset([mine[position[value]] for value in values if value in position])
 

@@ -117,8 +117,7 @@ class CSP(Problem[Choices, Any]):
         """A copy in which these variables keep only these of their values."""
         model, narrowed = self._model, dict(self._narrowed)
         for name, values in domains.items():
-            variable = model.number(name)
-            kept = model.pools[variable].kept(values)
+            variable, kept = model.number(name), model.kept(name, values)
             narrowed[variable] = kept & narrowed[variable] if variable in narrowed else kept
         return self._with(narrowed)
 

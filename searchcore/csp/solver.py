@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 from searchcore.core.result import Result, Status
 from searchcore.csp import branching as b
 from searchcore.csp import walk as w
+from searchcore.csp.arguments import exact
 from searchcore.csp.bit_sets import zeros
-from searchcore.csp.constraints import exact
 from searchcore.csp.interpreted import WORK_BETWEEN_LOOKS, InterpretedStore, walk_of
 from searchcore.csp.model import Choices, final_state, number
 from searchcore.csp.network import network_of

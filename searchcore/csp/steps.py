@@ -11,7 +11,8 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, MutableMapp
 from typing import Any
 
 from searchcore.csp import ordering
-from searchcore.csp.constraints import Constraint, in_order, pruned, supported
+from searchcore.csp.arguments import in_order
+from searchcore.csp.constraints import Constraint, pruned, supported
 from searchcore.csp.problem import CSP
 
 NamedDomains = MutableMapping[Any, set[Any]]

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from searchcore.csp import ordering
+from searchcore.csp.arguments import exact
 from searchcore.csp.branching import AT_MOST, EQUAL, choose_variable
-from searchcore.csp.constraints import Domain, exact
+from searchcore.csp.constraints import Domain
 from searchcore.csp.interpreted import WORK_BETWEEN_LOOKS, InterpretedStore, walk_of
 from searchcore.csp.looks import no_look
 from searchcore.csp.model import Choices, Model, Settings, number

@@ -21,6 +21,7 @@ from searchcore import (
     iter_solutions,
 )
 from searchcore.csp import (
+    Agree,
     AllDifferent,
     Linear,
     Predicate,
@@ -42,6 +43,12 @@ def test_copies_share_nothing_that_changes(backend):
     assert (
         count_solutions(csp.restricted({"c": [0, 1]}).restricted({"c": [1, 2]}), backend=backend).value == 12
     )
+
+
+def test_a_restriction_may_be_a_range_of_any_length():
+    csp = model({"a": (7, -1, "x", 2.0, 2.5), "b": range(20, 0, -5)})
+    kept = csp.restricted({"a": range(10**30), "b": range(10, 10**12)}).domains()
+    assert kept == {"a": {7, 2.0}, "b": {10, 15, 20}}
 
 
 def test_many_sets_of_givens(backend):
@@ -187,6 +194,13 @@ def test_no_answer_depends_on_the_hash_seed():
         lambda csp: csp.using(order="mrv"),
         lambda csp: csp.given({"z": 1}),
         lambda csp: csp.set_objective("z"),
+        lambda csp: csp.add(AllDifferent(5)),
+        lambda csp: csp.add(Table("a", [1, 2])),
+        lambda csp: csp.add(Table("a", [([1],)])),
+        lambda csp: csp.given({"a": [1]}),
+        lambda csp: csp.restricted({"a": 1}),
+        lambda csp: csp.solve_many([{"a": [1]}]),
+        lambda csp: backtrack(model(csp.domains(), Agree("a", 0, "b", 0))),
     ],
 )
 def test_mistakes_are_input_errors(mistake):

@@ -124,3 +124,8 @@ def test_a_new_game_is_solved_checked_and_played(capsys, monkeypatch, tmp_path):
     assert main(["play", "bare_stick.py:game", "--backend", "python"]) == 0
     assert "alpha_beta wins" in capsys.readouterr().out
     assert pytest.main(["-q", "-p", "no:cacheprovider", "test_last_stick.py"]) == 0
+
+
+def test_a_limit_of_no_nodes_is_not_taken_for_no_limit():
+    with pytest.raises(InputError, match="nodes limit of 0"):
+        match(Nim((3, 4)), ["alpha_beta", "random"], 2, limits=Limits(nodes=0), backend="python")

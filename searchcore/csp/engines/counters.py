@@ -18,17 +18,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from searchcore.csp.constraints import (
-    Agree,
-    AllDifferent,
-    Constraint,
-    Linear,
-    Predicate,
-    Table,
-    capped_product,
-    common_denominator,
-    exact,
-)
+from searchcore.csp.arguments import capped_product, common_denominator, exact
+from searchcore.csp.constraints import Agree, AllDifferent, Constraint, Linear, Predicate, Table
 from searchcore.csp.engines.shared import Reader, rule_of
 from searchcore.csp.global_constraints import Count, Cumulative, Element, Implies, NoOverlap, Regular
 from searchcore.csp.looks import Look

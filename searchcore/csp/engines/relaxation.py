@@ -20,7 +20,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from searchcore.csp.constraints import Linear, common_denominator
+from searchcore.csp.arguments import common_denominator
+from searchcore.csp.constraints import Linear
 from searchcore.csp.engines.shared import ordered_domains, rule_of
 from searchcore.csp.global_constraints import Cumulative, NoOverlap
 from searchcore.csp.looks import Look, watched

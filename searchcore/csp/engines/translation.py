@@ -12,17 +12,8 @@ from typing import Any
 from ortools.sat.python import cp_model
 
 from searchcore.core.errors import InputError
-from searchcore.csp.constraints import (
-    RELATIONS,
-    Agree,
-    AllDifferent,
-    Constraint,
-    Linear,
-    Table,
-    capped_product,
-    common_denominator,
-    exact,
-)
+from searchcore.csp.arguments import RELATIONS, capped_product, common_denominator, exact
+from searchcore.csp.constraints import Agree, AllDifferent, Constraint, Linear, Table
 from searchcore.csp.engines.shared import Reader, rule_of
 from searchcore.csp.global_constraints import Count, Cumulative, Element, Implies, NoOverlap, Regular
 from searchcore.csp.looks import look_for

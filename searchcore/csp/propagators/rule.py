@@ -11,8 +11,9 @@ from typing import Any, ClassVar
 import attrs
 
 from searchcore.csp import twins
+from searchcore.csp.arguments import capped_product
 from searchcore.csp.builder import Builder
-from searchcore.csp.constraints import Constraint, Predicate, capped_product
+from searchcore.csp.constraints import Constraint, Predicate
 from searchcore.csp.pools import Pool
 from searchcore.csp.propagators import Ints, Propagator, table
 from searchcore.csp.store import REDUCED, Store
