@@ -127,5 +127,5 @@ def _steps_along(problem: Any, starts: Any, targets: Any, some_action: Any, maxi
     return total, actions.as_list(), states.as_list()
 
 
-_BY_DEPTH = Loop(stages.by_stages, Sweep, signed=True)
+_BY_DEPTH: Loop[Any] = Loop(stages.by_stages, Sweep, signed=True)
 _FOLLOW = Kernel(_steps_along, signed=True)
