@@ -59,6 +59,12 @@ def build_in_this_process(request, monkeypatch):
         monkeypatch.setattr(machine, "OPTIMISED", False)
 
 
+@pytest.fixture(autouse=True)
+def translate_in_this_process(monkeypatch):
+    """Whether a fork is safe depends on what other tests have left running. `test_forks.py` has its own."""
+    monkeypatch.setattr("searchcore.runtime.forks.ALLOWED", False)
+
+
 @pytest.fixture(params=["python", "native"])
 def backend(request):
     return request.param

@@ -37,7 +37,7 @@ class Gauge:
             self._is_handling = True
             signal.signal(signal.SIGINT, self._on_ctrl_c)
         if sys.stderr is not None and sys.stderr.isatty():
-            threading.Thread(target=self._keep_drawing, daemon=True).start()
+            threading.Thread(target=self._keep_drawing, name="searchcore gauge", daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:

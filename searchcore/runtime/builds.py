@@ -12,6 +12,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from searchcore.compiler.link import machine, shelf
@@ -41,7 +42,7 @@ def advance(code: machine.Code, ir: str, asked: bool) -> bool:
     for other in list(under_way.values()):
         other.has_ended()  # which lets the system forget the process
     if code.name not in under_way and not machine.load(code):
-        if not asked and shelf.read(_FOLDER, f"{code.name}-over") is not None:
+        if not asked and _was_over_budget(code.name):
             raise NotCompilable(_TOO_BIG)
         under_way[code.name] = Build(code, ir, _SECONDS_IF_ASKED if asked else _SECONDS)
     if (build := under_way.get(code.name)) and build.has_ended() and not build.collect():
@@ -120,7 +121,22 @@ class Build:
 
 
 def serve(name: str, seconds: float, megabytes: float) -> None:
-    """The child's whole life. LLVM lets go of the GIL, so a thread can watch the budget."""
+    """The child's whole life."""
+    sys.stdout.buffer.write(_within_budget(name, sys.stdin.buffer.read().decode(), seconds, megabytes))
+    sys.stdout.buffer.flush()
+    os._exit(0)
+
+
+def serve_in_fork(name: str, ir: str, tell: Callable[[], None]) -> None:
+    """The same for a fork that has made the IR itself. It will `tell` once others can go on from that."""
+    shelf.write(_FOLDER, name, ir.encode())
+    tell()
+    if not _was_over_budget(name):
+        _within_budget(name, ir, time.process_time() + _SECONDS, memory.resident() / 2**20 + _MEGABYTES)
+
+
+def _within_budget(name: str, ir: str, seconds: float, megabytes: float) -> bytes:
+    """The object code, or the end of this process. LLVM lets go of the GIL, so a thread can keep watch."""
 
     def watch() -> None:
         while time.process_time() < seconds and memory.resident() < megabytes * 2**20:
@@ -129,10 +145,13 @@ def serve(name: str, seconds: float, megabytes: float) -> None:
         os._exit(_OVER_BUDGET)
 
     threading.Thread(target=watch, daemon=True).start()
-    sys.stdout.buffer.write(machine.compiled(name, sys.stdin.buffer.read().decode()))
-    sys.stdout.buffer.flush()
+    binary = machine.compiled(name, ir)
     shelf.remove(_FOLDER, name)
-    os._exit(0)
+    return binary
+
+
+def _was_over_budget(name: str) -> bool:
+    return shelf.read(_FOLDER, f"{name}-over") is not None
 
 
 def _leave(forked: bool = False) -> None:

@@ -6,7 +6,7 @@ import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from searchcore.compiler.link import machine, translations
@@ -14,7 +14,7 @@ from searchcore.compiler.link.calling import Guesses, Refused
 from searchcore.compiler.link.translations import Setback, Translation
 from searchcore.compiler.types.infer import States
 from searchcore.core.errors import NotCompilable
-from searchcore.runtime import builds
+from searchcore.runtime import builds, forks
 from searchcore.runtime.pausing import Pausable
 from searchcore.runtime.run import Run
 from searchcore.runtime.variants import MISFITS, Bound, Family, Variant, first_bound
@@ -29,7 +29,7 @@ _MORE_FRAMES = 10_000
 class Compile:
     """After `look_up`, either `finish` it, or `advance` it until it `is_done` or is abandoned.
 
-    It ends with an `error`, or with a `variant` that can run.
+    It ends with an `error`, or with a `variant` that can run. Beside a search, it forks if it can.
     """
 
     variant: Variant | None = None
@@ -40,7 +40,10 @@ class Compile:
     """The time that went on an earlier translation which was abandoned."""
     trusted_for: float | None = None
     """If the error is a remembered one: how long Python should run before it is doubted."""
+    is_aside = False
+    """Whether a fork is to translate it, so that `advance` needs no time."""
 
+    _fork: forks.Fork | None = None
     _translating: Pausable | None = None
     _file: str | None = None
 
@@ -63,6 +66,9 @@ class Compile:
                 self._build(run)
             elif not run.may_compile:
                 self._recall_setbacks()
+                self.is_aside = (
+                    self._file is not None and forks.ALLOWED and translations.can_be_shared(self._file)
+                )
         return bound
 
     def is_done(self) -> bool:
@@ -82,10 +88,12 @@ class Compile:
 
     def advance(self, run: Run, seconds: float) -> None:
         """Translate, or wait for the build, for about so long."""
-        if self.variant is not None and seconds:
+        if (self.variant is not None or self.is_aside) and seconds:
             run.idle(min(seconds, _POLL_SECONDS))
         with run.compiling():
-            if self.variant is None:
+            if self.variant is None and self.is_aside:
+                self._follow_fork()
+            elif self.variant is None:
                 self._translating = self._translating or Pausable(self._translate_safely)
                 started = time.perf_counter()
                 with _no_collections():
@@ -95,15 +103,39 @@ class Compile:
                 self._build(run)
 
     def abandon(self, kill: bool) -> None:
-        """Unless it is killed, a build goes on by itself, for the next call or the next process."""
+        """Unless it is killed, a child goes on by itself, for the next call or the next process."""
         if self.is_done():
             return
+        if kill and self._fork is not None:
+            self._fork.kill()
         if self._translating is not None and self.variant is None:
             self._translating.cancel()
             if not kill:
                 self._note(Setback(self.spent, self._guesses, None, []))
         elif kill and self.variant is not None:
             builds.kill(self.variant.code.name)
+
+    def _follow_fork(self) -> None:
+        """Forks translate one at a time, and the one before may have made just this kernel."""
+        if any(not fork.has_told() for fork in forks.running()):
+            return
+        if bound := first_bound(self._stored(), [], self._args):
+            self.variant = bound[0]
+            self._family.add(self.variant)
+        elif self._fork is not None:
+            self._recall_setbacks()
+            self._fork, self.trusted_for, self.is_aside = None, None, False
+            if self.error is None:
+                translations.cannot_be_shared(self._file or "")
+        else:
+            with suppress(OSError):
+                self._fork = forks.Fork(self._compile_in_fork) if forks.is_safe() else None
+            self.is_aside = self._fork is not None
+
+    def _compile_in_fork(self, tell: Callable[[], None]) -> None:
+        self._translate(lambda: None)
+        if self.variant is not None and self.variant.function is None:
+            builds.serve_in_fork(self.variant.code.name, self.variant.ir or "", tell)
 
     def _stored(self) -> Iterator[Variant]:
         """Those that have their code, or the IR to make it from."""
@@ -171,6 +203,8 @@ class Compile:
     def _build(self, run: Run) -> None:
         variant = self.variant
         assert variant is not None
+        if self._fork is not None and not self._fork.has_ended():
+            return
         try:
             if variant.function is None and builds.advance(variant.code, variant.ir or "", run.may_compile):
                 variant.function, variant.ir = machine.functions[variant.code.name], None

@@ -11,7 +11,7 @@ from searchcore.core.errors import InputError, NotCompilable, ProblemError, Sear
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Observer, Result
-from searchcore.runtime import catalog, race, ties
+from searchcore.runtime import catalog, collector, race, ties
 from searchcore.runtime.race import Answered, Compiling, History, Race, has_time_to_switch, on_trial
 from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, Run, TooSoon
 from searchcore.runtime.trial import GivenUp, Trial
@@ -148,16 +148,18 @@ class Runner(Generic[R]):
         self, problem: Any, backend: str, limits: Limits | None, observer: Observer | None, *args: Any
     ) -> R:
         run, backend = begin(problem, backend, limits, observer, self._takes)
-        history = self._histories.get(type(problem)) or self._histories.setdefault(type(problem), History())
         if backend == "native":
+            history = self._history(problem)
             answer = self._native(run, args)
             history.head_start = run.converting_seconds
             if (self._by_work or self._tied) and not history.shapes:
                 history.shapes.add(_shape(problem))
             return answer
+        run.holds_collector = False
         try:
             if backend == "python":
                 return self._solve(run, *args)
+            history = self._history(problem)
             if history.shapes and _shape(problem) in history.shapes:
                 if answered := self._loaded(run, args, history):
                     return answered[0]
@@ -174,6 +176,12 @@ class Runner(Generic[R]):
         except TypeError as error:
             _raise_if_unhashable(error)
             raise
+        finally:
+            if run.holds_collector:
+                collector.release(run)
+
+    def _history(self, problem: Any) -> History:
+        return self._histories.get(type(problem)) or self._histories.setdefault(type(problem), History())
 
     def _native(self, run: Run, args: tuple[Any, ...]) -> R:
         run.backend = "native"

@@ -87,7 +87,7 @@ class Compiling:
         if inf == ADVANCE_SECONDS or 4 * run.grown() > (run.limits.memory_mb or inf) * 2**20:
             return self.wait(lambda: False)
         with suppress(NotLoaded):  # another thread is compiling
-            if job.variant is not None:
+            if job.variant is not None or job.is_aside:
                 job.advance(run, 0)
             elif self._spare() >= max(_SLICE_SECONDS, 2 * job.wasted):
                 job.wasted = 0

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from searchcore.core.limits import Limits
 from searchcore.core.problem import decoded
 from searchcore.core.result import PARTIAL_STATES, Improvement, Observer, Result, Stats, Status
-from searchcore.runtime import memory
+from searchcore.runtime import collector, memory
 
 if TYPE_CHECKING:
     from searchcore.runtime.incumbent import Answer, Incumbent
@@ -95,6 +95,9 @@ class Run:
     """The seconds that the search is known to go on for. "auto" counts them as if it had spent them."""
     best: Incumbent | None = None
     """For an engine that improves its answer: the best so far. Copies of the run share it."""
+
+    holds_collector: bool | None = None
+    """Whether it has put off full collections. None if it may not, since nothing would `release` them."""
 
     _looked = 0.0
     _weighed = 0.0
@@ -207,6 +210,11 @@ class Run:
         shortage = self._watch.shortage(wanted, self.backend == "native", self.answer_is_a_copy)
         if shortage:
             self.held = self._watch.grown()
+        elif self.holds_collector is not None and self.backend == "python":
+            is_storing = collector.is_storing(self._watch.grown(), self.expanded)
+            if is_storing != self.holds_collector:
+                self.holds_collector = is_storing
+                (collector.hold if is_storing else collector.release)(self)
         return f"memory limit of {allowed:g} MB reached" if shortage and "limit" in shortage else shortage
 
     def _next_stride(self, now: float, done: int) -> int:

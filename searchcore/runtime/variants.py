@@ -13,7 +13,7 @@ from searchcore.compiler.link.layout import Layout
 from searchcore.compiler.link.marshal import Mismatch
 from searchcore.compiler.link.translations import Setback, Translation
 from searchcore.core.errors import NotCompilable
-from searchcore.runtime import builds
+from searchcore.runtime import builds, forks
 from searchcore.runtime.run import Run
 
 _KEPT = 16
@@ -38,6 +38,9 @@ class Variant:
         if build is not None and build.has_ended():
             with run.compiling():
                 build.collect()
+        elif build is None and not forks.running():
+            with run.compiling():
+                machine.load(self.code)
         self.function = machine.functions.get(self.code.name)
         return self.function is not None
 

@@ -89,6 +89,15 @@ def remember(name: str, record: Record) -> None:
     shelf.write(_FOLDER, name, pickle.dumps(records[:_KEPT]))
 
 
+def can_be_shared(name: str) -> bool:
+    """Whether a translation made by another process is likely to be of use to this one."""
+    return shelf.read(_FOLDER, f"{name}-own") is None and shelf.write(_FOLDER, "writable", b"")
+
+
+def cannot_be_shared(name: str) -> None:
+    shelf.write(_FOLDER, f"{name}-own", b"")
+
+
 def forget(name: str) -> None:
     shelf.remove(_FOLDER, name)
 

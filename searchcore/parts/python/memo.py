@@ -163,7 +163,7 @@ class Memo(Recurrence):
         value, plan = self.value, self.plan
         frames = self.stack if outcome == CYCLE else self.stack[:PARTIAL_STATES]
         path = [frame[4][1] for frame in frames] if frames else ()
-        for _, above, its_plan, _, move in reversed(self.stack):
+        for _, above, its_plan, _, move in reversed(self.stack if self.reached else ()):
             if self.adds:
                 value = above + (value if self.counting or not value else move[2] * value)
             elif plan is _DEAD or above <= (value := value + (-move[2] if self.maximise else move[2])):

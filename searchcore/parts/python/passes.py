@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from searchcore.parts.protocols import STOPPED, Call
-from searchcore.parts.python.space import discard, route_to
+from searchcore.parts.python.space import discard, partial_to, route_to
 from searchcore.parts.python.tree import Frontier
 
 BETWEEN_LOOKS = 255
@@ -55,7 +55,7 @@ class Passes(Frontier):
 
     def report(self, outcome: Any) -> Any:
         """The counts, the ending, the best route if any, and after a stop the path to the last node."""
-        partial = route_to(self.node).states if outcome == STOPPED else None
+        partial = partial_to(self.node) if outcome == STOPPED else None
         report = self.counts(), outcome, self.goal and route_to(self.goal), partial
         if outcome == STOPPED:
             discard(self.best, self.waiting, self.held)

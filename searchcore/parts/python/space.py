@@ -7,6 +7,7 @@ from typing import Any
 
 from searchcore.core.costs import checked_estimate
 from searchcore.core.problem import hook
+from searchcore.core.result import PARTIAL_STATES
 from searchcore.parts.protocols import EXHAUSTED, SOLVED, Call, Route
 
 Node = tuple[Any, Any, int, Any, Any]
@@ -54,8 +55,8 @@ class Space:
     def report(self, outcome: Any) -> Any:
         """What the engine gets for what its loop returned. Here, the `Outcome` with a path for its node."""
         ending, node, optimal, bound = outcome
-        path: Any = () if ending == EXHAUSTED or node is None else route_to(node)
-        return self.counts(), (ending, path if ending == SOLVED else path and path[1], optimal, bound)
+        path = route_to(node) if ending == SOLVED else () if ending == EXHAUSTED else partial_to(node)
+        return self.counts(), (ending, path, optimal, bound)
 
 
 def route_to(node: Any) -> Route:
@@ -66,6 +67,15 @@ def route_to(node: Any) -> Route:
         actions.append(node[3])
         node = node[4]
     return Route(cost, tuple(states[::-1]), tuple(actions[-2::-1]))
+
+
+def partial_to(node: Any) -> tuple[Any, ...]:
+    """As much of the path to a node, if there is one, as a stopped search gives."""
+    if node is None:
+        return ()
+    for _ in range(node[2] + 1 - PARTIAL_STATES):
+        node = node[4]
+    return route_to(node).states
 
 
 def discard(table: dict[Any, Any], *others: list[Any] | dict[Any, list[Any]]) -> None:

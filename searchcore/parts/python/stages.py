@@ -11,7 +11,7 @@ from typing import Any
 from searchcore.core.problem import hook
 from searchcore.parts.protocols import STOPPED, Call, Route
 from searchcore.parts.python.recurrence import Evaluated, Recurrence, floor_through, stage_error, start_floor
-from searchcore.parts.python.space import discard, route_to
+from searchcore.parts.python.space import discard, partial_to, route_to
 
 Node = tuple[Any, Any, int, Any, Any, Any]
 """`(state, cost so far, depth, action taken, parent node, floor of any path through it)`."""
@@ -216,7 +216,7 @@ class Stages(Recurrence):
             if self.bounded:
                 leader = min((min(layer.values(), key=_FLOOR) for layer in layers), key=_FLOOR)
                 floor = max(floor, min(self.dropped, leader[5]))
-            path = () if self.adds else route_to(leader).states
+            path = () if self.adds else partial_to(leader)
             for layer in layers:
                 discard(layer)
         return Evaluated(outcome, self.counts(), self.value, self.reached, best, path, floor)

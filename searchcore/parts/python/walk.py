@@ -10,7 +10,7 @@ from searchcore.core.costs import checked_estimate, checked_weight
 from searchcore.core.problem import hook
 from searchcore.parts.protocols import STOPPED, Call, Route
 from searchcore.parts.python.position import Position
-from searchcore.parts.python.space import Space, discard, route_to
+from searchcore.parts.python.space import Space, discard, partial_to, route_to
 
 _STEPS_BETWEEN_LOOKS = 255
 
@@ -139,8 +139,9 @@ class Walk(Space):
         route = route_to(self.answer) if self.answer and not self.counting else None
         if ending != STOPPED and not self.halted:
             return Walked(self.counts(), False, found, route)
+        partial = self.deepest and partial_to(self.deepest)
         discard(self.blocked, self.stack)
-        return Walked(self.counts(), True, found, route, self.deepest and route_to(self.deepest).states)
+        return Walked(self.counts(), True, found, route, partial)
 
 
 def outlook(problem: Any, goal: str, state: Any) -> Any:
