@@ -134,12 +134,12 @@ def test_ctrl_c_ends_the_child_too(fresh, monkeypatch, no_gc_callbacks, name):
 
 LEAVES = """
 import searchcore
-from searchcore.runtime import builds, race
+from searchcore.runtime import builds, forks, race
 
 class Done:
     is_set = staticmethod(lambda: bool(builds.under_way))
 
-race.SWITCH_SECONDS = 1e-9
+race.SWITCH_SECONDS, forks.ALLOWED = 1e-9, False
 print(searchcore.bfs(Line(-1), limits=searchcore.Limits(cancel=Done)).backend)
 """
 
