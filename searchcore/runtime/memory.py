@@ -11,9 +11,11 @@ import math
 import mmap
 import os
 from collections.abc import Iterator
+from time import perf_counter
 from typing import NamedTuple
 
 _MB = 1 << 20
+_PLENTY, _PLENTY_SECONDS = 1024 * _MB, 0.08
 _ROOT = "/"
 
 
@@ -46,6 +48,7 @@ class Watch:
     def __init__(self, allowed_mb: float | None) -> None:
         self._allowed_mb = allowed_mb
         self._base = resident()
+        self._ask_at = self._ask_beyond = 0.0
 
     def grown(self) -> int:
         return max(0, resident() - self._base)
@@ -68,9 +71,18 @@ class Watch:
         if allowed is not None and grown + wanted + min(4, allowed / 2) * _MB >= allowed * _MB:
             return f"memory limit of {allowed:g} MB reached"
         # A search that takes next to nothing is not the one to stop on a machine that others have filled.
-        if grown + wanted > 8 * _MB and headroom() < wanted:
+        if grown + wanted > 8 * _MB and self._lacks_room(grown, wanted):
             return "the machine is running out of memory"
         return None
+
+    def _lacks_room(self, grown: int, wanted: int) -> bool:
+        """Asking the system takes several files, so while there is plenty to spare it is done less often."""
+        now = perf_counter()
+        if now < self._ask_at and grown + wanted < self._ask_beyond:
+            return False
+        room = headroom()
+        self._ask_at, self._ask_beyond = now + _PLENTY_SECONDS * (room > _PLENTY), grown + room / 4
+        return room < wanted
 
 
 def _reserve(total: int) -> int:

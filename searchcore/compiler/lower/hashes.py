@@ -131,6 +131,12 @@ def hash_of(cx: Context, value: Value) -> str:
 
 def hash_in_type(cx: Context, value: Value) -> str:
     """A hash that equal values share only if they are held in one type. It takes eight bytes at a time."""
+    if isinstance(value, Pack) and value.items and all(kind(item) in ("int", "bool") for item in value.items):
+        weighed = (
+            cx.ir.int_op("mul", _folded(cx, convert.index(cx, item)), pow(hashing.MULTIPLIER, i, 2**64))
+            for i, item in enumerate(value.items)
+        )
+        return _sum(cx, list(weighed))
     if isinstance(value, Pack) and t.has_bytes(type_of(value)):
         words = [hash_in_type(cx, item) for item in value.items]
     elif (
@@ -145,6 +151,11 @@ def hash_in_type(cx: Context, value: Value) -> str:
     else:
         return hash_of(cx, value)
     return reduce(lambda hashed, word: cx.ir.int_op("add", _mixed(cx, hashed, -1), word), words)
+
+
+def _folded(cx: Context, word: str) -> str:
+    """A product moves bits only upwards, so the high half of a bitboard is first copied down."""
+    return cx.ir.int_op("xor", word, cx.ir.int_op("lshr", word, 32))
 
 
 def _hash_of_float(cx: Context, number: str) -> str:

@@ -88,7 +88,7 @@ def count_bits(cx: Context, name: str, value: Value) -> Value:
 def magnitude(cx: Context, value: Value) -> Value:
     """`abs` of an int whose negative is known to fit 64 bits."""
     least, most = cx.ir.range_of(word := convert.index(cx, value))
-    size = cx.ir.call("i64", "llvm.abs.i64", f"i64 {word}", "i1 false")
+    size = cx.ir.call("i64", "llvm.abs.i64", f"i64 {word}", "i1 true")
     return integer(cx.ir.ranged(size, (0, min(max(-least, most), ranges.WORD[1]))))
 
 

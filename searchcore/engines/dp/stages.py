@@ -27,7 +27,7 @@ def by_stages(stages: Stages, objective: str) -> int:
             width = WIDTHS[sweeps]
         else:
             width = PROBES[sweeps] if stages.probing and not stages.reached else 0
-            stages.thrifty = sweeps % 2 == 1
+            stages.thrifty = width > 0 and sweeps % 2 == 1
         ending = sweep(stages, width, 0 if stages.bounded else ROOMY)
         if ending == STOPPED or stages.is_proved():
             return ending

@@ -15,8 +15,9 @@ EVERY_ONE = 10_000
 _QUICK_SECONDS = 1e-4
 _MOST_PASSED = 1 << 12
 _FREE_SECONDS, _SHARE = 0.02, 0.02
-"""With no `on_improve`, snapshots may take this much CPU time, and this share of the search's time. A search
-that nothing can cut short has little use for them, and gets only the share."""
+"""With no `on_improve`, snapshots may take this much CPU time, and this share of the search's time."""
+_LEAST_SHARE = 0.004
+"""A search that only a want of memory can cut short has little use for them, and gets just this."""
 
 
 class Herald:
@@ -63,8 +64,9 @@ class Herald:
             self._stride = min(2 * self._stride + 1, _MOST_PASSED)
         else:
             self._stride >>= 1
-            free = 0 if call.unlimited and best.spectator is None else _FREE_SECONDS
-            if self._spent < free + _SHARE * (now - call.started) and best.lacks(value):
+            seconds, is_safe = now - call.started, call.unlimited and best.spectator is None
+            allowed = _LEAST_SHARE * seconds if is_safe else _FREE_SECONDS + _SHARE * seconds
+            if self._spent < allowed and best.lacks(value):
                 self._asked = thread_time()
                 return WANTED
         best.note(call, value)
