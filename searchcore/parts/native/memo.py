@@ -41,7 +41,7 @@ class Memo(Recurrence):
         if self.keyed:
             p.reorders()  # it expands the first state made with a key, and Python the first visited
         trial = trials[0] if self.whole else trials[1]
-        self.table = StateTable(self.key_like, key_range)
+        self.table = StateTable(self.key_like, key_range, clustered=True)
         self.states = Rows(self.like) if self.keyed else self.table.keys
         self.values, self.marks, self.choices = Vec(self.no_path), Vec(0, "i1"), Vec(0, "i4")
         self.untried = Vec((0, self.zero))

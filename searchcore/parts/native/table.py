@@ -16,17 +16,18 @@ _FIRST_BITS = 10
 _MOST = 2**31 - 2
 _BETWEEN_LOOKS = 1 << 19
 _AHEAD = 16
+_NEAR = 7
 _PAGE_BITS = 8
 _PAGE = 1 << _PAGE_BITS
 
 
-def _hash(rows: Rows, row: int) -> int:
-    """32 bits."""
+def _hash(rows: Rows, row: int, near: int) -> int:
+    """32 bits. Those in the mask `near` are the row's own, and have no effect on the others."""
     at = row * rows.codec.words
-    hashed = rows.words[at] * MULTIPLIER
+    hashed = (rows.words[at] & ~near) * MULTIPLIER
     for k in range(1, rows.codec.identity):
         hashed = (hashed ^ p.shift_right(hashed, 29) ^ rows.words[at + k]) * MULTIPLIER
-    return p.shift_right((hashed ^ p.shift_right(hashed, 29)) * MULTIPLIER, 32)
+    return p.shift_right((hashed ^ p.shift_right(hashed, 29)) * MULTIPLIER, 32) & ~near | rows.words[at] & near
 
 
 class StateTable:
@@ -38,9 +39,13 @@ class StateTable:
     holds the rest of the hash above the key's number plus one. With a `key_range`, each key has a slot of
     its own instead, and the table is `dense`. Those slots are cleared a page at a time, when first used, so a
     short search of a large space stays cheap.
+
+    If it is `clustered`, keys that differ only in their lowest bits have slots side by side. That costs some
+    probes, but saves a depth-first search, which cannot look far ahead, some waits for memory.
     """
 
-    def __init__(self, like: Any, key_range: int | None = None) -> None:
+    def __init__(self, like: Any, key_range: int | None = None, clustered: bool = False) -> None:
+        self.near = _NEAR if clustered else 0
         self.keys = Rows(like)
         self.staged = Rows(like)
         self.hashes = Vec(0)
@@ -60,7 +65,7 @@ class StateTable:
         return self.keys.size
 
     def _home(self, hashed: int) -> int:
-        return p.shift_right(hashed << self.bits, 32)
+        return p.shift_right(hashed << self.bits, 32) ^ hashed & self.near
 
     def _tag(self, hashed: int) -> int:
         return hashed << self.bits & 0xFFFF_FFFF
@@ -71,7 +76,7 @@ class StateTable:
             self._open(key)
             p.prefetch(self.slots.items, key)
             return
-        hashed = _hash(self.staged, self.staged.size - 1)
+        hashed = _hash(self.staged, self.staged.size - 1, self.near)
         self.hashes.append(hashed)
         p.prefetch(self.slots.items, self._home(hashed))
 
@@ -123,8 +128,8 @@ class StateTable:
         for count in range(self.keys.size, 0, -1):
             if watch is not None and p.unlikely(not count & _BETWEEN_LOOKS - 1) and not watch.allows(0):
                 return False
-            p.prefetch(self.slots.items, self._home(_hash(self.keys, max(count - _AHEAD, 0))))
-            hashed = _hash(self.keys, count - 1)
+            p.prefetch(self.slots.items, self._home(_hash(self.keys, max(count - _AHEAD, 0), self.near)))
+            hashed = _hash(self.keys, count - 1, self.near)
             place = self._home(hashed)
             while self.slots[place]:
                 place = (place + 1) & (size - 1)
