@@ -113,7 +113,7 @@ class Ranked:
         self.rising, self.rest, self.ends = Vec(like), Vec(like), Vec(0, "i4")
         self.used = like[1]
         """What the last survivor has used."""
-        self.sorted, self.last_group, self.last_number = True, 0, -1
+        self.sorted = True
 
     def offer(self, state: Any, cost: Any, parent: int) -> None:
         blame("dominance", state)
@@ -128,15 +128,12 @@ class Ranked:
             self.rest.append(record)
 
     def _number(self, group: Any) -> Any:
-        """Groups are numbered in the order met. Often there is only one, which is an int."""
-        if p.kind(group) == "int" and group == self.last_group and not p.unlikely(self.last_number < 0):
-            return self.last_number
+        """Groups are numbered in the order met, after 0, which is often the only one."""
+        if group == 0:
+            return 0
         self.groups.make_room()
         number = self.groups.look_up(group)
-        self.last_number = number if number >= 0 else self.groups.add(0)
-        if p.kind(group) == "int":
-            self.last_group = group
-        return self.last_number
+        return 1 + (number if number >= 0 else self.groups.add(0))
 
     def commit(self, watch: Watch) -> bool:
         return True
@@ -168,7 +165,7 @@ class Ranked:
         for record in rising:
             rest.append(record)
         ends.clear()
-        ends.resize(len(self.groups) + 1)
+        ends.resize(len(self.groups) + 2)
         for record in rest:
             ends[record[0] + 1] += 1
         for bucket in range(1, len(ends)):
@@ -219,8 +216,9 @@ class Ranked:
         self.origins.clear()
         self.rising.clear()
         self.rest.clear()
-        self.groups.clear()
-        self.sorted, self.last_number = True, -1
+        if len(self.groups):
+            self.groups.clear()
+        self.sorted = True
 
 
 class Later:

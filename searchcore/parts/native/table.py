@@ -27,7 +27,9 @@ def _hash(rows: Rows, row: int, near: int) -> int:
     hashed = (rows.words[at] & ~near) * MULTIPLIER
     for k in range(1, rows.codec.identity):
         hashed = (hashed ^ p.shift_right(hashed, 29) ^ rows.words[at + k]) * MULTIPLIER
-    return p.shift_right((hashed ^ p.shift_right(hashed, 29)) * MULTIPLIER, 32) & ~near | rows.words[at] & near
+    return (
+        p.shift_right((hashed ^ p.shift_right(hashed, 29)) * MULTIPLIER, 32) & ~near | rows.words[at] & near
+    )
 
 
 class StateTable:

@@ -185,7 +185,9 @@ class Stages(Recurrence):
 
     def _undominated(self, layer: dict[Any, Node]) -> list[Node]:
         """The nodes that cost less than every one in their group that has used less."""
-        numbers = {group: number for number, group in enumerate(dict.fromkeys(map(_GROUP, layer)))}
+        numbers = {
+            group: number for number, group in enumerate({0: None} | dict.fromkeys(map(_GROUP, layer)))
+        }
         names = sorted(layer, key=_USED if len(numbers) == 1 else lambda name: (numbers[name[0]], name[1]))
         group, least, nodes = object(), inf, []
         for name in names:

@@ -52,7 +52,7 @@ class StagedBounded(Staged, Bounded):
 
 class Dominated(StagedBounded):
     def dominance(self, state):
-        return -state[1], state[2]
+        return 2 - state[1], state[2]
 
 
 class Thrifty(Staged):
