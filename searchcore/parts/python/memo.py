@@ -83,14 +83,12 @@ class Memo(Recurrence):
                 elif known is None or known is _OPEN:
                     stack.append((steps, value, plan, spent, (action, child, weight, name)))
                     if bounded or known is _OPEN or self.expanded >= call.due:  # else the loop has no say
-                        self.generated, self.to_beat = (
-                            generated,
-                            value if bounded and value < cutoff else cutoff,
-                        )
+                        self.generated = generated
+                        self.to_beat = value if bounded and value < cutoff else cutoff
                         yield 0 if known is None else -1
                     if bounded:
                         if self.skipped is not None:
-                            floor, self.skipped = min(floor, self.skipped), None
+                            floor, self.skipped = self.skipped if self.skipped < floor else floor, None
                             stack.pop()
                             continue
                         self.windows.append((cutoff, floor))
@@ -145,10 +143,12 @@ class Memo(Recurrence):
         """The floor of the way on through the child. It sets `tries`: how often that has failed a cutoff."""
         _, child, weight, name = self.stack[-1][4]
         self.step_cost = cost = -weight if self.maximise else weight
-        if name not in self.floors:
-            self.tries = 0
-            return floor_through(cost, self.bound(child), child, self.maximise)
-        least, self.tries = self.floors[name]
+        if (failed := self.floors.get(name)) is None:
+            self.tries, bound = 0, self.bound
+            if type(estimate := bound(child)) is int:
+                return cost - estimate if self.maximise else cost + estimate
+            return floor_through(cost, estimate, child, self.maximise)
+        least, self.tries = failed
         return cost + least
 
     def skip(self, floor: Any) -> None:
