@@ -1,16 +1,12 @@
 """Users' own classes: the default back end, and native code, against the Python back end.
 
-Each class solves its large instance in four processes, one after another:
+Each class solves its large instance in whole processes: on the Python back end, under "auto" with an empty
+cache, and under "auto" with the kernel in the cache. A process is timed from its start to its exit. If Python
+takes under three seconds, where the machine's noise is as large as the allowance, the three take three turns
+and each one's best counts. A compile that outlives its process is waited for, off the clock.
 
-1. on the Python back end;
-2. under "auto", with an empty cache;
-3. natively, three times, which also fills the cache;
-4. under "auto" again.
-
-Straight after the third, the first release runs it natively three times, if that release can compile it.
-
-A process is timed once, whole, from its start to its exit. A call includes converting the problem's data and
-replaying the path, but not building the instance; the quickest native call includes no compiling.
+Native calls take turns with those of the first release, if that can compile the class. A call includes
+converting the problem's data and replaying the path, but not building the instance or compiling.
 """
 
 import json
@@ -23,6 +19,7 @@ from benchmarks import processes, release
 from benchmarks.figures import Figure, Processes
 from tests.corpus import CORPUS
 
+CALLS, TURNS, NOISY_SECONDS = 8, 3, 3
 GROUP_TARGETS = {"tuples": 25, "everyday": 20, "assorted": None}
 
 
@@ -37,24 +34,33 @@ def measured(rows):
 
 @pytest.mark.parametrize("entry", CORPUS, ids=lambda entry: entry.name)
 def test_a_class(entry, measured, rows, tmp_path, request):
-    def run(backend, calls=1, cache=tmp_path, **place):
-        done = processes.python(
-            "-m", "benchmarks.one_class", entry.name, backend, calls, cache=cache, **place
-        )
+    def process(backend, cache=None):
+        done = processes.python("-m", "benchmarks.one_class", entry.name, backend, cache=cache)
         return {"process": done.seconds, **json.loads(done.output)}
 
-    folder = release.unpacked(request.config)
-    python, cold, native = run("python"), run("auto"), run("native", calls=3)
-    then, warm = run("native", calls=3, cache=folder / "cache", tree=folder), run("auto")
-    compiles = native["backend"] == "native"
-    for other in (cold, warm, native) if compiles else (cold, warm):
-        assert other["answer"] == python["answer"]
-    whole = (each["process"] for each in (python, cold, warm))
-    row = Processes(entry.name, *whole, python["seconds"], native["seconds"] if compiles else None)
-    if compiles and then["backend"] == "native":
-        row = attrs.evolve(row, release_call=then["seconds"])
+    folder, argv = release.unpacked(request.config), ("-m", "benchmarks.one_class", entry.name)
+    with (
+        processes.serving(*argv, cache=tmp_path) as now,
+        processes.serving(*argv, cache=folder / "cache", tree=folder) as then,
+    ):
+        native, old = zip(*((now("native"), then("native")) for _ in range(CALLS)), strict=True)
+    turns = []
+    while not turns or (len(turns) < TURNS and turns[0][0]["process"] < NOISY_SECONDS):
+        turns.append((process("python"), process("auto"), process("auto", tmp_path)))
+    python, cold, warm = zip(*turns, strict=True)
+    compiles, compiled = (side[0]["backend"] == "native" for side in (native, old))
+    for other in cold + warm + native * compiles:
+        assert other["answer"] == python[0]["answer"]
+    whole = (least(side, "process") for side in (python, cold, warm))
+    row = Processes(entry.name, *whole, least(python), least(native) if compiles else None)
+    if compiles and compiled:
+        row = attrs.evolve(row, release_call=least(old))
     rows.append(row)
     measured[entry.group].append(row)
+
+
+def least(runs, field="seconds"):
+    return min(run[field] for run in runs)
 
 
 def summary(groups):

@@ -1,7 +1,7 @@
 """A search for every engine, in words that the first release also knows.
 
 Run as a script, it reads lines of `workload back-end`, and answers each with the result and its CPU time.
-It imports nothing of the project's but `searchcore`, so `PYTHONPATH` decides which release it measures.
+It imports nothing of the project's but `searchcore`, so the current folder decides which release it measures.
 """
 
 import json

@@ -21,7 +21,7 @@ from searchcore.runtime import memory
 
 Work = Callable[[Callable[[], None]], None]
 
-ALLOWED = sys.platform == "linux"
+ALLOWED = sys.platform == "linux" and os.environ.get("SEARCHCORE_FORK") != "0"
 """Windows has no fork, and the system libraries of macOS may not survive one."""
 
 _MOST_BYTES = 512 << 20

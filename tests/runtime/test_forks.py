@@ -42,11 +42,16 @@ PATIENT = "race.ADVANCE_SECONDS = float('inf')\n"
 
 @pytest.fixture
 def script(tmp_path):
-    def run(source, cache=tmp_path / "cache"):
+    def run(source, **settings):
         (tmp_path / "script.py").write_text(PRELUDE + source)
         done = subprocess.run(
             [sys.executable, "-X", "dev", tmp_path / "script.py"],
-            env={**os.environ, "SEARCHCORE_CACHE_DIR": str(cache), "PYTHONPATH": str(ROOT)},
+            env={
+                **os.environ,
+                "SEARCHCORE_CACHE_DIR": str(tmp_path / "cache"),
+                "PYTHONPATH": str(ROOT),
+                **settings,
+            },
             capture_output=True,
             text=True,
             timeout=60,
@@ -138,3 +143,8 @@ print("listdir" in bfs(Odd(1000)).reason, translated_here())
 def test_otherwise_the_search_translates_for_itself(script, trouble):
     source = f"{PATIENT}{trouble}\nprint(bfs(Line(1000)).backend, translated_here())"
     assert script(source) == ["native", "True"]
+
+
+def test_a_user_can_forbid_it(script):
+    source = f"{PATIENT}print(bfs(Line(1000)).backend, translated_here())"
+    assert script(source, SEARCHCORE_FORK="0") == ["native", "True"]
