@@ -128,7 +128,7 @@ class Compile:
             if self.error is None:
                 translations.cannot_be_shared(self._file or "")
         else:
-            with suppress(OSError):
+            with suppress(OSError, RuntimeError):  # no room for a process, or Python is shutting down
                 self._fork = forks.Fork(self._compile_in_fork) if forks.is_safe() else None
             self.is_aside = self._fork is not None
 

@@ -151,7 +151,7 @@ class Runner(Generic[R]):
         if backend == "native":
             history = self._history(problem)
             answer = self._native(run, args)
-            history.head_start = run.converting_seconds
+            history.head_start, history.is_in_order = run.converting_seconds, bool(run.same_order)
             if (self._by_work or self._tied) and not history.shapes:
                 history.shapes.add(_shape(problem))
             return answer
@@ -161,11 +161,7 @@ class Runner(Generic[R]):
                 return self._solve(run, *args)
             history = self._history(problem)
             if history.shapes and _shape(problem) in history.shapes:
-                if answered := self._loaded(run, args, history):
-                    return answered[0]
-                if run.reason:
-                    return self._solve(run, *args)
-                return self._auto(run, args, history, None, True)
+                return self._at_once(run, args, history)
             if not self._tied:
                 return self._timed(run, args, history, type(backend) is _Overdue)
             history.allowance.begin(run)
@@ -192,6 +188,17 @@ class Runner(Generic[R]):
                 raise SearchStopped(run.halted(cause)) from None
             return run.halted(cause)  # type: ignore[return-value]
 
+    def _at_once(self, run: Run, args: tuple[Any, ...], history: History) -> R:
+        """The kernel's answer counts. But where Python's is the same, a slow start may be worth avoiding."""
+        if self._tied and history.is_in_order and (history.head_start or 0) > _QUICK_SECONDS:
+            return self._timed(run, args, history, False)
+        if answered := self._loaded(run, args, history):
+            return answered[0]
+        answer = self._solve(run, *args) if run.reason else self._auto(run, args, history, None, True)
+        if run.reason and self._tied:  # or every short search would have to find that out again
+            history.shapes.discard(_shape(run.problem))
+        return answer
+
     def _timed(self, run: Run, args: tuple[Any, ...], history: History, overdue: bool) -> R:
         """Try a loaded kernel first, unless that has been seen to cost more than a short search."""
         head_start = None if self._by_work else history.head_start
@@ -213,6 +220,7 @@ class Runner(Generic[R]):
             run.reason, history.head_start = str(error), None
         else:
             history.head_start = _head_start(run, answer, history, perf_counter() - started)
+            history.is_in_order = bool(run.same_order)
             return (answer,)
         run.backend, run.due, run.expanded, run.may_compile = "python", due, 0, True
         run.stop_reason = run.held = None

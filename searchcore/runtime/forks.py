@@ -52,11 +52,15 @@ class Fork:
 
     def __init__(self, work: Work) -> None:
         self._told, self._has_ended = mmap.mmap(-1, 1), False
-        with warnings.catch_warnings(action="ignore"):  # about the idle threads of libraries such as NumPy
-            if not (pid := os.fork()):
-                _live(work, lambda: self._told.write_byte(1))
-        self.pid = pid
-        _running.append(self)
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        try:  # with no Ctrl-C meanwhile, which would send the copy back into the user's program
+            with warnings.catch_warnings(action="ignore"):  # about idle threads, such as NumPy's
+                if not (pid := os.fork()):
+                    _live(work, lambda: self._told.write_byte(1))
+            self.pid = pid
+            _running.append(self)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
     def has_told(self) -> bool:
         return bool(self._told[0]) or self.has_ended()
@@ -86,6 +90,7 @@ def _live(work: Work, tell: Callable[[], None]) -> NoReturn:
         for number in signal.valid_signals():
             if callable(signal.getsignal(number)) or number == signal.SIGALRM:
                 signal.signal(number, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
         signal.alarm(_MOST_SECONDS)
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in range(3):

@@ -54,6 +54,8 @@ class History:
     head_start: float | None = None
     """If it may have a kernel loaded: how long Python searches before that is tried."""
     pace = Pace()
+    is_in_order = False
+    """Whether its latest kernel breaks ties as Python does."""
 
     def __init__(self) -> None:
         self.shapes: set[Any] = set()
@@ -167,7 +169,7 @@ class Race:
         """The next call may have the kernel that is being built, or the time that this one did not use."""
         run, history, job = self._run, self._history, self.compiling.job
         self.compiling.abandon(kill)
-        history.saved = 0.0
+        history.saved, history.is_in_order = 0.0, self.compiling.is_in_order()
         if job is not None and job.variant is not None:
             history.head_start = 0.0
         elif job is not None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from searchcore.runtime.run import Run
+from searchcore.runtime.run import FEW_NODES, Run
 
 NODES = 200_000
 """Python takes about as long over these as a compile does, so waiting for one after that is no great loss."""
@@ -25,8 +25,9 @@ class Allowance:
         run.may_differ, run.look_at = False, self._left
 
     def is_used_up(self, run: Run, answer: Any) -> bool:
-        """Count a search that has ended. Start states of another shape then get twice as much."""
-        self._left -= answer.stats.expanded
+        """Count a search, unless it was too short for a kernel to pay. Another shape gets twice as much."""
+        if (expanded := answer.stats.expanded) >= FEW_NODES:
+            self._left -= expanded
         if self._left > 0 and not run.may_differ:
             return False
         self._size = self._left = 2 * self._size

@@ -311,6 +311,26 @@ def test_short_searches_use_up_the_allowance(monkeypatch):
     assert [last_step(backtrack, fresh(1200)) for _ in range(4)] == [8, 8, 1, 1]
 
 
+@pytest.mark.parametrize("engine", [backtrack, dp])
+def test_short_searches_do_not_each_look_up_a_refusal(fresh, engine, monkeypatch):
+    monkeypatch.setattr(ties, "NODES", 1000)
+    monkeypatch.setattr(race, "SWITCH_SECONDS", 1e9)
+    monkeypatch.setattr(dispatch, "has_time_to_switch", lambda _: True)
+    line = fresh()
+    assert 1 <= sum(engine(line(100, Odd())).reason is not None for _ in range(200)) <= 8
+
+
+def test_short_searches_over_large_data_stay_in_python(monkeypatch):
+    class Laden(InOrder):
+        def is_goal(self, n):
+            return n > self.length + self.ballast[n][0]
+
+    monkeypatch.setattr(race, "SWITCH_SECONDS", 1e9)
+    problem = Laden(3)
+    problem.ballast = {n: [0] for n in range(200_000)}
+    assert [dp(problem, backend=name).backend for name in ("native", "native", "auto")][-1] == "python"
+
+
 @pytest.mark.parametrize("stuck", ["translation"], indirect=True)
 @pytest.mark.parametrize("engine", [backtrack, dp, anytime_beam, iter_solutions])
 def test_within_the_allowance_nothing_waits_for_a_compile(stuck, engine):
