@@ -10,13 +10,14 @@ import functools
 import math
 import mmap
 import os
+import sys
 from collections.abc import Iterator
 from time import perf_counter
 from typing import NamedTuple
 
 _MB = 1 << 20
 _PLENTY, _PLENTY_SECONDS = 1024 * _MB, 0.08
-_ROOT = "/"
+_IS_LINUX, _ROOT = sys.platform == "linux", "/"
 
 
 class _Group(NamedTuple):
@@ -137,6 +138,8 @@ def _groups(root: str) -> list[_Group]:
 
 
 def _text(*path: str) -> str:
+    if not _IS_LINUX:  # under Wine such files exist, but tell of another process
+        return ""
     try:
         with open(os.path.join(_ROOT, *path), "rb", buffering=0) as file:
             return file.read().decode(errors="replace")

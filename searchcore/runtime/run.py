@@ -205,9 +205,9 @@ class Run:
         interval = _LOOK_SECONDS if allowed is None else _LOOK_SECONDS / 10
         if now - self._weighed < interval and not wanted and allowed != 0:
             return None
-        self._weighed = now
         self._watch = self._watch or memory.Watch(None)
         shortage = self._watch.shortage(wanted, self.backend == "native", self.answer_is_a_copy)
+        self._weighed = now + 10 * (self.seconds() - now)  # asking is slow on some systems
         if shortage:
             self.held = self._watch.grown()
         elif self.holds_collector is not None and self.backend == "python":
