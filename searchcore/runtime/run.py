@@ -207,7 +207,7 @@ class Run:
             return None
         self._watch = self._watch or memory.Watch(None)
         shortage = self._watch.shortage(wanted, self.backend == "native", self.answer_is_a_copy)
-        self._weighed = now + 10 * (self.seconds() - now)  # asking is slow on some systems
+        self._weighed = self.seconds()  # not `now`: on some systems asking takes longer than the interval
         if shortage:
             self.held = self._watch.grown()
         elif self.holds_collector is not None and self.backend == "python":

@@ -11,6 +11,7 @@ MACHINE = f"MemTotal:   {8000 * 1024} kB\nMemFree: 1 kB\nMemAvailable:  {5000 * 
 def system(write, tmp_path, monkeypatch):
     """Stand a folder in for the root of the file system."""
     monkeypatch.setattr(memory, "_ROOT", str(tmp_path))
+    monkeypatch.setattr(memory, "_IS_LINUX", True)
     return lambda files: [write(name, str(text)) for name, text in files.items()]
 
 
