@@ -20,7 +20,7 @@ _SYMBOLS = {
 }
 _BINARY = re.compile(rf"({'|'.join(_SYMBOLS)}|icmp \w+)(?: n[us]w)* (i64|i1) (\S+), (\S+)")
 _CHECKED = re.compile(r"call .* @llvm\.s(\w+)\.with\.overflow\.i64\(i64 (\S+), i64 (\S+)\)")
-_MAGNITUDE = re.compile(r"call i64 @llvm\.abs\.i64\(i64 (\S+), i1 false\)")
+_MAGNITUDE = re.compile(r"call i64 @llvm\.abs\.i64\(i64 (\S+), i1 true\)")
 _PART = re.compile(r"extractvalue \{i64, i1\} (\S+), (\d)")
 _WIDENED = re.compile(r"zext (i1|i8) (\S+) to i64")
 _SELECT = re.compile(r"select i1 (\S+), (i64|i1) (\S+), \w+ (\S+)")
