@@ -209,7 +209,8 @@ class Swamp(Problem):
 
 @pytest.mark.parametrize("engine", [anytime_astar, anytime_beam])
 def test_nothing_is_lost_or_repeated_when_the_back_end_changes(engine, patient, monkeypatch):
-    monkeypatch.setattr(race, "SWITCH_SECONDS", 0.02)
+    monkeypatch.setattr(race, "SWITCH_SECONDS", 1e-9)
+    monkeypatch.setattr("searchcore.runtime.dispatch.has_time_to_switch", lambda run: bool(run.best.history))
     result, seen = watched(engine, Swamp(170), **({"weight": 9} if engine is anytime_astar else {}))
     assert (result.value, result.backend) == (dijkstra(Swamp(170), backend="python").value, "native")
     assert {each.backend for each in seen} == {"python", "native"}

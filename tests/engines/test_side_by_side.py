@@ -98,7 +98,8 @@ def test_lns_proves_what_one_thread_proves():
             lns(integer_program(seed), objective, **how) for how in ({"backend": "native"}, MANY)
         )
         assert (shared.status, shared.value, shared.bound) == (alone.status, alone.value, alone.bound)
-    result = lns(roster := small_roster(), "max", limits=Limits(seconds=0.5), **MANY)
+    roster, cancel = small_roster(), threading.Event()
+    result = lns(roster, "max", on_improve=lambda _: cancel.set(), limits=Limits(cancel=cancel), **MANY)
     assert result.history[-1][1] == result.value == roster.checked_cost(result.solution) <= result.bound
 
 
