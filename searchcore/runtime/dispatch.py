@@ -11,7 +11,7 @@ from searchcore.core.errors import InputError, NotCompilable, ProblemError, Sear
 from searchcore.core.limits import Limits
 from searchcore.core.problem import Problem
 from searchcore.core.result import Observer, Result
-from searchcore.runtime import catalog, collector, race, ties
+from searchcore.runtime import catalog, race, ties
 from searchcore.runtime.race import Answered, Compiling, History, Race, has_time_to_switch, on_trial
 from searchcore.runtime.run import FEW_NODES, Halted, NotLoaded, Run, TooSoon
 from searchcore.runtime.trial import GivenUp, Trial
@@ -155,7 +155,7 @@ class Runner(Generic[R]):
             if (self._by_work or self._tied) and not history.shapes:
                 history.shapes.add(_shape(problem))
             return answer
-        run.holds_collector = False
+        run.holds = []
         try:
             if backend == "python":
                 return self._solve(run, *args)
@@ -173,8 +173,8 @@ class Runner(Generic[R]):
             _raise_if_unhashable(error)
             raise
         finally:
-            if run.holds_collector:
-                collector.release(run)
+            for hold in run.holds:
+                hold.release()
 
     def _history(self, problem: Any) -> History:
         return self._histories.get(type(problem)) or self._histories.setdefault(type(problem), History())

@@ -96,8 +96,8 @@ class Run:
     best: Incumbent | None = None
     """For an engine that improves its answer: the best so far. Copies of the run share it."""
 
-    holds_collector: bool | None = None
-    """Whether it has put off full collections. None if it may not, since nothing would `release` them."""
+    holds: list[collector.Hold] | None = None
+    """A list if it may put off full collections. Copies of the run share it, and its maker releases it."""
 
     _looked = 0.0
     _weighed = 0.0
@@ -210,11 +210,10 @@ class Run:
         self._weighed = self.seconds()  # not `now`: on some systems asking takes longer than the interval
         if shortage:
             self.held = self._watch.grown()
-        elif self.holds_collector is not None and self.backend == "python":
-            is_storing = collector.is_storing(self._watch.grown(), self.expanded)
-            if is_storing != self.holds_collector:
-                self.holds_collector = is_storing
-                (collector.hold if is_storing else collector.release)(self)
+        elif self.holds is not None and self.backend == "python":
+            if not self.holds:
+                self.holds.append(collector.Hold())
+            self.holds[0].review(now, self.expanded)
         return f"memory limit of {allowed:g} MB reached" if shortage and "limit" in shortage else shortage
 
     def _next_stride(self, now: float, done: int) -> int:

@@ -1,6 +1,7 @@
 """A search in Python that stores its states is spared the garbage collector's full passes."""
 
 import gc
+import itertools
 
 import pytest
 
@@ -25,19 +26,24 @@ class Watching(Problem):
         yield "on", n + 1 + 0 // (n != self.last), 1
 
 
-@pytest.fixture
-def growing(monkeypatch):
-    """Each look finds that the process has grown by so many bytes a node."""
+class Flat(Watching):
+    """Endlessly many dead ends, one step from the start."""
+
+    def successors(self, n):
+        self.thresholds.add(gc.get_threshold())
+        return () if n else (("on", end, 1) for end in itertools.count(1))
+
+
+@pytest.fixture(autouse=True)
+def watchful(monkeypatch):
     monkeypatch.setattr("searchcore.runtime.run._LOOK_SECONDS", 0)
-    monkeypatch.setattr(collector, "_LEAST_BYTES", 0)
-    return lambda size: monkeypatch.setattr("searchcore.runtime.memory.Watch.grown", lambda _: size * 500)
+    monkeypatch.setattr(collector, "_LEAST_BLOCKS", 500)
 
 
 @pytest.mark.parametrize("engine", [bfs, backtrack])
-def test_they_are_put_off_until_the_search_ends_in_any_way(growing, engine):
-    usual, stopped, failing = gc.get_threshold(), Watching(), Watching(400)
-    growing(1000)
-    engine(stopped, backend="python", limits=Limits(nodes=500))
+def test_they_are_put_off_until_the_search_ends_in_any_way(engine):
+    usual, stopped, failing = gc.get_threshold(), Watching(), Watching(20_000)
+    engine(stopped, backend="python", limits=Limits(nodes=20_000))
     assert gc.get_threshold() == usual
     with pytest.raises(ZeroDivisionError):
         engine(failing, backend="python")
@@ -46,8 +52,7 @@ def test_they_are_put_off_until_the_search_ends_in_any_way(growing, engine):
         assert (*usual[:2], 2**31 - 1) in stopped.thresholds & failing.thresholds
 
 
-def test_slow_growth_may_be_garbage(growing):
-    problem = Watching()
-    growing(0)
-    bfs(problem, backend="python", limits=Limits(nodes=500))
+def test_a_search_that_stores_little_leaves_the_collector_alone():
+    problem = Flat()
+    backtrack(problem, backend="python", limits=Limits(nodes=20_000))
     assert problem.thresholds == {gc.get_threshold()}
