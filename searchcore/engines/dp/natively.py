@@ -37,14 +37,15 @@ def evaluate(run: Run, objective: str) -> Any:
     """Stage by stage if the problem has stages, or turns out to be even; else depth first."""
     if hook(run.problem, "stage"):
         return stages.LOOP(run, mode=objective, given=(run,))
-    trials = TRIAL_NODES, TRIAL_NODES if run.may_compile else memo.SAME_ROUNDING
+    has_rival = not run.may_compile  # under "auto" Python may answer instead, so the two must agree
+    trials = TRIAL_NODES, memo.SAME_ROUNDING if has_rival else TRIAL_NODES
     trial: Evaluated = memo.LOOP(run, mode=objective, given=(run, *trials))
     if trial.ending != EVEN:
         return trial
     if trial.counts[0] >= memo.SAME_ROUNDING:
         run.same_order = False
     try:
-        found = _BY_DEPTH(run, mode=objective, given=(run,))
+        found = _BY_DEPTH(run, mode=objective, given=(run, has_rival))
         if found.ending == STOPPED:
             return trial._replace(ending=STOPPED, counts=found.counts)
         if found.ending != UNEVEN:

@@ -33,7 +33,7 @@ class Merged:
         self.origins = Vec((rules.no_path, 0))
         self.offered_states, self.offered = Rows(rules.like), Vec((rules.no_path, 0))
         self.in_turn, self.served, self.turns = in_turn, Vec(0, "i4"), Vec(0)
-        """The entry that each offer was for, and the number of each entry's best offer."""
+        """The entry that each offer won, or else 0; and the number of each entry's best offer."""
 
     def offer(self, state: Any, cost: Any, parent: int) -> None:
         self.table.stage(self.rules.key(state))
@@ -49,13 +49,11 @@ class Merged:
         for i in range(len(self.offered)):
             cost, parent = self.offered[i]
             entry = table.find(i)
-            if self.in_turn:
-                turn = len(self.served)
-                self.served.append(len(origins) if entry < 0 else entry)
             if entry < 0:
                 table.add(i)
                 if self.in_turn:
-                    self.turns.append(turn)
+                    self.turns.append(len(self.served))
+                    self.served.append(len(origins))
                 origins.append((cost, parent))
                 if self.keyed:
                     self.states.append_row(self.offered_states, i)
@@ -66,7 +64,9 @@ class Merged:
             else:  # with no branch, since which way it would go cannot be predicted
                 origins[entry] = min(old_cost, cost), old_parent + (parent - old_parent) * (cost < old_cost)
                 if self.in_turn:
-                    self.turns[entry] += (turn - self.turns[entry]) * (cost < old_cost)
+                    winner = entry * (cost < old_cost)  # a loser touches only entry 0, which is in the cache
+                    self.turns[winner] += (len(self.served) - self.turns[winner]) * (cost < old_cost)
+                    self.served.append(winner)
                 if self.keyed and cost < old_cost:
                     self.states.copy_row(entry, self.offered_states, i)
         table.unstage()

@@ -51,7 +51,7 @@ class Stages(Recurrence):
         self.probing = not self.adds and not self.by_depth
         self.ranked, self.thrifty = self.probing and defines(problem, "dominance"), False
         self.next: Any = (
-            Ranked(self) if self.ranked else Merged(self, key_range, self.in_turn and not self.adds)
+            Ranked(self) if self.ranked else Merged(self, key_range, not self.adds and self.in_turn)
         )
         self.later, self.history = Later(self), History(self.like)
         self.costs = Vec((self.no_path, self.zero))  # the cost so far, and the floor

@@ -18,20 +18,20 @@ _SAMPLE_BITS = 6
 class Sweep(Stages):
     """It is right for any graph, but repeats work on one that is not even. It then ends with `UNEVEN`.
 
-    Among equal paths it gives the first in the order of `successors`, as a depth-first search does. For that
-    each stage is kept in the order of the best paths to its states. The path to the best goal so far comes
-    after the first `ahead` of them, and after the next one's offers before the `turn`.
+    If `in_turn`, it gives the first of equal paths in the order of `successors`, as a depth-first search
+    does. For that each stage is kept in the order of the best paths to its states, which takes longer. The
+    path to the best goal so far comes after the first `ahead` of them, and after the next one's offers before
+    the `turn`.
     """
 
-    in_turn = True
-
     def __init__(self, problem: Any, objective: str, *inputs: Any) -> None:
-        Stages.__init__(self, problem, objective, *inputs)
+        self.in_turn = inputs[4]
+        Stages.__init__(self, problem, objective, *inputs[:4])
         self.samples, self.uneven = StateTable(self.key_like), False
         self.ahead = self.turn = 0
 
     def arrive(self, goal: Any, cost: Any) -> None:
-        if not self.adds:
+        if not self.adds and self.in_turn:
             place = self.node - self.first
             if cost > self.value or (cost == self.value and place >= self.ahead):
                 return
@@ -43,7 +43,7 @@ class Sweep(Stages):
         return Stages.next_stage(self, width, roomy) and not self.uneven
 
     def open(self, width: int, roomy: int) -> None:
-        if not self.adds and self.reached:
+        if not self.adds and self.in_turn and self.reached:
             ahead = 0
             for entry in range(len(self.next.origins)):
                 place = self.next.origins[entry][1] - self.first

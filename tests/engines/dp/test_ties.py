@@ -1,4 +1,4 @@
-"""Among equal paths, both back ends choose the same one, or the kernel says that it may not."""
+"""Among equal paths under "auto", both back ends choose the same one, or the kernel says that it may not."""
 
 import random
 
@@ -78,6 +78,7 @@ class Rounded(Staged):
 def runs(monkeypatch):
     """Every run that is begun. A depth-first kernel soon gives way to one that goes by depth."""
     monkeypatch.setattr(natively, "TRIAL_NODES", 30)
+    monkeypatch.setattr(dispatch, "_QUICK_SECONDS", 60)
     begun, begin = [], dispatch.begin
     monkeypatch.setattr(dispatch, "begin", lambda *args: begun.append(begin(*args)) or begun[-1])
     return begun
@@ -99,7 +100,8 @@ CASES = [
 def test_the_back_ends_choose_the_same_path(runs, engine, kind, unit):
     for seed in range(120):
         problem = kind(seed, random.Random(seed).choice([1, 1, 3]), unit)
-        python, native = (engine(problem, "max", backend=name) for name in ("python", "native"))
+        python, _, native = (engine(problem, "max", backend=name) for name in ("python", "native", "auto"))
+        assert native.backend == "native"
         assert (native.value, native.states, native.actions) == (python.value, python.states, python.actions)
         assert runs[-1][0].same_order
 
