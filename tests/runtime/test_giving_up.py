@@ -45,6 +45,9 @@ def test_slower_code_is_given_up(eager, monkeypatch):
 
     monkeypatch.setattr(race, "_TRIAL_SECONDS", 0.001)
     monkeypatch.setattr(race, "_RETRIAL", 1e9)
+    # One pause in Python's first few nodes would make it look slow, so its usual pace is given.
+    monkeypatch.setattr(race, "_TRIAL_SHARE", 0)
+    monkeypatch.setattr(race, "Pace", lambda _, size: trial.Pace(2e-6, size))
     toll(6_000_000)
     result = bfs(Tolls(100_000, 6_000_000))
     assert (result.value, result.backend, result.reason) == (100_000, "python", trial.SLOWER)
